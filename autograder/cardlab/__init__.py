@@ -1,0 +1,1 @@
+"""The instructor's package: builds the labs and grades hand-ins."""

@@ -1,0 +1,1 @@
+"""Fixtures that drive real JupyterLab in Chromium."""
