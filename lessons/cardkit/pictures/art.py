@@ -15,15 +15,15 @@ RANKS = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
 
 # For each rank: the heights of the pips in the two outer columns, and in the middle one.
 _PIPS = {
-    "2": ((), (36, 104)),
-    "3": ((), (36, 70, 104)),
-    "4": ((36, 104), ()),
-    "5": ((36, 104), (70,)),
-    "6": ((36, 70, 104), ()),
-    "7": ((36, 70, 104), (53,)),
-    "8": ((36, 70, 104), (53, 87)),
-    "9": ((36, 59, 81, 104), (70,)),
-    "10": ((36, 59, 81, 104), (47, 93)),
+    "2": ((), (27, 113)),
+    "3": ((), (27, 70, 113)),
+    "4": ((27, 113), ()),
+    "5": ((27, 113), (70,)),
+    "6": ((27, 70, 113), ()),
+    "7": ((27, 70, 113), (48.5,)),
+    "8": ((27, 70, 113), (48.5, 91.5)),
+    "9": ((27, 56, 84, 113), (70,)),
+    "10": ((27, 56, 84, 113), (41.5, 98.5)),
 }
 
 _FACE = (
@@ -54,7 +54,7 @@ def front(rank: str, suit: str) -> str:
     squeeze = ' textLength="25" lengthAdjust="spacingAndGlyphs"' if rank == "10" else ""
     corner = (
         '<g id="i"><text x="15.5" y="28" text-anchor="middle" font-size="28" font-weight="700" '
-        f'font-family="Arial,Helvetica,sans-serif"{squeeze}>{rank}</text>{_pip(15, 44, 0.9)}</g>'
+        f'font-family="Arial,Helvetica,sans-serif"{squeeze}>{rank}</text>{_pip(14, 41, 0.75)}</g>'
         f'<use href="#i" {_TURNED}/>'
     )
     if rank == "A":
@@ -63,8 +63,8 @@ def front(rank: str, suit: str) -> str:
         middle = _court(rank, colour)
     else:
         outer, inner = _PIPS[rank]
-        size = 1.15 if not outer else 0.78 if len(outer) > 3 or len(inner) + len(outer) > 3 else 0.9
-        places = [(x, y) for y in outer for x in (37, 63)] + [(50, y) for y in inner]
+        size = 1.35 if not outer else 0.85 if len(inner) + len(outer) > 3 else 1
+        places = [(x, y) for y in outer for x in (38, 62)] + [(50, y) for y in inner]
         middle = "".join(_pip(x, y, size, upside_down=y > 70) for x, y in places)
     shape = f'<defs><path id="s" d="{_SHAPES[suit]}"/></defs>'
     return _card(f'{shape}<g fill="{colour}">{middle}{corner}</g>')
@@ -87,7 +87,7 @@ def _court(rank: str, colour: str) -> str:
     return (
         '<rect x="29" y="14" width="42" height="112" rx="3" fill="#fff8e6" stroke="#c9b27c"/>'
         f'<g id="h" stroke="{BLACK}" stroke-width=".8" stroke-linejoin="round">'
-        f'<path d="M29.5 70V61q3-8 14-10h13q11 2 14 10v9" fill="{robe}"/>'
+        f'<path d="M29.5 70.5V61q3-8 14-10h13q11 2 14 10v9.5" fill="{robe}"/>'
         f'<path d="M39 52l7 18h8l7-18-5-1H44z" fill="{GOLD}"/>'
         f'<path d="M44 51l6 17 6-17z" fill="{trim}"/>{_HEADS[rank]}</g><use href="#h" {_TURNED}/>'
     )
