@@ -1,0 +1,250 @@
+"""For lab 2's checks: classes that nobody has used yet, stacked decks, and readable failures.
+
+Nothing here knows a rule of the game, or looks inside a student's objects.
+"""
+
+from __future__ import annotations
+
+import ast
+import contextlib
+import functools
+import itertools
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from types import CodeType
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from cardkit.tester import Tester
+
+_SUITS = ("heart", "club", "spade", "diamond")
+_PEOPLE = ("ann", "bob", "cy", "di", "ed")
+_DEFINITION = (ast.ClassDef, ast.FunctionDef)
+# Calls and returns, not seconds: the same verdict on any machine. The longest test needs 5,000.
+_MOST_STEPS = 200_000
+
+
+def restart(t: Tester, name: str) -> None:
+    """Define a class or function again from its cell, so that nobody has used it yet.
+
+    No class variable or default argument then remembers an earlier check, and the notebook's own
+    class is left as it is.
+    """
+    names = dict(t.names)  # the cell's own globals, which a check's variables cannot overwrite
+    code = _definitions(t.source(name), name)
+    with contextlib.suppress(Exception):  # an error below the class does not undo the class
+        exec(code, names)
+    t.names.update(names)
+
+
+@functools.lru_cache(maxsize=1)
+def _definitions(source: str, name: str) -> CodeType:
+    """Compile a cell, without the lines in which the student tries `name` out."""
+    tree, kept, tried = ast.parse(source), [], set[str]()
+    for statement in tree.body:
+        nodes = list(ast.walk(statement))
+        used = [node for node in nodes if isinstance(node, ast.Name)]
+        called = {ast.unparse(node.func) for node in nodes if isinstance(node, ast.Call)}
+        tries = called & {name, f"{name}.initialize"} or tried & {node.id for node in used}
+        shows = isinstance(statement, ast.Expr) and any(node.id == "cardkit" for node in used)
+        if any(isinstance(node, _DEFINITION) and node.name == name for node in nodes):
+            kept.append(statement)
+        elif isinstance(statement, _DEFINITION):
+            kept.append(statement)
+            tried |= {statement.name} if tries else set()
+        elif tries or shows:
+            tried |= {node.id for node in used if isinstance(node.ctx, ast.Store)}
+        else:
+            kept.append(statement)
+    tree.body = kept
+    return compile(tree, "<CardDeck>", "exec", dont_inherit=True)
+
+
+def new_deck(t: Tester) -> None:
+    """Start with a new `deck`, and a list `batch` of the cards that it should hold."""
+    restart(t, "CardDeck")
+    try:
+        t.names["CardDeck"].initialize()
+        has_batch = bool(list(t.names["CardDeck"].initial_card_deck))
+    except Exception:
+        has_batch = False  # other checks blame that; the deck's own methods may still be right
+    restart(t, "CardDeck")
+    if has_batch:
+        t.run("CardDeck.initialize()\nbatch = list(CardDeck.initial_card_deck)")
+    else:
+        t.run("deck = CardDeck()\nbatch = [deck.next() for _ in range(52)]")
+    t.run("deck = CardDeck()")
+
+
+def names(cards: Iterable[Any]) -> list[str]:
+    """Name each card, as in "heart 5", whatever its `str` does."""
+    return [_name(card) for card in cards]
+
+
+def _name(card: Any) -> str:
+    try:
+        return f"{card.suit} {card.rank}"
+    except AttributeError:
+        return repr(card)
+
+
+def same_cards(
+    t: Tester,
+    code: str,
+    wanted: str | list[str],
+    *,
+    any_order: bool = False,
+    same_objects: bool = False,
+    hint: str | None = None,
+) -> None:
+    """Require that the code gives the wanted cards: more code, or a list of their names."""
+    cards = t.run(code)
+    originals = eval(wanted, t.names) if isinstance(wanted, str) else []
+    got, expected = names(cards), names(originals) if isinstance(wanted, str) else wanted
+    missing, extra = Counter(expected) - Counter(got), Counter(got) - Counter(expected)
+    if got != expected and not any_order:
+        same = len(list(itertools.takewhile(bool, map(str.__eq__, got, expected))))
+        t.fail(got=_from(got, same), wanted=_from(expected, same), hint=hint)
+    if missing or extra:
+        faults = [(missing, "missing"), (extra, "too many")]
+        lines = [f"{label}: {', '.join(pile.elements())}" for pile, label in faults if pile]
+        t.fail(got="\n".join(lines), wanted=f"the cards of {wanted}, in any order", hint=hint)
+    if same_objects and Counter(map(id, cards)) != Counter(map(id, originals)):
+        t.fail(got="other Card objects that look the same", wanted=f"the very objects in {wanted}")
+
+
+def _from(cards: list[str], place: int) -> str:
+    """Describe a row of cards from the place of the first difference on."""
+    rest = ", ".join(cards[place : place + 5]) + (", ..." if len(cards) > place + 5 else "")
+    if len(cards) <= 5:
+        return ", ".join(cards) or "no cards"
+    return f"{len(cards)} cards" + (f"; from card {place + 1} on: {rest}" if rest else "")
+
+
+def refuses(t: Tester, code: str, phrase: str, value: Any) -> None:
+    """Require a ValueError with the phrase and the value, which may stand in quotes."""
+    message = str(t.raises(code, ValueError, phrase))
+    t.require(
+        re.search(rf"{phrase}: ['\"]?{re.escape(str(value))}", message),
+        got=f"the message {t.shown(message)}",
+        wanted=f"a message that contains {t.shown(f'{phrase}: {value}')}",
+    )
+
+
+def watched(deck_class: Any) -> tuple[Any, list[Any]]:
+    """Return a new deck, and a list that grows by each card that its `return_card` is given."""
+    returned = []
+
+    class Watched(deck_class):
+        def return_card(self, *args: Any, **kwargs: Any) -> Any:
+            returned.extend([*args, *kwargs.values()][:1])
+            return super().return_card(*args, **kwargs)
+
+    deck = Watched()
+    returned.clear()  # a deck may fill itself through return_card
+    return deck, returned
+
+
+def shows_total(t: Tester, code: str, points: int) -> None:
+    """Require that the code prints the total."""
+    printed = t.talk(code).printed
+    t.require(
+        re.search(rf"(?<![\d.]){points} points!", printed),
+        got=printed.strip() or "nothing printed",
+        wanted=f"a printed line that contains '{points} points!'",
+    )
+
+
+def shows_cards(t: Tester, code: str, cards: str) -> None:
+    """Require that the code prints each card once, on a line of its own, below the total."""
+    printed = t.talk(code).printed
+    lines = _lines(printed)
+    wanted = [line for card in t.names[cards] for line in _lines(str(card))]
+    total = next((place for place, line in enumerate(lines) if "points!" in line), 0)
+    below = [line for line in lines[total:] if line in wanted]
+    t.require(
+        sorted(below) == sorted(wanted) and not set(lines[:total]) & set(wanted),
+        got=printed.strip("\n") or "nothing printed",
+        wanted="\n".join(["(the line with the total)", *wanted]),
+    )
+
+
+def _lines(text: str) -> list[str]:
+    return [line.rstrip() for line in text.splitlines() if line.strip()]
+
+
+def stacked(deck_class: Any, card_class: Any, ranks: Sequence[int]) -> Any:
+    """Return a deck that holds just cards of these ranks, top first."""
+    deck = deck_class()
+    for _ in range(len(deck)):
+        deck.next()
+    for suit, rank in zip(itertools.cycle(_SUITS), ranks):
+        deck.return_card(card_class(suit, rank))
+    return deck
+
+
+def holding(player_class: Any, card_class: Any, ranks: Sequence[int]) -> Any:
+    """Return a player who has taken cards of these ranks."""
+    player = player_class()
+    for suit, rank in zip(itertools.cycle(reversed(_SUITS)), ranks):
+        player.take(card_class(suit, rank))
+    return player
+
+
+def play(t: Tester, deck: list[int], **hands: list[int]) -> str:
+    """Start a case: seat the named players, with these ranks in their hands, at a stacked deck.
+
+    Play one game into `winners`, and return what it printed.
+    """
+    t.fresh()
+    restart(t, "play_game")
+    for name, ranks in hands.items():
+        player = f"cardkit.trump.holding(Player, Card, {ranks})" if ranks else "Player()"
+        t.run(f"{name} = {player}")
+    t.run(f"deck = cardkit.trump.stacked(CardDeck, Card, {deck})  # top first")
+    t.picture(lambda: _table(t, hands))
+    return finish(t, f"winners = play_game([{', '.join(hands)}], deck)")
+
+
+def _table(t: Tester, players: Iterable[str]) -> str:
+    from cardkit import pictures  # only a live failure draws, so a grader never loads this
+
+    return "".join(pictures.draw(t.names[name], f"{name}, at the end") for name in players)
+
+
+class _Endless(BaseException):
+    """Not an Exception, so that a student's `except Exception` lets it through."""
+
+
+def finish(t: Tester, code: str) -> str:
+    """Run a game and return what it printed. An endless one fails within milliseconds."""
+    steps, before = itertools.count(), sys.getprofile()
+
+    def count(*_: Any) -> None:
+        if next(steps) > _MOST_STEPS:
+            raise _Endless
+
+    sys.setprofile(count)
+    try:
+        return t.talk(code).printed
+    except _Endless:
+        pass
+    finally:
+        sys.setprofile(before)
+    t.fail(got="a game that went on and on, so we stopped it", wanted="a game that ends")
+
+
+def winners_are(t: Tester, *wanted: str, as_list: bool = False) -> None:
+    """Require that `winners` holds just the named players. With `as_list`, listed in order."""
+    winners, text = t.names["winners"], f"[{', '.join(wanted)}]"
+    if not isinstance(winners, list if as_list else (list, tuple, set)):
+        t.fail(
+            got="None" if winners is None else f"a {type(winners).__name__}",
+            wanted=f"the list {text}",
+        )
+    known = {id(t.names[name]): name for name in _PEOPLE if name in t.names}
+    got = [known.get(id(winner)) or repr(winner) for winner in winners]
+    right = got == list(wanted) if as_list else sorted(got) == sorted(wanted)
+    t.require(right, got=f"the winners [{', '.join(got)}]", wanted=f"the winners {text}")
