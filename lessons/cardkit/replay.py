@@ -1,0 +1,249 @@
+"""Stacked decks, and replays of Blackjack rounds and sittings on a student's own classes.
+
+Nothing here knows a rule of the game: it sets the table, passes on choices, and reads the screen.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+_RANKS = dict(enumerate(["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"], 2))
+_SUITS = dict(enumerate("♣♢♡♠"))
+_NUMBERS = {_RANKS[rank] + _SUITS[suit]: (rank, suit) for suit in _SUITS for rank in _RANKS}
+_NAMES = ("Ann", "Bo", "Cy", "Di", "Ed")
+_COLOR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+_SCREEN_LINES = 14
+
+Seat = tuple[Any, Any]  # a name and a balance
+
+
+def cards(card_class: Any, names: str) -> list[Any]:
+    """Make the cards that a text such as "10♢ A♠" names."""
+    for name in names.split():
+        if name not in _NUMBERS:
+            raise ValueError(f"{name!r} is not a card: write a rank and then one of ♣♢♡♠, as in A♠")
+    return [card_class(*_NUMBERS[name]) for name in names.split()]
+
+
+def text(some_cards: Iterable[Any]) -> str:
+    """Name the cards, by their rank and suit, as in "10♢ A♠"."""
+    return " ".join(_name(card) for card in some_cards)
+
+
+def held(person: Any) -> str:
+    """Name the cards of a dealer or a player, with a bar between two hands."""
+    hands = person.hands if hasattr(person, "hands") else [person.hand]
+    return " | ".join(text(one.cards) for one in hands)
+
+
+def _name(card: Any) -> str:
+    try:
+        return _RANKS[card.rank] + _SUITS[card.suit]
+    except (AttributeError, KeyError, TypeError):
+        return repr(card)
+
+
+class Stack:
+    """A make_deck: each call gives a new deck with the named cards on top, then all the rest."""
+
+    def __init__(self, deck_class: Any, card_class: Any, top: str) -> None:
+        named = top.split()
+        if len(set(named)) != len(named):
+            raise ValueError(f"a deck has each card only once, but this names one twice: {top}")
+        rest = [name for name in _NUMBERS if name not in named]
+        self._cards = cards(card_class, " ".join(named + rest))
+        self._deck_class = deck_class
+        self.made = 0
+
+    def __call__(self) -> Any:
+        self.made += 1
+        return self._deck_class(list(self._cards))
+
+
+def hand(t: Any, names: str, bet: int | None = None, of: str = "") -> None:
+    """Start a case with these cards in `hand`, or in the hand of the `dealer` that `of` makes."""
+    t.fresh()
+    t.run(f"dealer = {of}" if of else f"hand = Hand({'' if bet is None else bet})")
+    target = "dealer.hand" if of else "hand"
+    if names:
+        t.run(f'for card in cardkit.replay.cards(Card, "{names}"): {target}.add_card(card)')
+    t.picture(lambda: _pictures().row(names))
+
+
+def table(t: Any, top: str, money: Sequence[int] = (100,), dealer_money: int | None = None) -> None:
+    """Start a case with a `game` on a stacked deck. The players are `ann`, `bo`, `cy`, `di`."""
+    _stack(t, top)
+    names = _NAMES[: len(money)]
+    for name, amount in zip(names, money, strict=True):
+        t.run(f'{name.lower()} = BlackjackPlayer("{name}", {amount})')
+    dealer = "" if dealer_money is None else f'BlackjackDealer("Flo", {dealer_money}), '
+    t.run(f"game = Blackjack([{', '.join(names).lower()}], {dealer}make_deck=stack)")
+
+
+def play(
+    t: Any,
+    top: str,
+    choices: str = "",
+    bets: Sequence[int] = (10,),
+    money: Sequence[int] | None = None,
+    dealer_money: int | None = None,
+) -> None:
+    """Set a table with one player for each bet, start a round, and make the choices."""
+    table(t, top, money or [100] * len(bets), dealer_money)
+    t.run(f"game.start_round({list(bets)})")
+    choose(t, choices)
+
+
+def choose(t: Any, choices: str) -> None:
+    """Make each of the choices, such as "hit stand", in the `game`."""
+    for choice in choices.split():
+        t.run(f'game.act("{choice}")')
+
+
+def _stack(t: Any, top: str) -> None:
+    t.fresh()
+    t.names.pop("game", None)
+    t.run("from cardkit.replay import Stack, held")
+    t.run(f'stack = Stack(CardDeck, Card, "{top}")')
+    t.picture(lambda: _draw(t.names.get("game"), top))
+
+
+def _draw(game: Any, top: str) -> str:
+    deck = _pictures().row(top, label="The stacked deck, top first")
+    return deck + ("" if game is None else _pictures().table(game, reveal=True))
+
+
+def _pictures() -> Any:
+    from cardkit import pictures  # only a live failure draws, so a grader never loads this
+
+    return pictures
+
+
+def sitting(t: Any, top: str, answers: Sequence[str], arguments: str = "") -> Sitting:
+    """Play a sitting on a stacked deck. It must ask one question for each answer, and then end."""
+    _stack(t, top)
+    t.run(f"game = Blackjack({arguments}make_deck=stack)")
+    t.note("we typed", ", ".join(map(repr, answers)))
+    seats: list[tuple[list[Seat], Seat]] = []
+
+    def answer(_: Any) -> str:
+        seats.append(_seats(t.names["game"]))
+        if len(seats) > len(answers):
+            raise EOFError("EOF when reading a line")
+        return answers[len(seats) - 1]
+
+    talk = t.talk("game.play()", answers=answer, eof=True)
+    lines = _lines(talk.screen)
+    t.note(
+        "your screen", "\n".join(["..."] * (len(lines) > _SCREEN_LINES) + lines[-_SCREEN_LINES:])
+    )
+    if len(seats) > len(answers):
+        t.fail(got="another question after our last answer", wanted="the sitting to end there")
+    if len(seats) < len(answers):
+        t.fail(
+            got=f"the sitting ended after {len(seats)} of our {len(answers)} answers",
+            wanted=f"another question, to be answered with {answers[len(seats)]!r}",
+        )
+    screens = [_COLOR_CODE.sub("", part) for part in [*talk.before, talk.after]]
+    return Sitting(t, list(answers), screens, seats)
+
+
+def _seats(game: Any) -> tuple[list[Seat], Seat]:
+    """Note who sits where. A game may have nobody, or nothing, there before the first bet."""
+
+    def seat(person: Any) -> Seat:
+        return getattr(person, "name", None), getattr(person, "money", None)
+
+    players = getattr(game, "players", None) or []
+    return [seat(player) for player in players], seat(getattr(game, "dealer", None))
+
+
+def _lines(screen: str) -> list[str]:
+    return [line.rstrip() for line in _COLOR_CODE.sub("", screen).splitlines() if line.strip()]
+
+
+def has_card(screen: str, name: str) -> bool:
+    """Say whether the card is in the text. The end of a word, as in BLACKJACK♠, is no card."""
+    return re.search(rf"(?<![^\W_]){name}", screen) is not None
+
+
+def has_amount(screen: str, amount: int) -> bool:
+    """Say whether the amount is in the text as a number of its own, as 2490 or as $2,490.00."""
+    digits = f"{amount:,}".replace(",", r"[,._'\s]?")
+    return re.search(rf"(?<!\d){digits}(?!\d)", screen) is not None
+
+
+@dataclass(frozen=True)
+class Sitting:
+    """What a sitting showed. Questions count from 0, like the answers.
+
+    `since` means after that answer was typed, and `until` up to that question, with its prompt.
+    """
+
+    t: Any
+    answers: list[str]
+    screens: list[str]  # what led up to each question, and last what followed the last answer
+    seats: list[tuple[list[Seat], Seat]]  # the players and the dealer at each question
+
+    def shows_cards(self, names: str, since: int, until: int | None = None) -> None:
+        """Fail unless each of the cards was shown."""
+        for name in names.split():
+            if not has_card(self._screen(since, until), name):
+                self.t.fail(got=f"no {name} {self._when(since, until)}", wanted=f"to see {names}")
+
+    def hides_card(self, name: str, since: int, until: int) -> None:
+        """Fail if the card was shown."""
+        if has_card(self._screen(since, until), name):
+            self.t.fail(
+                got=f"{name} was shown {self._when(since, until)}",
+                wanted="the hidden card to stay hidden",
+            )
+
+    def shows_amounts(self, amounts: list[int], since: int, until: int | None = None) -> None:
+        """Fail unless each of the balances was shown."""
+        for amount in amounts:
+            if not has_amount(self._screen(since, until), amount):
+                self.t.fail(
+                    got=f"no {amount} {self._when(since, until)}",
+                    wanted=f"to see {', '.join(map(str, amounts))}",
+                )
+
+    def explains(self, *bad: int) -> None:
+        """Fail if one of these answers was met by the bare question, with nothing new said."""
+        for index in bad:
+            first = index
+            while first - 1 in bad:
+                first -= 1
+            asked, again = _lines(self.screens[first]), _lines(self.screens[index + 1])
+            if not again or asked[-len(again) :] == again:
+                self.t.fail(
+                    got=f"no message after {self._answer(index)}",
+                    wanted="a message that says what is wrong, and then the question again",
+                )
+
+    def seated(self, question: int, players: list[Seat], dealer: Seat) -> None:
+        """Fail unless these people sat there at that question. None is the computer's money."""
+        got, wanted = _describe(*self.seats[question]), _describe(players, dealer)
+        got_players, got_dealer = self.seats[question]
+        same_dealer = got_dealer[1] is None if dealer[1] is None else got_dealer == dealer
+        if got_players != players or not same_dealer:
+            self.t.fail(got=f"before {self._answer(question)}: {got}", wanted=wanted)
+
+    def _screen(self, since: int, until: int | None) -> str:
+        return "\n".join(self.screens[since + 1 : None if until is None else until + 1])
+
+    def _when(self, since: int, until: int | None) -> str:
+        end = "the end" if until is None else self._answer(until)
+        return f"between {self._answer(since)} and {end}"
+
+    def _answer(self, index: int) -> str:
+        return f"answer {index + 1} ({self.answers[index]!r})"
+
+
+def _describe(players: list[Seat], dealer: Seat) -> str:
+    playing = ", ".join(f"{name!r} with {money!r}" for name, money in players) or "nobody"
+    dealing = "the computer" if dealer[1] is None else f"{dealer[0]!r} with {dealer[1]!r}"
+    return f"{playing} playing, and {dealing} dealing"
