@@ -63,7 +63,7 @@ def front(rank: str, suit: str) -> str:
         middle = _court(rank, colour)
     else:
         outer, inner = _PIPS[rank]
-        size = 1.35 if not outer else 0.85 if len(inner) + len(outer) > 3 else 1
+        size = 1.35 if not outer else 1.15 - 0.065 * (len(inner) + len(outer))
         places = [(x, y) for y in outer for x in (38, 62)] + [(50, y) for y in inner]
         middle = "".join(_pip(x, y, size, upside_down=y > 70) for x, y in places)
     shape = f'<defs><path id="s" d="{_SHAPES[suit]}"/></defs>'

@@ -46,7 +46,7 @@ def read_seats(game: object, reveal: bool | None = None) -> list[Seat]:
 
 def draw_seats(seats: list[Seat]) -> str:
     dealer, *players = seats
-    width = 92 if sum(len(seat.hands) for seat in players) <= 3 else 68
+    width = 100 if sum(len(seat.hands) for seat in players) <= 3 else 68
     if "dealer" not in text(dealer.name).lower():
         dealer = dealer._replace(remark=f"dealer {dealer.remark}".strip())
     return felt(

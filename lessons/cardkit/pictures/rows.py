@@ -28,7 +28,7 @@ def card(thing: object, width: int = WIDTH, style: str = "") -> str:
             f'font-size:12px;white-space:normal;overflow-wrap:anywhere">{text(thing, 60)}</span>'
         )
     name = found.name if found else "a face-down card"
-    return f'<img alt="{name}" title="{name}" style="{style}" src="{_address(found)}">'
+    return f'<img alt="{name}" title="{name}" style="{style}" src="{card_address(found)}">'
 
 
 def back(width: int = WIDTH) -> str:
@@ -72,6 +72,6 @@ def count(number: int, noun: str) -> str:
 
 
 @cache
-def _address(found: Face | None) -> str:
+def card_address(found: Face | None) -> str:
     drawing = art.front(*found) if found else art.back()
     return "data:image/svg+xml;base64," + b64encode(drawing.encode()).decode()

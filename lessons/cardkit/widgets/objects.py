@@ -1,0 +1,132 @@
+"""A live diagram of names, objects and what they share."""
+
+import ast
+import linecache
+import textwrap
+from html import escape
+from typing import Any
+
+import ipywidgets as ui
+from IPython import get_ipython
+
+from cardkit.widgets import object_layout
+from cardkit.widgets.guard import Problem, guarded
+from cardkit.widgets.object_graph import trace
+from cardkit.widgets.panel import Panel, code
+
+
+def object_diagram(steps: str = "", /, **names: Any) -> None:
+    """Draw the named objects, then what each statement of `steps` does to them.
+
+    The statements see the notebook's names. Names that they assign stay inside the widget.
+    """
+    if not isinstance(steps, str):
+        raise TypeError("Give each object a name, as in object_diagram(hand=hand).")
+    ObjectDiagram(steps, names).show()
+
+
+class ObjectDiagram(Panel):
+    """Each statement runs once, and its picture is kept: stepping back undoes nothing."""
+
+    def __init__(self, steps: str, names: dict[str, Any]) -> None:
+        super().__init__("Object diagram", "Drawn from the live objects")
+        shell = get_ipython()
+        self.namespace = {**(shell.user_ns if shell else {}), **names}
+        self.watched = dict.fromkeys(names)
+        self.statements: list[str] = []
+        self.frames: list[tuple[str, str, str]] = []  # picture, caption, problem
+        self.steps, self.shown = textwrap.dedent(steps), 0
+        entry = ui.Text(description="Statement", placeholder="such as b = a")
+        self.entry = self.field(entry, 400).add_class("cardkit-code")
+        self.entry.on_msg(self._on_enter)
+        self.row(
+            self.button("Next step", lambda: self.go_to(self.shown + 1), main=True),
+            self.button("Back", lambda: self.go_to(self.shown - 1)),
+            self.entry,
+            self.button("Run", self.run_entry),
+            self.button("Redraw", self.redraw),
+        )
+
+    def reset(self) -> None:
+        if not self.frames:
+            self.frames.append((self._diagram(), "", ""))
+            self.run(self.steps)
+        self.go_to(0)
+
+    def preview(self) -> None:
+        self.do(self.finish)
+
+    def finish(self) -> None:
+        self.go_to(len(self.statements))
+
+    def go_to(self, number: int) -> None:
+        self.shown = number
+        _, self.caption, problem = self.frames[number]
+        if problem:
+            raise Problem(problem)
+
+    def redraw(self) -> None:
+        """Catch up with what other cells have done to the objects."""
+        self.frames[-1] = (self._diagram(), "The objects as they are now.", "")
+        self.finish()
+
+    def run_entry(self) -> None:
+        self.run(self.entry.value.strip())
+        self.entry.value = ""
+        self.finish()
+
+    def run(self, source: str) -> None:
+        try:
+            tree = ast.parse(source)
+        except SyntaxError as error:
+            raise Problem(f"SyntaxError: {error.msg}\n    {(error.text or '').strip()}") from None
+        for node in tree.body:
+            first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+            whole_lines = "\n".join(source.splitlines()[first - 1 : node.end_lineno])
+            self._run_one(
+                whole_lines if first < node.lineno else ast.get_source_segment(source, node) or ""
+            )
+
+    def _run_one(self, statement: str) -> None:
+        node, values = ast.parse(statement).body[0], []
+        filename = f"<statement {len(self.statements) + 1}>"
+        linecache.cache[filename] = (len(statement), None, statement.splitlines(True), filename)
+
+        def execute() -> None:
+            mode = "eval" if isinstance(node, ast.Expr) else "exec"
+            value = eval(compile(statement, filename, mode), self.namespace)
+            values.extend([] if value is None else [repr(value)[:200]])
+
+        problem = guarded(execute)
+        if not isinstance(node, ast.ClassDef | ast.FunctionDef):
+            self.watched |= dict.fromkeys(_assigned(node))
+        self.statements.append(statement)
+        caption = f"{code(statement)} is {code(values[0])}" if values else ""
+        self.frames.append((self._diagram(), caption, problem))
+
+    def _on_enter(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
+        if message.get("event") == "submit":
+            self.do(self.run_entry)
+
+    def _diagram(self) -> str:
+        names = {name: self.namespace[name] for name in self.watched if name in self.namespace}
+        return object_layout.draw(trace(names))
+
+    def picture(self) -> str:
+        self.enable({"Next step": self.shown < len(self.statements), "Back": self.shown})
+        lines = []
+        for number, statement in enumerate(self.statements, 1):
+            mark = "✓" if number <= self.shown else "▶" if number == self.shown + 1 else ""
+            shade = "background-color:#3584e433" if number == self.shown else ""
+            lines.append(
+                f'<div style="display:flex;padding:1px 8px;{shade}">'
+                f'<span style="min-width:26px">{mark} </span>'
+                f'<span style="font-family:monospace;white-space:pre-wrap">'
+                f"{escape(statement)}</span></div>"
+            )
+        return "".join(lines) + f'<div style="overflow-x:auto">{self.frames[self.shown][0]}</div>'
+
+
+def _assigned(statement: ast.stmt) -> list[str]:
+    names = [n for n in ast.walk(statement) if isinstance(n, ast.Name)]
+    return [name.id for name in names if isinstance(name.ctx, ast.Store) and name.id != "_"]
