@@ -175,7 +175,8 @@ class Lab:
 
     def cell(self, cell):
         """A locator for a whole cell."""
-        return self.page.locator(".jp-NotebookPanel:visible .jp-Cell").nth(self.index(cell))
+        panel = self.page.evaluate(f"{NOTEBOOK}.id")
+        return self.page.locator(f'[id="{panel}"] .jp-Cell').nth(self.index(cell))
 
     def output(self, cell):
         """A locator for a cell's output."""
