@@ -3,8 +3,6 @@
 Nothing here knows a rule of the game, or looks inside a student's objects.
 """
 
-from __future__ import annotations
-
 import ast
 import contextlib
 import functools
@@ -13,11 +11,13 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from types import CodeType
-from typing import TYPE_CHECKING, Any
+from types import CodeType, FunctionType
+from typing import Any
 
-if TYPE_CHECKING:
-    from cardkit.tester import Tester
+from cardkit import pictures
+from cardkit.limits import stop
+from cardkit.probe import Probe, lines_of, notebook_names
+from cardkit.syntax import parse, remember
 
 _SUITS = ("heart", "club", "spade", "diamond")
 _PEOPLE = ("ann", "bob", "cy", "di", "ed")
@@ -26,24 +26,30 @@ _DEFINITION = (ast.ClassDef, ast.FunctionDef)
 _MOST_STEPS = 200_000
 
 
-def restart(t: Tester, name: str) -> None:
+def restart(t: Probe, name: str) -> None:
     """Define a class or function again from its cell, so that nobody has used it yet.
 
     No class variable or default argument then remembers an earlier check, and the notebook's own
     class is left as it is.
     """
-    names = dict(t.names)  # the cell's own globals, which a check's variables cannot overwrite
-    code = _definitions(t.source(name), name)
+    code, old = _definitions(t.source(name), name), t.names[name]
+    methods = {key: value for key, value in vars(old).items() if isinstance(value, FunctionType)}
+    homes = [f.__globals__ for f in (old, *methods.values()) if isinstance(f, FunctionType)]
+    # The answer gets globals of its own, which a check's variables cannot overwrite.
+    names = dict(next((home for home in homes if home.get(name) is old), t.names))
     with contextlib.suppress(Exception):  # an error below the class does not undo the class
         exec(code, names)
-    t.names.update(names)
+    for key in methods.keys() - vars(names[name]).keys():  # attached in another cell
+        setattr(names[name], key, methods[key])
+    t.names.update(notebook_names(names))
 
 
 @functools.lru_cache(maxsize=1)
 def _definitions(source: str, name: str) -> CodeType:
     """Compile a cell, without the lines in which the student tries `name` out."""
-    tree, kept, tried = ast.parse(source), [], set[str]()
-    for statement in tree.body:
+    kept: list[ast.stmt] = []
+    tried: set[str] = set()
+    for statement in parse(source).body:
         nodes = list(ast.walk(statement))
         used = [node for node in nodes if isinstance(node, ast.Name)]
         called = {ast.unparse(node.func) for node in nodes if isinstance(node, ast.Call)}
@@ -58,11 +64,10 @@ def _definitions(source: str, name: str) -> CodeType:
             tried |= {node.id for node in used if isinstance(node.ctx, ast.Store)}
         else:
             kept.append(statement)
-    tree.body = kept
-    return compile(tree, "<CardDeck>", "exec", dont_inherit=True)
+    return compile(ast.Module(kept, []), remember(source, "your cell"), "exec")
 
 
-def new_deck(t: Tester) -> None:
+def new_deck(t: Probe) -> None:
     """Start with a new `deck`, and a list `batch` of the cards that it should hold."""
     restart(t, "CardDeck")
     try:
@@ -91,16 +96,19 @@ def _name(card: Any) -> str:
 
 
 def same_cards(
-    t: Tester,
+    t: Probe,
     code: str,
     wanted: str | list[str],
     *,
     any_order: bool = False,
     same_objects: bool = False,
-    hint: str | None = None,
+    hint: str = "",
 ) -> None:
     """Require that the code gives the wanted cards: more code, or a list of their names."""
     cards = t.run(code)
+    for card in cards:
+        if not hasattr(card, "rank"):
+            t.fail(got=f"{t.shown(card)} in place of a card", wanted="Card objects", hint=hint)
     originals = eval(wanted, t.names) if isinstance(wanted, str) else []
     got, expected = names(cards), names(originals) if isinstance(wanted, str) else wanted
     missing, extra = Counter(expected) - Counter(got), Counter(got) - Counter(expected)
@@ -123,7 +131,7 @@ def _from(cards: list[str], place: int) -> str:
     return f"{len(cards)} cards" + (f"; from card {place + 1} on: {rest}" if rest else "")
 
 
-def refuses(t: Tester, code: str, phrase: str, value: Any) -> None:
+def refuses(t: Probe, code: str, phrase: str, value: Any) -> None:
     """Require a ValueError with the phrase and the value, which may stand in quotes."""
     message = str(t.raises(code, ValueError, phrase))
     t.require(
@@ -147,7 +155,7 @@ def watched(deck_class: Any) -> tuple[Any, list[Any]]:
     return deck, returned
 
 
-def shows_total(t: Tester, code: str, points: int) -> None:
+def shows_total(t: Probe, code: str, points: int) -> None:
     """Require that the code prints the total."""
     printed = t.talk(code).printed
     t.require(
@@ -157,11 +165,11 @@ def shows_total(t: Tester, code: str, points: int) -> None:
     )
 
 
-def shows_cards(t: Tester, code: str, cards: str) -> None:
+def shows_cards(t: Probe, code: str, cards: str) -> None:
     """Require that the code prints each card once, on a line of its own, below the total."""
     printed = t.talk(code).printed
-    lines = _lines(printed)
-    wanted = [line for card in t.names[cards] for line in _lines(str(card))]
+    lines = lines_of(printed)
+    wanted = [line for card in t.names[cards] for line in lines_of(str(card))]
     total = next((place for place, line in enumerate(lines) if "points!" in line), 0)
     below = [line for line in lines[total:] if line in wanted]
     t.require(
@@ -169,10 +177,6 @@ def shows_cards(t: Tester, code: str, cards: str) -> None:
         got=printed.strip("\n") or "nothing printed",
         wanted="\n".join(["(the line with the total)", *wanted]),
     )
-
-
-def _lines(text: str) -> list[str]:
-    return [line.rstrip() for line in text.splitlines() if line.strip()]
 
 
 def stacked(deck_class: Any, card_class: Any, ranks: Sequence[int]) -> Any:
@@ -193,7 +197,7 @@ def holding(player_class: Any, card_class: Any, ranks: Sequence[int]) -> Any:
     return player
 
 
-def play(t: Tester, deck: list[int], **hands: list[int]) -> str:
+def play(t: Probe, deck: list[int], **hands: list[int]) -> str:
     """Start a case: seat the named players, with these ranks in their hands, at a stacked deck.
 
     Play one game into `winners`, and return what it printed.
@@ -208,35 +212,26 @@ def play(t: Tester, deck: list[int], **hands: list[int]) -> str:
     return finish(t, f"winners = play_game([{', '.join(hands)}], deck)")
 
 
-def _table(t: Tester, players: Iterable[str]) -> str:
-    from cardkit import pictures  # only a live failure draws, so a grader never loads this
-
+def _table(t: Probe, players: Iterable[str]) -> str:
     return "".join(pictures.draw(t.names[name], f"{name}, at the end") for name in players)
 
 
-class _Endless(BaseException):
-    """Not an Exception, so that a student's `except Exception` lets it through."""
-
-
-def finish(t: Tester, code: str) -> str:
+def finish(t: Probe, code: str) -> str:
     """Run a game and return what it printed. An endless one fails within milliseconds."""
     steps, before = itertools.count(), sys.getprofile()
 
     def count(*_: Any) -> None:
         if next(steps) > _MOST_STEPS:
-            raise _Endless
+            stop("the game went on and on, with no end")
 
     sys.setprofile(count)
     try:
         return t.talk(code).printed
-    except _Endless:
-        pass
     finally:
         sys.setprofile(before)
-    t.fail(got="a game that went on and on, so we stopped it", wanted="a game that ends")
 
 
-def winners_are(t: Tester, *wanted: str, as_list: bool = False) -> None:
+def winners_are(t: Probe, *wanted: str, as_list: bool = False) -> None:
     """Require that `winners` holds just the named players. With `as_list`, listed in order."""
     winners, text = t.names["winners"], f"[{', '.join(wanted)}]"
     if not isinstance(winners, list if as_list else (list, tuple, set)):
