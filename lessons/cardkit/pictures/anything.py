@@ -4,21 +4,30 @@ from IPython.display import display
 
 from cardkit.pictures import rows
 from cardkit.pictures.felt import table
+from cardkit.pictures.guard import guarded
 from cardkit.pictures.reading import cards_in, face, is_deck
 
 
 def show(*things: object, **labelled: object) -> None:
     """Draw cards, hands, decks, lists of them or a Blackjack game. Keywords label their rows."""
-    if len(things) > 1 and all(face(thing) for thing in things):
-        things = (list(things),)
-    pairs = [("", thing) for thing in things] + list(labelled.items())
-    html = "".join(draw(thing, label) for label, thing in pairs)
-    words = "\n".join(f"{label} {_words(thing)}".strip() for label, thing in pairs)
-    display({"text/html": html, "text/plain": words}, raw=True)
+    bundle = {}
+
+    def describe() -> None:
+        in_a_row = len(things) > 1 and all(map(face, things))
+        pairs = [("", thing) for thing in ([things] if in_a_row else things)] + [*labelled.items()]
+        bundle["text/html"] = "".join(_draw(thing, label) for label, thing in pairs)
+        bundle["text/plain"] = "\n".join(f"{k} {_words(thing)}".strip() for k, thing in pairs)
+
+    problem = guarded(describe)
+    display({"text/plain": problem} if problem else bundle, raw=True)
 
 
 def draw(thing: object, label: str = "") -> str:
     """What `show` displays for one thing, as HTML."""
+    return rows.safely(lambda: _draw(thing, label))
+
+
+def _draw(thing: object, label: str) -> str:
     if thing is rows.BACK or face(thing):
         return rows.row([thing], label)
     if _is_game(thing):

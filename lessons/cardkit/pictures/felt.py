@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from cardkit.pictures.reading import cards_in, read
-from cardkit.pictures.rows import BACK, FONT, fan, text
+from cardkit.pictures.rows import BACK, FONT, fan, safely, text
 
 YELLOW = "#ffd866"
 
@@ -27,7 +27,7 @@ class Seat(NamedTuple):
 
 def table(game: object, reveal: bool | None = None) -> str:
     """A game's table. The hidden card is face down during a turn, unless `reveal` is true."""
-    return draw_seats(read_seats(game, reveal))
+    return safely(lambda: draw_seats(read_seats(game, reveal)))
 
 
 def read_seats(game: object, reveal: bool | None = None) -> list[Seat]:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from cardkit.pictures.art import RANKS, SUITS
+from cardkit.pictures.guard import guarded
 
 _COLLECTIONS = (list, tuple, deque, set, frozenset)
 _MOST_CARDS = 520
@@ -128,12 +129,15 @@ def _held(thing: object) -> list[Any] | None:
 def _deal_a_copy(deck: object) -> list[Any]:
     """Only dealing tells which end is the top, so deal from a copy."""
     shared = [(v, list(v)) for v in vars(type(deck)).values() if isinstance(v, list | deque)]
-    spare = attempt(lambda: copy.deepcopy(deck))
+    method = "deal_card" if hasattr(type(deck), "deal_card") else "next"
     dealt: list[Any] = []
-    if spare is not None and spare is not deck:
-        method = "deal_card" if hasattr(type(deck), "deal_card") else "next"
-        while len(dealt) < _MOST_CARDS and face(card := read(spare, method)):
+
+    def deal() -> None:
+        spare = copy.deepcopy(deck)
+        while spare is not deck and len(dealt) < _MOST_CARDS and face(card := read(spare, method)):
             dealt.append(card)
+
+    guarded(deal, seconds=0.2)
     for collection, before in shared:  # a faulty deck may have dealt from a class variable
         if len(collection) != len(before):
             collection.clear()

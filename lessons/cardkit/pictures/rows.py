@@ -4,11 +4,13 @@ Cards are images with inline styles, which is what survives in a notebook that i
 """
 
 from base64 import b64encode
+from collections.abc import Callable
 from functools import cache
 from html import escape
 from typing import Any
 
 from cardkit.pictures import art
+from cardkit.pictures.guard import guarded
 from cardkit.pictures.reading import Face, attempt, cards_in, face
 
 BACK = object()  # stands for a face-down card
@@ -52,6 +54,13 @@ def row(cards: object, label: str = "", note: str = "", width: int | None = None
     body = "".join(f"<div>{''.join(card(c, width, shrink) for c in line)}</div>" for line in lines)
     body = body or '<div style="margin:2px;font-style:italic">no cards</div>'
     return f'<div style="{FONT};margin:4px 0">{heading(label, note)}{body}</div>'
+
+
+def safely(draw: Callable[[], str]) -> str:
+    """A picture, or the reason why the student's code did not let it be drawn."""
+    drawn: list[str] = []
+    problem = guarded(lambda: drawn.append(draw()))
+    return f"<pre>{escape(problem)}</pre>" if problem else drawn[0]
 
 
 def heading(label: object, note: object = "") -> str:

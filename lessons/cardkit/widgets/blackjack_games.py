@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from cardkit.pictures.felt import Held, Seat, read_seats
+from cardkit.pictures.guard import Problem
 from cardkit.pictures.rows import BACK
 from cardkit.widgets import sources
-from cardkit.widgets.guard import Problem
 from cardkit.widgets.stacking import empty, stack
 
 # The first player's two ranks, the dealer's two, and the ranks that follow.

@@ -6,10 +6,10 @@ from typing import Any
 import ipywidgets as ui
 
 from cardkit.pictures.felt import YELLOW, badge, felt, outlined, spread
+from cardkit.pictures.guard import Problem
 from cardkit.pictures.reading import cards_in, face, fields
 from cardkit.pictures.rows import count, fan, text
 from cardkit.widgets import sources, stand_ins
-from cardkit.widgets.guard import Problem
 from cardkit.widgets.panel import Panel
 from cardkit.widgets.stacking import empty, stack
 

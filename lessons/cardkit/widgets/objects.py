@@ -9,8 +9,8 @@ from typing import Any
 import ipywidgets as ui
 from IPython import get_ipython
 
+from cardkit.pictures.guard import Problem, guarded
 from cardkit.widgets import object_layout
-from cardkit.widgets.guard import Problem, guarded
 from cardkit.widgets.object_graph import trace
 from cardkit.widgets.panel import Panel, code
 

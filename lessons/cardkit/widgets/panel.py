@@ -9,9 +9,9 @@ from typing import Any
 import ipywidgets as ui
 from IPython.display import display
 
+from cardkit.pictures.guard import SECONDS, guarded
 from cardkit.pictures.rows import FONT
-from cardkit.widgets import charts
-from cardkit.widgets.guard import guarded
+from cardkit.widgets import charts, sources
 
 FIRST_FRAME, FRAME = 0.01, 0.1  # seconds of simulation before the first picture, and between two
 VIEW = "application/vnd.jupyter.widget-view+json"
@@ -26,6 +26,8 @@ class Panel:
 
     def __init__(self, title: str, source: str) -> None:
         self.caption = ""
+        # Watching the clock slows code down, and the course's own code needs no watching.
+        self.seconds = None if source in (sources.SOLUTIONS, sources.RECORDING) else SECONDS
         self.buttons: dict[str, ui.Button] = {}
         self.heading = (
             '<div style="display:flex;flex-wrap:wrap;justify-content:space-between;gap:0 20px;'
@@ -74,8 +76,8 @@ class Panel:
 
     def do(self, action: Callable[[], object]) -> bool:
         """Run an action, then draw. If either fails, show why and return False."""
-        problem = guarded(action)
-        drawing_problem = guarded(self._draw)
+        problem = guarded(action, self.seconds)
+        drawing_problem = guarded(self._draw, self.seconds)
         problem = problem or drawing_problem
         self.status.value = f'<div role="status" style="min-height:24px">{self.caption}</div>'
         self.problem.value = alert(problem) if problem else ""

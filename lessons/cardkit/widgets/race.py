@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from cardkit.pictures.guard import SECONDS
 from cardkit.widgets.charts import COLOURS, DASHES, WIDTH, label, line, scale, svg
 from cardkit.widgets.panel import Panel
 from cardkit.widgets.simulation import ROUNDS, RecordedTable, Strategy, Table, choose_table
@@ -50,6 +51,8 @@ class StrategyRace(Panel):
         self.table, source = choose_table(game, player, deck)
         self.own_classes = game is not None
         super().__init__("Strategy race", source)
+        if strategies is not STRATEGIES:
+            self.seconds = SECONDS
         self.row(
             self.repeat_button("100 rounds", self.step, lambda: min(100, self.left), main=True),
             self.repeat_button("1,000 rounds", self.step, lambda: min(1000, self.left)),

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from cardkit.pictures.guard import Problem
 from cardkit.pictures.reading import face
-from cardkit.widgets.guard import Problem
 
 
 def empty(deck: Any) -> list[Any]:

@@ -7,10 +7,10 @@ from typing import Any
 
 from cardkit.pictures.art import RANKS
 from cardkit.pictures.felt import YELLOW, badge, felt, outlined, spread
+from cardkit.pictures.guard import Problem, guarded
 from cardkit.pictures.reading import face
 from cardkit.pictures.rows import fan, text
 from cardkit.widgets import sources
-from cardkit.widgets.guard import Problem, guarded
 from cardkit.widgets.panel import Panel
 from cardkit.widgets.stacking import empty, stack
 

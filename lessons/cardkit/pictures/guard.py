@@ -1,0 +1,32 @@
+"""Run a student's code for a picture or a widget, and turn what goes wrong into a message."""
+
+import threading
+from collections.abc import Callable
+from contextlib import nullcontext
+
+from cardkit.failures import explain, students_line
+from cardkit.limits import Stopped, time_limit
+from cardkit.talk import scripted
+
+SECONDS = 2.0
+
+
+class Problem(ValueError):
+    """Something that a widget explains in its own words."""
+
+
+def guarded(action: Callable[[], object], seconds: float | None = SECONDS) -> str:
+    """Run the action. Return "" if it went well, and otherwise what to tell the student."""
+    # JupyterLab handles clicks in a thread of their own, perhaps while a cell runs, and muting
+    # there would mute that cell too. What a click prints goes to JupyterLab's log.
+    in_a_cell = threading.current_thread() is threading.main_thread()
+    try:
+        with scripted() if in_a_cell else nullcontext(), time_limit(seconds):
+            action()
+    except Problem as problem:
+        return str(problem)
+    except Stopped as stopped:
+        return f"Stopped: {stopped}. Is this an endless loop?\n{students_line(stopped)}".rstrip()
+    except (Exception, SystemExit) as error:
+        return explain(error)
+    return ""
