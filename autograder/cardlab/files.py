@@ -1,0 +1,43 @@
+"""Writing files so that a crash leaves the old version or the new, never half of one."""
+
+import hashlib
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from fnmatch import fnmatch
+from pathlib import Path
+
+from cardlab.course import CLUTTER
+
+
+def write(path: Path, content: str | bytes) -> None:
+    """Replace the file in one step, unless it holds this already."""
+    data = content.encode(errors="replace") if isinstance(content, str) else content
+    with suppress(OSError):
+        if path.read_bytes() == data:
+            return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        draft.write_bytes(data)
+        os.replace(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def contents(folder: Path) -> dict[str, bytes]:
+    """The files in one of the instructor's folders, by relative path, without clutter."""
+    paths = {p.relative_to(folder): p for p in sorted(folder.rglob("*")) if p.is_file()}
+    return {
+        name.as_posix(): path.read_bytes()
+        for name, path in paths.items()
+        if not any(fnmatch(part, pattern) for part in name.parts for pattern in CLUTTER)
+    }
+
+
+def digest(parts: Iterable[str | bytes]) -> str:
+    total = hashlib.sha256()
+    for part in parts:
+        data = part.encode(errors="replace") if isinstance(part, str) else part
+        total.update(hashlib.sha256(data).digest())
+    return total.hexdigest()

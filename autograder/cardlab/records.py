@@ -1,0 +1,106 @@
+"""The frozen records that pass between the steps of grading."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from cardkit.failures import Failure
+
+Role = Literal["text", "given", "practice", "answer", "test", "manual"]
+
+
+@dataclass(frozen=True)
+class MasterCell:
+    """One cell of an instructor's notebook. A "manual" cell is marked by a person."""
+
+    name: str  # nbgrader's grade_id, or ""
+    role: Role
+    json: dict[str, Any]  # as nbgrader keeps it: with hidden tests, without solutions
+    released: str  # its source as students get it
+    solution: str = ""  # for a cell that students fill in; a written one includes the marking guide
+    title: str = ""
+    lesson: str = ""  # the lesson to revisit
+    points: float = 0
+
+    @property
+    def source(self) -> str:
+        return str(self.json["source"])
+
+    @property
+    def is_code(self) -> bool:
+        return bool(self.json["cell_type"] == "code")
+
+    @property
+    def is_filled_in(self) -> bool:
+        """Whether the student writes this cell."""
+        return bool(self.json["metadata"].get("nbgrader", {}).get("solution"))
+
+    @property
+    def tags(self) -> list[str]:
+        return list(self.json["metadata"].get("tags", []))
+
+    @property
+    def is_hidden(self) -> bool:
+        return self.role == "test" and self.source.strip() != self.released.strip()
+
+
+@dataclass(frozen=True)
+class Master:
+    """An instructor's notebook."""
+
+    name: str
+    cells: tuple[MasterCell, ...]
+    metadata: dict[str, Any]
+
+    def having(self, *roles: Role) -> list[MasterCell]:
+        return [cell for cell in self.cells if cell.role in roles]
+
+
+@dataclass(frozen=True)
+class Lab:
+    name: str
+    fingerprint: str  # changes with source/<lab>/ and with the grader
+    masters: tuple[Master, ...]
+
+    @property
+    def points(self) -> float:
+        return sum(cell.points for master in self.masters for cell in master.cells)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What one test cell earned."""
+
+    name: str
+    score: float
+    failure: Failure | None = None
+
+
+@dataclass(frozen=True)
+class NotebookResult:
+    """One notebook of one hand-in. With a `problem` it was not graded, and has no verdicts."""
+
+    name: str
+    answers: dict[str, str]  # by grade_id: what the student wrote, "" if not started
+    verdicts: tuple[Verdict, ...] = ()
+    errors: tuple[Failure, ...] = ()  # from running the answers themselves
+    notes: tuple[str, ...] = ()  # repairs and tips, worded for the student
+    problem: str = ""
+    carried: bool = False  # scored on the reference's earlier classes
+
+    @property
+    def score(self) -> float:
+        return sum(verdict.score for verdict in self.verdicts)
+
+
+@dataclass(frozen=True)
+class Result:
+    """What grading found in one hand-in. Manual scores and lateness are not in it."""
+
+    student: str
+    fingerprint: str  # of the hand-in, the lab and the settings that bear on scores
+    notebooks: tuple[NotebookResult, ...]
+    notes: tuple[str, ...] = ()
+
+    @property
+    def score(self) -> float:
+        return sum(notebook.score for notebook in self.notebooks)

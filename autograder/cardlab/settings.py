@@ -1,0 +1,83 @@
+"""Reads course.toml."""
+
+import tomllib
+from datetime import date, datetime
+from pathlib import Path
+from typing import Annotated
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, PositiveInt, ValidationError
+from pydantic import field_validator as validates
+
+from cardlab.errors import CardlabError
+from cardlab.text import decode
+
+Seconds = Annotated[float, Field(gt=0, le=86_400)]
+Percent = Annotated[float, Field(ge=0, le=100)]
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
+
+
+class Grading(Table):
+    carry_forward: bool = True
+    sandbox: bool = True
+
+
+class Limits(Table):
+    cell_seconds: Seconds = 2
+    notebook_seconds: Seconds = 60
+    memory_mb: PositiveInt = 400
+    output_kb: PositiveInt = 1000
+    file_mb: PositiveInt = 20
+    hand_in_file_mb: PositiveInt = 64
+    hand_in_total_mb: PositiveInt = 200
+    hand_in_entries: PositiveInt = 2000
+    hand_in_depth: PositiveInt = 8
+
+
+class Late(Table):
+    grace_minutes: NonNegativeFloat = 0
+    percent_per_day: Percent = 0
+    max_percent: Percent = 100
+
+
+class LabDates(Table):
+    due: datetime | date | None = None
+    extensions: dict[str, datetime | date] = {}  # student: their own due date
+    handed_in: dict[str, datetime] = {}  # student: the time, where the LMS gave none
+
+
+class Settings(Table):
+    time_zone: str = "UTC"
+    grading: Grading = Grading()
+    limits: Limits = Limits()
+    late: Late = Late()
+    labs: dict[str, LabDates] = {}
+
+    @validates("time_zone")
+    @classmethod
+    def _known_zone(cls, name: str) -> str:
+        try:
+            ZoneInfo(name)
+        except (KeyError, ValueError, OSError):
+            raise ValueError('it should name a zone, such as "Europe/Berlin"') from None
+        return name
+
+
+def read_settings(path: Path) -> Settings:
+    try:
+        return Settings.model_validate(tomllib.loads(decode(path.read_bytes())))
+    except tomllib.TOMLDecodeError as error:
+        raise CardlabError(f"{path.name} is not valid TOML: {error}; mend that line.") from None
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = ".".join(str(part) for part in first["loc"] if part not in ("datetime", "date"))
+        if first["type"] == "extra_forbidden":
+            cure = "check its spelling and the [table] that it stands under"
+            raise CardlabError(f"{path.name} has an unknown setting, {key}; {cure}.") from None
+        reason = first["msg"].removeprefix("Value error, ").replace("Input", "it")
+        if first["type"].startswith("date"):
+            reason = "write a date without quotes, such as 2027-03-02 23:59:00"
+        raise CardlabError(f"{path.name} sets {key} to {first['input']!r}; {reason}.") from None
