@@ -1,20 +1,19 @@
 """For lab 1's checks: look at the list inside a deck or a hand, whatever its name."""
 
-from __future__ import annotations
-
 import copy
+import textwrap
 from collections import Counter, deque
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from cardkit.tester import Tester
+from cardkit.failures import CheckFailed
+from cardkit.probe import Probe
 
 Pair = tuple[int, int]  # a rank and a suit
 LISTS = (list, deque)
 
 
-def new(t: Tester, name: str, class_name: str) -> None:
+def new(t: Probe, name: str, class_name: str) -> None:
     """Run `name = Class()` and give the object a copy of its list.
 
     If the class shares one list by mistake, only the check for that mistake fails: the other
@@ -25,26 +24,27 @@ def new(t: Tester, name: str, class_name: str) -> None:
         object.__setattr__(t.names[name], field, copy.copy(items))
 
 
-def outcome(t: Tester, code: str) -> tuple[Any, Exception | None]:
+def outcome(t: Probe, code: str) -> tuple[Any, BaseException | None]:
     """Run code whose failure is another check's business. Return its value and its error."""
     try:
         return t.run(code), None
-    except Exception as failure:
-        cause = failure.__cause__
-        return None, cause if isinstance(cause, Exception) else failure
+    except CheckFailed as failed:
+        if not failed.failure.started:
+            raise
+        return None, failed.__context__
 
 
-def shuffles(t: Tester, name: str) -> bool:
+def shuffles(t: Probe, name: str) -> bool:
     """Shuffle a deck, and say whether that worked well enough to go on with it."""
     return outcome(t, f"{name}.shuffle()")[1] is None and any(_lists(t.names[name]).values())
 
 
-def held(t: Tester, name: str) -> list[Any]:
+def held(t: Probe, name: str) -> list[Any]:
     """Return the objects in the list, in the list's order."""
     return list(_the_list(t, name))
 
 
-def cards(t: Tester, name: str) -> list[Pair]:
+def cards(t: Probe, name: str) -> list[Pair]:
     """Return the rank and the suit of each card in the list."""
     items, card_class = held(t, name), t.names.get("Card", ())
     for item in items:
@@ -57,7 +57,7 @@ def cards(t: Tester, name: str) -> list[Pair]:
     return [(_number(card.rank), _number(card.suit)) for card in items]
 
 
-def one_list(t: Tester, name: str) -> None:
+def one_list(t: Probe, name: str) -> None:
     """Require exactly one instance variable, a list or a deque."""
     fields = t.fields(name)
     found = ", ".join(f"{field} ({type(value).__name__})" for field, value in fields.items())
@@ -70,7 +70,7 @@ def one_list(t: Tester, name: str) -> None:
     )
 
 
-def not_shared(t: Tester, first: str, second: str) -> None:
+def not_shared(t: Probe, first: str, second: str) -> None:
     """Require that two objects do not use the very same list."""
     t.require(
         _the_list(t, first) is not _the_list(t, second),
@@ -81,7 +81,7 @@ def not_shared(t: Tester, first: str, second: str) -> None:
     )
 
 
-def same_cards(t: Tester, got: Sequence[Pair], wanted: Sequence[Pair]) -> None:
+def same_cards(t: Probe, got: Sequence[Pair], wanted: Sequence[Pair]) -> None:
     """Require the same cards, in any order."""
     if sorted(got) == sorted(wanted):
         return
@@ -104,7 +104,7 @@ def listed(pairs: Sequence[Pair]) -> str:
     ranks = dict(enumerate("JQKA", start=11))
     suits = dict(enumerate("♣♢♡♠"))
     names = [f"{ranks.get(rank, rank)}{suits.get(suit, '?')}" for rank, suit in pairs]
-    return " ".join(names) or "no cards"
+    return textwrap.fill(" ".join(names), 60) or "no cards"
 
 
 def _number(value: Any) -> int:
@@ -128,10 +128,10 @@ def _lists(thing: Any) -> dict[str, Any]:
     return {}
 
 
-def _the_list(t: Tester, name: str) -> Any:
+def _the_list(t: Probe, name: str) -> Any:
     found = list(_lists(t.names[name]).values())
     if not found:
-        t.fail(got=f"no list in {name}, but {t.fields(name)}", wanted="a list of cards")
+        t.fail(got=f"the instance variables {t.fields(name)}", wanted="a list of cards")
     if len(found) == 1:
         return found[0]
     # Of several lists (say suits, ranks and cards), the one that has or may get cards.

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import inspect
+import io
 import re
-import traceback
 from collections.abc import Callable
+from contextlib import redirect_stderr
 from itertools import takewhile
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any
 
-if TYPE_CHECKING:
-    from cardkit.tester import Tester
+from cardkit.failures import explain
+from cardkit.probe import Probe, lines_of
+from cardkit.talk import Talk
 
 MAIN = "DealHands.main()"
 CARD = re.compile(r"(?:\d+|[JQKA])[♣♢♡♠♦♥]")
@@ -25,44 +26,41 @@ def cards_in(text: str) -> list[str]:
     return CARD.findall(text)
 
 
-def lines_of(text: str) -> list[str]:
-    """Split text into lines, leaving out trailing space and blank lines, which never matter."""
-    return [line.rstrip() for line in text.splitlines() if line.strip()]
-
-
-def play(t: Tester, *answers: str, on_question: Callable[[], None] | None = None) -> Printout:
+def play(t: Probe, *answers: str, on_question: Callable[[], None] | None = None) -> Printout:
     """Run main with these answers. A crash fails only the checks of the parts that it spoils."""
-    program = t.run("DealHands")
+    program, *_ = t.run("DealHands, Card, Deck")
     t.fresh()
-    asked: list[str] = []
-    errors: list[Exception] = []
+    errors: list[BaseException] = []
+    stderr = io.StringIO()
 
-    def reply(_: object) -> str:
+    def reply(talk: Talk) -> str:
         if on_question:
             on_question()
-        if len(asked) == len(answers):
+        if len(talk.typed) == len(answers):
             raise EOFError("no more input")
-        asked.append(answers[len(asked)])
-        return asked[-1]
+        return answers[len(talk.typed)]
 
     def main() -> None:
         try:
-            program.main()
-        except Exception as error:
+            with redirect_stderr(stderr):
+                program.main()
+        except MemoryError:
+            raise
+        except (Exception, SystemExit) as error:
             errors.append(error)
 
-    t.note("we typed", ", ".join(map(repr, answers)) or "nothing: the input had ended")
     t.names["DealHands"] = SimpleNamespace(main=main)
     try:
         talk = t.talk(MAIN, answers=reply, eof=True)
     finally:
         t.names["DealHands"] = program
-    return Printout(t, talk, answers, errors[0] if errors else None)
+    return Printout(t, talk, answers, errors[0] if errors else None, stderr.getvalue())
 
 
-def stops_without_input(t: Tester, *answers: str) -> None:
+def stops_without_input(t: Probe, *answers: str) -> None:
     """Require that EOFError gets out of main, once these bad answers are used up."""
     run = play(t, *answers)
+    t.note("the input", "ended before a good answer was typed")
     run.require(
         isinstance(run.error, EOFError) and len(run.prompts) <= len(answers) + 1,
         got=f"{len(run.prompts)} questions, and no EOFError came out",
@@ -71,7 +69,7 @@ def stops_without_input(t: Tester, *answers: str) -> None:
     )
 
 
-def only_main(t: Tester) -> None:
+def only_main(t: Probe) -> None:
     """Require that main is the one public method."""
     members = inspect.getmembers(t.run("DealHands"), inspect.isroutine)
     public = [name for name, _ in members if not name.startswith("_")]
@@ -87,10 +85,16 @@ class Printout:
     """One run. Its parts are found by their cards, so that a wrong heading costs only once."""
 
     def __init__(
-        self, t: Tester, talk: Any, answers: tuple[str, ...], error: Exception | None
+        self,
+        t: Probe,
+        talk: Talk,
+        answers: tuple[str, ...],
+        error: BaseException | None,
+        stderr: str,
     ) -> None:
         self.t, self.answers, self.error = t, answers, error
-        self.prompts: list[str] = talk.prompts
+        self.prompts = talk.prompts
+        self._stderr = stderr  # a fair place for error messages, and ignored otherwise
         self.lines = lines_of(talk.screen)
 
         # What stands between two questions explains a refusal, in the student's own words.
@@ -106,19 +110,19 @@ class Printout:
         self.remains = [line for line in dealing if cards_in(line) and not HAND.search(line)]
         self._dealing = dealing
 
-    def require(self, condition: object, got: str, wanted: str, hint: str | None = None) -> None:
+    def require(self, condition: object, got: str, wanted: str, hint: str = "") -> None:
         """Like t.require, but a failure also tells of a crash."""
         if condition:
             return
         if self.error and not isinstance(self.error, EOFError):
-            self.t.note("it crashed", _described(self.error))
+            self.t.note("it crashed", explain(self.error))
             if isinstance(self.error, TypeError) and "main() missing" in str(self.error):
                 hint = "main is called on the class, so it has no self. Make it a static method."
         self.t.fail(got=got, wanted=wanted, hint=hint)
 
     def require_finished(self) -> None:
         """Require that main ran to its end."""
-        self.require(not self.error, got=repr(self.error), wanted="a run without a crash")
+        self.require(not self.error, got="a crash", wanted="a run that reaches its end")
 
     def require_heading(self, heading: str) -> None:
         """Require this exact line."""
@@ -188,7 +192,7 @@ class Printout:
             [len(hand) for hand in self.hands] == [HAND_SIZE] * players
             and len(cards) == HAND_SIZE * players,
             got=_hands(self.hands),
-            wanted=f"{players} hand(s), each with five cards of its own",
+            wanted=f"a hand of five cards for each player ({players} in all)",
             hint="Make a separate Hand for each player ([Hand()] * n repeats a single one). Deal "
             "until each holds Hand.SIZE cards, and then print each one.",
         )
@@ -223,7 +227,7 @@ class Printout:
 
     def require_messages(self, *messages: str) -> None:
         """Require these error messages, in this order."""
-        text = "\n".join(self.lines)
+        text = "\n".join([*self.lines, self._stderr])
         tail = self.lines[-len(messages) - 1 :]
         self.require(
             re.search(".*".join(rf"{re.escape(each)}(?!\d)" for each in messages), text, re.DOTALL),
@@ -237,18 +241,11 @@ def _ends_opening(line: str) -> bool:
 
 
 def _rows(cards: list[str]) -> str:
-    text = "".join(f"{card:>3} " for card in cards)
-    return "\n".join(re.findall(".{1,52}", text)) or "no cards"
+    rows = [cards[start : start + 13] for start in range(0, len(cards), 13)]
+    return "\n".join(" ".join(f"{card:>3}" for card in row) for row in rows) or "no cards"
 
 
 def _hands(hands: list[list[str]]) -> str:
     return (
         "\n".join(f"[{', '.join(f'{card:>3}' for card in hand)}]" for hand in hands) or "no hands"
     )
-
-
-def _described(error: Exception) -> str:
-    """The error, and the student's own lines that led to it."""
-    frames = traceback.extract_tb(error.__traceback__)[1:]
-    lines = [f"in {frame.name}: {frame.line}" for frame in frames[-2:] if frame.line]
-    return "\n".join([f"{type(error).__name__}: {error}", *lines])

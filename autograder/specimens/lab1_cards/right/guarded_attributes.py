@@ -142,7 +142,7 @@ class DealHands:
         try:
             return action(*arguments)
         except (ValueError, IndexError) as error:
-            self._say(f"-> {error}")
+            print(f"-> {error}", file=sys.stderr)
 
     @classmethod
     def main(cls):
