@@ -1,0 +1,50 @@
+"""Real pytest in a notebook. `%load_ext cardkit.bughunt` adds two cell commands:
+
+%%pytest       runs the cell's tests; they see the notebook's names
+%%hunt Purse   runs them on a right Purse, and then on each buggy one
+"""
+
+from typing import Any
+
+from IPython.core.error import UsageError
+
+from .runner import run_tests
+from .suspects import SUSPECTS
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """Register the two commands. IPython calls this."""
+
+    def pytest(_line: str, cell: str) -> None:
+        run = run_tests(cell, shell.user_ns)
+        print(run.report if run.passed or run.failed else _NOT_STARTED)
+
+    def hunt(line: str, cell: str) -> None:
+        print(hunt_bugs(line.strip(), cell, shell.user_ns))
+
+    shell.register_magic_function(pytest, "cell")
+    shell.register_magic_function(hunt, "cell")
+
+
+_NOT_STARTED = "○ not started: no test ran. Write a function whose name starts with test_."
+
+
+def hunt_bugs(name: str, tests: str, names: dict[str, Any]) -> str:
+    """Say which of the planted bugs in the class `name` the tests catch."""
+    if name not in SUSPECTS:
+        raise UsageError(f"write %%hunt and then one of {', '.join(SUSPECTS)}")
+    right, *bugs = SUSPECTS[name]
+    run = run_tests(tests, names | {name: right})
+    if run.failed:
+        advice = "Compare your tests with the rules; then the hunt can begin."
+        return f"✗ Your tests fail on a {name} that is right. {advice}\n\n{run.report}"
+    if not run.passed:
+        return _NOT_STARTED
+    lines, caught = [], 0
+    for number, bug in enumerate(bugs, 1):
+        failed = run_tests(tests, names | {name: bug}, "--exitfirst").failed
+        caught += bool(failed)
+        verdict = f"caught by {failed[0]}" if failed else f"escaped. {bug.__doc__}"
+        lines.append(f"    bug {number} {verdict}")
+    mark = "✓" if caught == len(bugs) else "✗"
+    return "\n".join([f"{mark} You caught {caught} of {len(bugs)} bugs in {name}", *lines])
