@@ -10,12 +10,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from cardkit import pictures
+from cardkit.failures import CheckFailed
+from cardkit.probe import Probe, lines_of
+
 _RANKS = dict(enumerate(["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"], 2))
 _SUITS = dict(enumerate("♣♢♡♠"))
 _NUMBERS = {_RANKS[rank] + _SUITS[suit]: (rank, suit) for suit in _SUITS for rank in _RANKS}
 _NAMES = ("Ann", "Bo", "Cy", "Di", "Ed")
 _COLOR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
-_SCREEN_LINES = 14
+_SCREEN_LINES = 30
 
 Seat = tuple[Any, Any]  # a name and a balance
 
@@ -43,7 +47,7 @@ def _name(card: Any) -> str:
     try:
         return _RANKS[card.rank] + _SUITS[card.suit]
     except (AttributeError, KeyError, TypeError):
-        return repr(card)
+        return " ".join(repr(card).split())
 
 
 class Stack:
@@ -63,17 +67,19 @@ class Stack:
         return self._deck_class(list(self._cards))
 
 
-def hand(t: Any, names: str, bet: int | None = None, of: str = "") -> None:
+def hand(t: Probe, names: str, bet: int | None = None, of: str = "") -> None:
     """Start a case with these cards in `hand`, or in the hand of the `dealer` that `of` makes."""
     t.fresh()
     t.run(f"dealer = {of}" if of else f"hand = Hand({'' if bet is None else bet})")
     target = "dealer.hand" if of else "hand"
     if names:
         t.run(f'for card in cardkit.replay.cards(Card, "{names}"): {target}.add_card(card)')
-    t.picture(lambda: _pictures().row(names))
+    t.picture(lambda: pictures.row(names))
 
 
-def table(t: Any, top: str, money: Sequence[int] = (100,), dealer_money: int | None = None) -> None:
+def table(
+    t: Probe, top: str, money: Sequence[int] = (100,), dealer_money: int | None = None
+) -> None:
     """Start a case with a `game` on a stacked deck. The players are `ann`, `bo`, `cy`, `di`."""
     _stack(t, top)
     names = _NAMES[: len(money)]
@@ -84,7 +90,7 @@ def table(t: Any, top: str, money: Sequence[int] = (100,), dealer_money: int | N
 
 
 def play(
-    t: Any,
+    t: Probe,
     top: str,
     choices: str = "",
     bets: Sequence[int] = (10,),
@@ -97,36 +103,43 @@ def play(
     choose(t, choices)
 
 
-def choose(t: Any, choices: str) -> None:
+def choose(t: Probe, choices: str) -> None:
     """Make each of the choices, such as "hit stand", in the `game`."""
     for choice in choices.split():
-        t.run(f'game.act("{choice}")')
+        holding = _holding(t.names["game"])
+        try:
+            t.run(f'game.act("{choice}")' + (f"  # on {holding}" if holding else ""))
+        except CheckFailed:
+            if holding is None:
+                t.fail(got="it is nobody's turn", wanted=f"a hand that can still {choice}")
+            raise
 
 
-def _stack(t: Any, top: str) -> None:
+def _holding(game: Any) -> str | None:
+    """Name the current hand's cards: None if there is no such hand, "" if we cannot tell."""
+    try:
+        return None if game.current_hand is None else text(game.current_hand.cards)
+    except Exception:  # whatever is broken here, another check is about it
+        return ""
+
+
+def _stack(t: Probe, top: str) -> None:
     t.fresh()
-    t.names.pop("game", None)
+    t.names.pop("game", None)  # so that an earlier case's table is never drawn
     t.run("from cardkit.replay import Stack, held")
     t.run(f'stack = Stack(CardDeck, Card, "{top}")')
     t.picture(lambda: _draw(t.names.get("game"), top))
 
 
 def _draw(game: Any, top: str) -> str:
-    deck = _pictures().row(top, label="The stacked deck, top first")
-    return deck + ("" if game is None else _pictures().table(game, reveal=True))
+    deck = pictures.row(top, label="The stacked deck, top first")
+    return deck + ("" if game is None else pictures.table(game, reveal=True))
 
 
-def _pictures() -> Any:
-    from cardkit import pictures  # only a live failure draws, so a grader never loads this
-
-    return pictures
-
-
-def sitting(t: Any, top: str, answers: Sequence[str], arguments: str = "") -> Sitting:
+def sitting(t: Probe, top: str, answers: Sequence[str], arguments: str = "") -> Sitting:
     """Play a sitting on a stacked deck. It must ask one question for each answer, and then end."""
     _stack(t, top)
     t.run(f"game = Blackjack({arguments}make_deck=stack)")
-    t.note("we typed", ", ".join(map(repr, answers)))
     seats: list[tuple[list[Seat], Seat]] = []
 
     def answer(_: Any) -> str:
@@ -136,10 +149,10 @@ def sitting(t: Any, top: str, answers: Sequence[str], arguments: str = "") -> Si
         return answers[len(seats) - 1]
 
     talk = t.talk("game.play()", answers=answer, eof=True)
-    lines = _lines(talk.screen)
-    t.note(
-        "your screen", "\n".join(["..."] * (len(lines) > _SCREEN_LINES) + lines[-_SCREEN_LINES:])
-    )
+    if not talk.eof:  # if it is, the failure has the screen already
+        lines = _lines(talk.screen)
+        cut = ["..."] if len(lines) > _SCREEN_LINES else []
+        t.note("the screen", "\n".join(cut + lines[-_SCREEN_LINES:]))
     if len(seats) > len(answers):
         t.fail(got="another question after our last answer", wanted="the sitting to end there")
     if len(seats) < len(answers):
@@ -162,7 +175,7 @@ def _seats(game: Any) -> tuple[list[Seat], Seat]:
 
 
 def _lines(screen: str) -> list[str]:
-    return [line.rstrip() for line in _COLOR_CODE.sub("", screen).splitlines() if line.strip()]
+    return lines_of(_COLOR_CODE.sub("", screen))
 
 
 def has_card(screen: str, name: str) -> bool:
@@ -183,7 +196,7 @@ class Sitting:
     `since` means after that answer was typed, and `until` up to that question, with its prompt.
     """
 
-    t: Any
+    t: Probe
     answers: list[str]
     screens: list[str]  # what led up to each question, and last what followed the last answer
     seats: list[tuple[list[Seat], Seat]]  # the players and the dealer at each question
