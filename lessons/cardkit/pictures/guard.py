@@ -1,10 +1,11 @@
 """Run a student's code for a picture or a widget, and turn what goes wrong into a message."""
 
 import threading
+import traceback
 from collections.abc import Callable
 from contextlib import nullcontext
 
-from cardkit.failures import explain, students_line
+from cardkit.failures import explain, place
 from cardkit.limits import Stopped, time_limit
 from cardkit.talk import scripted
 
@@ -26,7 +27,10 @@ def guarded(action: Callable[[], object], seconds: float | None = SECONDS) -> st
     except Problem as problem:
         return str(problem)
     except Stopped as stopped:
-        return f"Stopped: {stopped}. Is this an endless loop?\n{students_line(stopped)}".rstrip()
+        # The loop may be in any of the calls that were under way, so list them all.
+        calls = [place([frame]) for frame in traceback.walk_tb(stopped.__traceback__)]
+        lines = list(dict.fromkeys(filter(None, calls)))
+        return "\n".join([f"Stopped: {stopped}. Is this an endless loop?", *lines])
     except (Exception, SystemExit) as error:
         return explain(error)
     return ""

@@ -106,6 +106,7 @@ class ShuffleBias(Panel):
         )
         self.shuffles = self.shuffles or list(built_in.SHUFFLES.items())
         self.size = size
+        self.seconds = self.seconds if shuffles else None
         self.row(
             self.repeat_button("Shuffle 100 times", self.step, lambda: 100),
             self.repeat_button("Shuffle 10,000 times", self.step, lambda: 10_000, main=True),
@@ -118,7 +119,7 @@ class ShuffleBias(Panel):
         self.tallies = [Tally(name, shuffle, self.size) for name, shuffle in self.shuffles]
 
     def preview(self) -> None:
-        self.repeat(self.step, 600 if any(tally.places for tally in self.tallies) else 20_000)
+        self.repeat(self.step, 600 if any(tally.places for tally in self.tallies) else 10_000)
 
     def step(self) -> None:
         for tally in self.tallies:

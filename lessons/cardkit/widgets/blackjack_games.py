@@ -26,9 +26,9 @@ class LiveGame:
 
     def __init__(self, classes: Sequence[Any], names: Sequence[str], money: int) -> None:
         self.make_game, make_player, self.make_deck = classes
+        self.ranks: list[str] = []
         self.players = [make_player(name, money) for name in names]
         self.game = self.make_game(players=list(self.players), make_deck=self._deck)
-        self.ranks: list[str] = []
 
     def deal(self, bets: list[int], deck: str) -> None:
         """Start a round, with a bet for each seat. Those without money sit it out."""
