@@ -22,7 +22,7 @@ from cardkit.syntax import parse, remember
 _SUITS = ("heart", "club", "spade", "diamond")
 _PEOPLE = ("ann", "bob", "cy", "di", "ed")
 _DEFINITION = (ast.ClassDef, ast.FunctionDef)
-# Calls and returns, not seconds: the same verdict on any machine. The longest test needs 5,000.
+# Calls and returns, not seconds: the same verdict on any machine. A test's game needs far fewer.
 _MOST_STEPS = 200_000
 
 
@@ -141,25 +141,27 @@ def refuses(t: Probe, code: str, phrase: str, value: Any) -> None:
     )
 
 
-def watched(deck_class: Any) -> tuple[Any, list[Any]]:
-    """Return a new deck, and a list that grows by each card that its `return_card` is given."""
-    returned = []
+def returned_by(player: Any, deck: Any) -> list[Any]:
+    """Run `player.return_all(deck)`, and list the cards that `return_card` is given meanwhile."""
+    returned, original = [], type(deck).return_card
 
-    class Watched(deck_class):
-        def return_card(self, *args: Any, **kwargs: Any) -> Any:
-            returned.extend([*args, *kwargs.values()][:1])
-            return super().return_card(*args, **kwargs)
+    def watched(self: Any, *args: Any, **kwargs: Any) -> Any:
+        returned.extend([*args, *kwargs.values()][:1])
+        return original(self, *args, **kwargs)
 
-    deck = Watched()
-    returned.clear()  # a deck may fill itself through return_card
-    return deck, returned
+    type(deck).return_card = watched
+    try:
+        player.return_all(deck)
+    finally:
+        type(deck).return_card = original
+    return returned
 
 
 def shows_total(t: Probe, code: str, points: int) -> None:
     """Require that the code prints the total."""
     printed = t.talk(code).printed
     t.require(
-        re.search(rf"(?<![\d.]){points} points!", printed),
+        re.search(rf"(?<!\d){points} points!", printed),
         got=printed.strip() or "nothing printed",
         wanted=f"a printed line that contains '{points} points!'",
     )

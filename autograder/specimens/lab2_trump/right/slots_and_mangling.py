@@ -100,11 +100,11 @@ class Player:
         """Give back."""
         cards, self.__cards = self.__cards, []
         for card in cards:
-            deck.return_card(card)
+            CardDeck.return_card(deck, card)
 
     def show_hand(self):
         """Show, lowest card first."""
-        sys.stdout.write("=== My hand ===\nWorth: %d points!\n\n" % self.points())
+        sys.stdout.write("=== My hand ===\nWorth...%d points!\n\n" % self.points())
         for card in sorted(self.__cards, key=lambda card: card.rank):
             sys.stdout.write("%r  \n" % card)
 
