@@ -1,0 +1,19 @@
+"""Puts the rest of the course that `cardlab init` copies into the wheel; see pyproject.toml."""
+
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+
+class CourseFiles(BuildHookInterface):
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        if version == "editable":  # it reads the course from the checkout
+            return
+        # Hatch's own table can move neither single files, nor lessons/ apart from lessons/cardkit/.
+        root = Path(self.root)
+        for path in [root / "course.toml", root / "nbgrader_config.py", *root.glob("lessons/**/*")]:
+            name = path.relative_to(root).as_posix()
+            unwanted = name.startswith("lessons/cardkit/") or "/." in name or "__pycache__" in name
+            if path.is_file() and not unwanted:
+                build_data["force_include"][str(path)] = f"cardlab/template/{name}"
