@@ -16,7 +16,7 @@ from cardkit.talk import Talk
 
 MAIN = "DealHands.main()"
 CARD = re.compile(r"(?:\d+|[JQKA])[♣♢♡♠♦♥]")
-HAND = re.compile(r"\[[^][]*]")
+HAND = re.compile(rf"\[]|\[[^][]*{CARD.pattern}[^][]*]")
 LAST_PART = re.compile("error|not valid|is empty", re.IGNORECASE)
 DECK_SIZE, HAND_SIZE = 52, 5
 
@@ -237,7 +237,7 @@ class Printout:
 
 
 def _ends_opening(line: str) -> bool:
-    return bool(HAND.search(line) and cards_in(line)) or "what remains" in line.lower()
+    return bool(HAND.search(line)) or "what remains" in line.lower()
 
 
 def _rows(cards: list[str]) -> str:
