@@ -9,7 +9,7 @@ from cardkit import checks, mode
 from cardkit.failures import CheckFailed
 from cardkit.limits import Stopped, time_limit
 
-DIE = '''
+DIE = '''\
 class Die:
     """A die."""
     def __init__(self, sides):

@@ -1,9 +1,14 @@
 """The frozen records that pass between the steps of grading."""
 
-from dataclasses import dataclass
-from typing import Any, Literal
+import ast
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
 
 from cardkit.failures import Failure
+from cardkit.syntax import statements
 
 Role = Literal["text", "given", "practice", "answer", "test", "manual"]
 
@@ -16,10 +21,26 @@ class MasterCell:
     role: Role
     json: dict[str, Any]  # as nbgrader keeps it: with hidden tests, without solutions
     released: str  # its source as students get it
+    released_checksum: str = ""
     solution: str = ""  # for a cell that students fill in; a written one includes the marking guide
     title: str = ""
     lesson: str = ""  # the lesson to revisit
     points: float = 0
+    defines: tuple[str, ...] = ()  # the names that an answer must define
+    provides: tuple[str, ...] = ()  # the names that a given cell defines or loads
+    loads: tuple[tuple[str, tuple[str, ...]], ...] = ()  # what it loads: (notebook, names)
+
+    @property
+    def id(self) -> str:
+        return str(self.json.get("id", ""))
+
+    @property
+    def label(self) -> str:
+        return ", ".join(self.defines) or self.name
+
+    @property
+    def is_locked(self) -> bool:
+        return self.role == "test" or (self.role == "given" and bool(self.name))
 
     @property
     def source(self) -> str:
@@ -54,6 +75,11 @@ class Master:
     def having(self, *roles: Role) -> list[MasterCell]:
         return [cell for cell in self.cells if cell.role in roles]
 
+    @cached_property
+    def given_statements(self) -> frozenset[str]:
+        given = self.having("given")
+        return frozenset(ast.unparse(node) for cell in given for node in statements(cell.source))
+
 
 @dataclass(frozen=True)
 class Lab:
@@ -86,6 +112,8 @@ class NotebookResult:
     notes: tuple[str, ...] = ()  # repairs and tips, worded for the student
     problem: str = ""
     carried: bool = False  # scored on the reference's earlier classes
+    # By master cell: what it printed, and its PNG images. For autograded/; never stored.
+    outputs: Annotated[dict[int, tuple[str, tuple[str, ...]]], Field(exclude=True)] = field(default_factory=dict)
 
     @property
     def score(self) -> float:
@@ -99,7 +127,6 @@ class Result:
     student: str
     fingerprint: str  # of the hand-in, the lab and the settings that bear on scores
     notebooks: tuple[NotebookResult, ...]
-    notes: tuple[str, ...] = ()
 
     @property
     def score(self) -> float:

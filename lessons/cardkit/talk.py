@@ -106,7 +106,10 @@ def scripted(answers: Answers = ()) -> Iterator[Talk]:
         (sys, "stdout", _Terminal(keep=True)),
         (sys, "stderr", _Terminal(keep=False)),
     ]
-    kernel = getattr(get_ipython(), "kernel", None)
+    shell = get_ipython()
+    if hasattr(shell, "ask_exit"):  # or exit() in an answer would end the kernel
+        swaps.append((shell, "ask_exit", sys.exit))
+    kernel = getattr(shell, "kernel", None)
     if hasattr(kernel, "_input_request"):  # for an answer that kept the kernel's own input()
         swaps.append((kernel, "_allow_stdin", True))
         swaps.append((kernel, "_input_request", lambda prompt, *_, **__: _input(prompt)))
