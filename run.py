@@ -9,8 +9,6 @@
 The first run installs requirements.txt into .venv. To start afresh, delete that folder.
 """
 
-from __future__ import annotations
-
 import hashlib
 import os
 import signal
@@ -59,7 +57,8 @@ def install(*words: str) -> None:
         sys.exit("The install failed, as pip says above; check the network, then run this again.")
 
 
-def command(words: list[str]) -> list[str]:
+# Annotations are quoted so that an old Python gets as far as being told that it is too old.
+def command(words: "list[str]") -> "list[str]":
     if words[0] == "test":
         # A file's tests share browsers and graded classes, so each file stays in one process.
         return ["pytest", "-n", "2", "--dist", "loadfile", *words[1:]]
@@ -69,7 +68,7 @@ def command(words: list[str]) -> list[str]:
     return ["cardlab", *words]
 
 
-def main(words: list[str]) -> None:
+def main(words: "list[str]") -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit(f"This is Python {sys.version.split()[0]}; run this with Python 3.11 or later.")
     if not words:
