@@ -21,7 +21,8 @@ MOST_CELLS = 5000
 LONGEST_NAME = 255
 IGNORED = ("__MACOSX", "__pycache__", "cardkit", "feedback", "venv")
 # Written by nbgrader's exchange or by `cardlab collect`, not by the student.
-TIMESTAMP, SECRET, LATE = BOOKKEEPING = ("timestamp.txt", "submission_secret.txt", "late.txt")
+BOOKKEEPING = ("timestamp.txt", "submission_secret.txt", "late.txt", "refused.txt")
+TIMESTAMP, SECRET, LATE, REFUSED = BOOKKEEPING
 
 
 class Refused(Exception):
@@ -76,6 +77,9 @@ def read_folder(folder: Path, limits: Limits | None = None) -> HandIn:
     try:
         if folder.is_symlink():
             raise Refused("its folder is a link, which may point anywhere")
+        if (mark := folder / REFUSED).is_file() and not mark.is_symlink():
+            with mark.open("rb") as file:
+                raise Refused(decode(file.read(1000)).strip() or f"it holds a {REFUSED}")
         return _sorted_out(dict(_walk(folder, folder, budget)), budget)
     except Refused as refusal:
         cause = str(refusal)
