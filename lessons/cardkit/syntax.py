@@ -39,6 +39,7 @@ def parse(source: str) -> ast.Module:
             raise SyntaxError(f"Python cannot read this cell: {error}") from None
 
 
+@lru_cache(maxsize=1024)  # text cells too, which are the slowest to rule out
 def statements(source: str) -> list[ast.stmt]:
     """A cell's top-level statements; none if it is not Python."""
     try:
