@@ -14,18 +14,6 @@ from cardlab.specimens import entry_for
 from cardlab.terminal import say, table
 from cardlab.text import count
 
-HEADERS = [
-    "Lab",
-    "Right answers accepted",
-    "Mistakes caught",
-    "Changes",
-    "Same behaviour",
-    "Free",
-    "Unexplained",
-    "Caught, strict",
-    "Caught, without the free",
-]
-
 
 def run_audits(course: Course, name: str | None, specimens_only: bool, jobs: int | None) -> bool:
     """Audit one lab, or all. Returns whether every specimen fared as it should."""
@@ -36,8 +24,8 @@ def run_audits(course: Course, name: str | None, specimens_only: bool, jobs: int
     for lab_name in names:
         audits.append(_with_progress(course, lab_name, specimens_only, jobs))
         _findings(audits[-1])
-    columns = 3 if specimens_only else len(HEADERS)
-    table(HEADERS[:columns], [_figures(audit)[:columns] for audit in audits])
+    figures = [_figures(audit) for audit in audits]
+    table(["", *names], [[row, *(lab[row] for lab in figures)] for row in figures[0]])
     return not any(audit.refused or audit.missed for audit in audits)
 
 
@@ -88,22 +76,26 @@ def _diff(change: Change, remark: str) -> None:
     say(f"+ {change.new}", "green")
 
 
-def _figures(audit: Audit) -> list[str]:
+def _figures(audit: Audit) -> dict[str, str]:
     right, mistakes = len(audit.specimens.right), len(audit.specimens.mistakes)
+    figures = {
+        "Right accepted": f"{right - len(audit.refused)} of {right}",
+        "Mistakes caught": f"{mistakes - len(audit.missed)} of {mistakes}",
+    }
+    if audit.changes is None:
+        return figures
     free = len(audit.excused(free=True))
-    return [
-        audit.lab,
-        f"{right - len(audit.refused)} of {right}",
-        f"{mistakes - len(audit.missed)} of {mistakes}",
-        str(len(audit.changes or [])),
-        str(len(audit.excused(free=False))),
-        str(free),
-        str(len(audit.unexplained)),
-        _share(audit.caught, audit.altering),
-        _share(audit.caught, audit.altering - free),
-    ]
+    return figures | {
+        "Changes made": str(len(audit.changes)),
+        "  caught": str(audit.caught),
+        "  same behaviour": str(len(audit.excused(free=False))),
+        "  free": str(free),
+        "  unexplained": str(len(audit.unexplained)),
+        "Strict figure": _share(audit.caught, audit.altering),
+        "Without the free": _share(audit.caught, audit.altering - free),
+    }
 
 
 def _share(part: int, whole: int) -> str:
     """Rounded down, so that a target is never met by rounding."""
-    return f"{part} of {whole} ({1000 * part // whole / 10}%)" if whole else "-"
+    return f"{1000 * part // whole / 10}% of {whole}" if whole else "-"

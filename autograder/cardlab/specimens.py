@@ -100,7 +100,8 @@ def entry_for(change: Change) -> str:
 def _quoted(text: str) -> str:
     if re.search(r'["\\]', text) and "'" not in text and text.isprintable():
         return f"'{text}'"
-    return json.dumps(text, ensure_ascii=not text.isprintable())
+    quoted = json.dumps(text, ensure_ascii=False)
+    return "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in quoted)
 
 
 def _right(path: Path, lab: Lab) -> Answers:

@@ -1,0 +1,50 @@
+"""The proof that the course's own tests are right."""
+
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from cardlab.audit import audit_lab, fault, without_carrying
+from cardlab.course import Course
+from cardlab.grader import Grader
+from cardlab.handins import filled_in
+from cardlab.masters import compile_lab
+from cardlab.read import from_files
+from cardlab.specimens import read_specimens
+
+COURSE = Course.find(Path(__file__).parent)
+RUNS = 20
+
+pytestmark = pytest.mark.parametrize("name", ["lab1_cards", "lab2_trump", "lab3_blackjack"])
+
+
+@cache
+def lab(name):
+    return compile_lab(COURSE, name)
+
+
+def test_every_right_answer_is_accepted_and_every_mistake_meets_its_hint(name):
+    audit = audit_lab(COURSE, lab(name), specimens_only=True)
+    assert len(audit.specimens.right) >= 5
+    assert len(audit.specimens.mistakes) >= 25
+    assert audit.refused == {}
+    assert audit.missed == {}
+
+
+@pytest.mark.full
+def test_right_answers_get_full_marks_on_every_run(name):
+    right = read_specimens(COURSE.root, lab(name)).right
+    hand_ins = [(style, from_files(filled_in(lab(name), own))) for style, own in right.items()]
+    with Grader.of(without_carrying(COURSE), lab(name)) as grader:
+        results = list(grader.grade_all(hand_ins * RUNS))
+    full = sum(cell.points for master in lab(name).masters for cell in master.having("test"))
+    assert [(r.student, fault(r)) for r in results if r.score != full] == []
+    assert len(results) == RUNS * len(right)
+
+
+@pytest.mark.full
+def test_at_least_98_percent_of_the_changes_that_alter_behaviour_are_caught(name):
+    audit = audit_lab(COURSE, lab(name))
+    assert audit.stale == []
+    assert audit.caught / audit.altering >= 0.98, audit.survivors
