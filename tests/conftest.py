@@ -1,5 +1,13 @@
+import shutil
+
 import pytest
 from hypothesis import settings
+from typer.testing import CliRunner
+
+from cardlab.build import build
+from cardlab.cli import app
+from cardlab.course import Course, init
+from courses import make_tiny
 
 pytest_plugins = ["browser"]
 
@@ -21,3 +29,33 @@ def pytest_collection_modifyitems(config, items):
 @pytest.fixture(autouse=True)
 def plain_terminal(monkeypatch):
     monkeypatch.setenv("COLUMNS", "200")
+
+
+@pytest.fixture
+def cardlab():
+    """Runs the command in this process, and returns Typer's result."""
+    return lambda *words: CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False)
+
+
+@pytest.fixture
+def course(tmp_path, monkeypatch):
+    """The path of a new copy of the real course, not yet built, which is the working folder."""
+    root = init(tmp_path / "course").root
+    monkeypatch.chdir(root)
+    return root
+
+
+@pytest.fixture(scope="session")
+def built_tiny(tmp_path_factory):
+    root = tmp_path_factory.mktemp("tiny")
+    make_tiny(root)
+    build(Course.find(root))
+    return root
+
+
+@pytest.fixture
+def tiny(built_tiny, tmp_path, monkeypatch):
+    """The path of a built course with the one lab of courses.py, which is the working folder."""
+    root = shutil.copytree(built_tiny, tmp_path / "tiny")
+    monkeypatch.chdir(root)
+    return root

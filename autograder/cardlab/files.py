@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from fnmatch import fnmatch
 from pathlib import Path
@@ -23,6 +23,14 @@ def write(path: Path, content: str | bytes) -> None:
         os.replace(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Make a generated folder hold these files and no others."""
+    for name, data in files.items():
+        write(folder / name, data)
+    for name in contents(folder).keys() - files.keys():
+        (folder / name).unlink()
 
 
 def contents(folder: Path) -> dict[str, bytes]:

@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from functools import partial
 from pathlib import Path
@@ -10,7 +10,8 @@ from queue import LifoQueue
 
 from cardlab import handins
 from cardlab.course import Course
-from cardlab.files import contents, digest
+from cardlab.files import digest
+from cardlab.masters import lab_files
 from cardlab.match import Matcher
 from cardlab.mend import Work, mend
 from cardlab.plan import earlier, plan
@@ -64,9 +65,7 @@ class Grader:
 
     @classmethod
     def of(cls, course: Course, lab: Lab, jobs: int | None = None) -> "Grader":
-        files = contents(course.root / "source" / lab.name)
-        data = {name: content for name, content in files.items() if not name.endswith(".ipynb")}
-        return cls(lab, course.settings, data, course.root, jobs)
+        return cls(lab, course.settings, lab_files(course, lab.name), course.root, jobs)
 
     def __enter__(self) -> "Grader":
         return self
@@ -82,14 +81,20 @@ class Grader:
         return next(self.grade_all([(student, hand_in)]))
 
     def grade_all(
-        self, hand_ins: Iterable[tuple[str, HandIn]], stop_early: bool = False
+        self,
+        hand_ins: Iterable[tuple[str, HandIn]],
+        stop_early: bool = False,
+        skip: Collection[str] = (),
     ) -> Iterator[Result]:
-        """Results as they finish. `stop_early` ends each at its first failure other than style."""
+        """Results as they finish. `stop_early` ends each at its first failure other than style.
+
+        The notebooks named in `skip` are left out, though later ones still load their answers.
+        """
         pending: set[Future[Result]] = set()
         for student, hand_in in hand_ins:
             works = mend(self.lab, hand_in, self._matcher)
             mark = fingerprint(self.lab, self.settings, hand_in)
-            task = partial(self._grade, student, mark, works, hand_in.files, stop_early)
+            task = partial(self._grade, student, mark, works, hand_in.files, stop_early, skip)
             pending.add(self._pool.submit(task))
             if len(pending) > self.jobs:  # read only a little ahead, to keep memory flat
                 done, pending = wait(pending, return_when=FIRST_COMPLETED)
@@ -105,6 +110,7 @@ class Grader:
         works: dict[str, Work],
         files: Mapping[str, bytes],
         stop_early: bool,
+        skip: Collection[str],
     ) -> Result:
         runner, patience = self._idle.get(), Patience()
         results: dict[str, NotebookResult] = {}
@@ -120,7 +126,7 @@ class Grader:
             return score(master, work, steps, run)
 
         try:
-            for master in self.lab.masters:
+            for master in (m for m in self.lab.masters if m.name not in skip):
                 if problem := works[master.name].problem:
                     result = NotebookResult(master.name, {}, problem=problem)
                 else:

@@ -24,11 +24,18 @@ def lab_fingerprint(course: Course, name: str) -> str:
     source = contents(course.root / "source" / name)
     config = course.root / "nbgrader_config.py"
     parts = [part for item in source.items() for part in item]
-    return digest([_own_code(), config.read_bytes() if config.exists() else b"", *parts])
+    return digest([config.read_bytes() if config.exists() else b"", *parts])
+
+
+def lab_files(course: Course, name: str) -> dict[str, bytes]:
+    """The files that go with a lab's notebooks, such as data."""
+    found = contents(course.root / "source" / name)
+    return {file: data for file, data in found.items() if not file.endswith(".ipynb")}
 
 
 @cache
-def _own_code() -> str:
+def engine() -> str:
+    """Changes with the grader's own code, so that an upgrade grades again."""
     files = [*PACKAGE.glob("*.py"), *PACKAGE.glob("run/*.py")]
     files += Path(cardkit.__file__).parent.glob("*.py")
     return digest(path.read_bytes() for path in sorted(files))
@@ -84,7 +91,7 @@ def _release(course: Course, name: str) -> dict[str, list[Any]]:
         except Exception as error:
             cause = str(error.__context__ or error).strip().split("\n")[0].rstrip(".")
             raise CardlabError(
-                f"nbgrader cannot release source/{name}/{path.name} ({cause}); mend it in JupyterLab."
+                f"nbgrader cannot release source/{name}/{path.name} ({cause}); mend that file."
             ) from None
     return stages
 
@@ -102,7 +109,9 @@ def nbgrader_config(course: Course) -> Any:
     return config
 
 
-def _master(lab: str, name: str, names: list[str], written: Any, kept: Any, released: Any) -> Master:
+def _master(
+    lab: str, name: str, names: list[str], written: Any, kept: Any, released: Any
+) -> Master:
     metadata = dict(released.metadata)
     own = metadata["cardlab"] = dict(metadata.get("cardlab", {}))
     own.update(lab=lab, notebooks=names)
@@ -127,7 +136,9 @@ def _master(lab: str, name: str, names: list[str], written: Any, kept: Any, rele
                 released=public.source,
                 released_checksum=public.metadata.get("nbgrader", {}).get("checksum", ""),
                 solution=solution if grading.get("solution") else "",
-                title=_title(cell.source, public.source) or cell_name if role == "test" else cell_name,
+                title=_title(cell.source, public.source) or cell_name
+                if role == "test"
+                else cell_name,
                 lesson=cell.metadata.get("cardlab", {}).get("lesson", own.get("lesson", "")),
                 points=float(grading.get("points", 0)) if role in ("test", "manual") else 0,
                 defines=_defines(cell_name, solution, tested) if is_answer else (),

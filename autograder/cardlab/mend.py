@@ -52,11 +52,18 @@ def _choose(master: Master, versions: list[Work], damaged: list[str]) -> Work:
     expected = f"{master.name}.ipynb"
     best = max(
         versions,
-        key=lambda v: (v.started, PurePosixPath(v.file).name == expected, -v.file.count("/"), v.file),
+        key=lambda v: (
+            v.started,
+            PurePosixPath(v.file).name == expected,
+            -v.file.count("/"),
+            v.file,
+        ),
     )
     notes = [f"{file} could not be read, so we graded {best.file}." for file in damaged]
     if others := [version.file for version in versions if version.answers != best.answers]:
-        notes.append(f"There were several versions. We graded {best.file}, not {', '.join(others)}.")
+        notes.append(
+            f"There were several versions. We graded {best.file}, not {', '.join(others)}."
+        )
     elif PurePosixPath(best.file).name != expected:
         notes.append(f"We recognised {best.file} as {expected}.")
     return replace(best, notes=(*notes, *best.notes))
@@ -79,7 +86,9 @@ def _take(master: Master, notebook: Notebook) -> Work:
             answers[wanted.name] = _written(master, wanted, notebook.cells, origins)
         elif wanted.is_filled_in and wanted.role != "practice":
             # Another answer's cell counts only if the name is not that answer's own.
-            rivals = [o and o is not wanted and set(o.defines) & set(wanted.defines) for o in origins]
+            rivals = [
+                o and o is not wanted and set(o.defines) & set(wanted.defines) for o in origins
+            ]
             cells = [Cell("") if rival else cell for cell, rival in zip(own, rivals, strict=True)]
             found = candidates(cells, wanted.name, wanted.defines)
             answers[wanted.name] = cells[found[0]].code if found else ""
@@ -87,7 +96,9 @@ def _take(master: Master, notebook: Notebook) -> Work:
                 places[wanted.name] = found[0]
                 notes += _repairs(wanted, [cells[index] for index in found])
             elif wanted not in origins:
-                notes.append(f"The answer cell for {wanted.label} is gone, and no other defines it.")
+                notes.append(
+                    f"The answer cell for {wanted.label} is gone, and no other defines it."
+                )
 
     given = [cell for cell in master.cells if cell.role == "given"]
     known = {name for cell in given for name in cell.provides}

@@ -46,7 +46,9 @@ def plan(
                     steps += answer(other, works[name], -1)
                 if replaced:
                     given = [c.source for c in masters[name].having("given")]
-                    steps += [Step("reference", text) for text in given + [c.solution for c in cells]]
+                    steps += [
+                        Step("reference", text) for text in given + [c.solution for c in cells]
+                    ]
                     swapped = tuple(n for n in names if n not in answers)
                     steps.append(Step("replace" if name in replaced else "keep", names=swapped))
         elif cell.is_code and cell.role in ("answer", "manual"):

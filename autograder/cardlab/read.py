@@ -8,6 +8,7 @@ import stat
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
@@ -184,3 +185,16 @@ def _why_not_json(text: str) -> str:
     if re.search(r"^(class |def |import |# In\[|# %%|#!)", text, re.MULTILINE):
         return "is a Python script (a .py export), not a notebook"
     return "is not a notebook"
+
+
+def bookkeeping(folder: Path) -> dict[str, bytes]:
+    """The small files that say when and how a hand-in came."""
+    found = {}
+    for name in BOOKKEEPING:
+        with suppress(OSError):
+            if (folder / name).is_file() and not (
+                (folder / name).is_symlink() or folder.is_symlink()
+            ):
+                with open(folder / name, "rb") as file:
+                    found[name] = file.read(1000)
+    return found

@@ -84,7 +84,7 @@ class Master:
 @dataclass(frozen=True)
 class Lab:
     name: str
-    fingerprint: str  # changes with source/<lab>/ and with the grader
+    fingerprint: str  # changes with source/<lab>/
     masters: tuple[Master, ...]
 
     @property
@@ -113,7 +113,9 @@ class NotebookResult:
     problem: str = ""
     carried: bool = False  # scored on the reference's earlier classes
     # By master cell: what it printed, and its PNG images. For autograded/; never stored.
-    outputs: Annotated[dict[int, tuple[str, tuple[str, ...]]], Field(exclude=True)] = field(default_factory=dict)
+    outputs: Annotated[dict[int, tuple[str, tuple[str, ...]]], Field(exclude=True)] = field(
+        default_factory=dict
+    )
 
     @property
     def score(self) -> float:

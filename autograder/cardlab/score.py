@@ -66,7 +66,11 @@ def better(master: Master, own: NotebookResult, carried: NotebookResult) -> Note
     for verdict in carried.verdicts:
         if failure := verdict.failure:
             # A hint is safe if the master holds it word for word.
-            hints = [t for label, t in failure.rows if label == "hint" and _is_hint(t, sources[verdict.name])]
+            hints = [
+                t
+                for label, t in failure.rows
+                if label == "hint" and _is_hint(t, sources[verdict.name])
+            ]
             rows = [("you got", "a failure, on the course's earlier classes too")]
             rows += [("hint", hint) for hint in hints[:1]]
             if (seen := first.get(verdict.name)) and seen.started:

@@ -101,11 +101,14 @@ class Session:
         self.reserve = bytes(4 * MB)  # freed to report a full memory
 
     def say(self, **event: Any) -> None:
-        os.write(self.events, json.dumps(event, ensure_ascii=False).encode(errors="replace") + b"\n")
+        os.write(
+            self.events, json.dumps(event, ensure_ascii=False).encode(errors="replace") + b"\n"
+        )
 
     def run(self) -> None:
         self.say(event="ready")
-        for self.index, step in enumerate(self.job.steps):
+        for index, step in enumerate(self.job.steps):
+            self.index = index
             if step.kind in ("replace", "keep"):
                 self.exchange(step)
                 continue

@@ -153,7 +153,11 @@ def _call_filter() -> Any:
     # Before its third version Landlock misses a truncation, which O_TRUNC does even when reading.
     for name, flags in (("open", 1), ("openat", 2)):
         rules.remove((seccomp.ALLOW, name))
-        for mask, value in ((os.O_TRUNC, 0), (os.O_ACCMODE, os.O_WRONLY), (os.O_ACCMODE, os.O_RDWR)):
+        for mask, value in (
+            (os.O_TRUNC, 0),
+            (os.O_ACCMODE, os.O_WRONLY),
+            (os.O_ACCMODE, os.O_RDWR),
+        ):
             rules.append((seccomp.ALLOW, name, seccomp.Arg(flags, seccomp.MASKED_EQ, mask, value)))
     for action, name, *conditions in rules:
         if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) != -1:  # an older library lacks some

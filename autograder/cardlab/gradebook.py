@@ -1,0 +1,121 @@
+"""Opens nbgrader's gradebook.db, with our own tables beside its."""
+
+import os
+import sqlite3
+import sysconfig
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+from uuid import uuid4
+
+from pydantic import TypeAdapter
+
+from cardlab.course import Course
+from cardlab.errors import CardlabError
+from cardlab.masters import nbgrader_config
+from cardlab.records import Lab, Result
+
+VERSION = 1
+SCHEMA = """
+CREATE TABLE IF NOT EXISTS cardlab_version (version INTEGER NOT NULL);
+CREATE TABLE IF NOT EXISTS cardlab_lab (lab TEXT PRIMARY KEY, engine TEXT, json TEXT);
+CREATE TABLE IF NOT EXISTS cardlab_result (
+    lab TEXT, student TEXT, engine TEXT, json TEXT, shown TEXT, PRIMARY KEY (lab, student));
+-- Manual scores and comments of cells that were removed, in case they come back.
+CREATE TABLE IF NOT EXISTS cardlab_shelf (
+    submission TEXT, notebook TEXT, cell TEXT, field TEXT, value,
+    PRIMARY KEY (submission, notebook, cell, field));
+-- The ids that an LMS has for a student, and who is on each lab's roster.
+CREATE TABLE IF NOT EXISTS cardlab_key (key TEXT PRIMARY KEY, student TEXT);
+CREATE TABLE IF NOT EXISTS cardlab_roster (lab TEXT, student TEXT);
+CREATE INDEX IF NOT EXISTS cardlab_grades ON grade (notebook_id);
+CREATE INDEX IF NOT EXISTS cardlab_comments ON comment (notebook_id);
+CREATE INDEX IF NOT EXISTS cardlab_notebooks ON submitted_notebook (assignment_id);
+"""
+
+LAB, RESULT = TypeAdapter(Lab), TypeAdapter(Result)
+
+
+@contextmanager
+def open_gradebook(course: Course) -> Iterator[sqlite3.Connection]:
+    """A connection; `with db:` makes a transaction."""
+    path = course.root / "gradebook.db"
+    try:
+        if not path.exists() or not path.stat().st_size:
+            _create(course, path)
+        with closing(sqlite3.connect(path, timeout=30)) as db:
+            db.executescript(f"BEGIN; {SCHEMA} COMMIT;")
+            with db:
+                version = value(db, "SELECT version FROM cardlab_version")
+                if version is None:
+                    db.execute("INSERT INTO cardlab_version VALUES (?)", [VERSION])
+                elif version > VERSION:
+                    raise CardlabError("gradebook.db is from a newer cardlab; upgrade cardlab.")
+            yield db
+    except sqlite3.DatabaseError as error:
+        raise CardlabError(
+            f"gradebook.db cannot be used ({error}); check the disk's free space, close other "
+            "programs that hold it, or restore it from a backup, and run the command again."
+        ) from None
+
+
+def _create(course: Course, path: Path) -> None:
+    from nbgrader.api import Gradebook
+    from sqlalchemy.exc import DBAPIError
+
+    draft = path.with_name("gradebook.db.part")
+    draft.unlink(missing_ok=True)
+    # nbgrader calls `alembic` by name, which is not on PATH unless the environment is activated.
+    search = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
+    try:
+        with patch.dict(os.environ, PATH=search):
+            Gradebook(f"sqlite:///{draft}", course_id(course)).close()
+    except DBAPIError as error:
+        raise sqlite3.DatabaseError(error.orig) from None
+    draft.replace(path)
+
+
+def course_id(course: Course) -> str:
+    return str(nbgrader_config(course).CourseDirectory.get("course_id") or "default_course")
+
+
+def value(db: sqlite3.Connection, query: str, *arguments: object) -> Any:
+    """The first column of the first row, or None."""
+    row = db.execute(query, arguments).fetchone()
+    return row[0] if row else None
+
+
+def row_id(db: sqlite3.Connection, table: str, key: dict[str, Any], **defaults: Any) -> str:
+    """The id of the row with this key, which is made if need be."""
+    where = " AND ".join(f"{column} = ?" for column in key)
+    found = value(db, f"SELECT id FROM {table} WHERE {where}", *key.values())
+    if found is None:
+        row = {"id": uuid4().hex} | key | defaults
+        marks = ", ".join("?" * len(row))
+        db.execute(f"INSERT INTO {table} ({', '.join(row)}) VALUES ({marks})", [*row.values()])
+        found = row["id"]
+    return str(found)
+
+
+def submission_id(db: sqlite3.Connection, lab: str, student: str) -> str | None:
+    query = """SELECT s.id FROM submitted_assignment s JOIN assignment a ON a.id = s.assignment_id
+        WHERE a.name = ? AND s.student_id = ?"""
+    return value(db, query, lab, student)
+
+
+def stored_lab(db: sqlite3.Connection, name: str) -> tuple[Lab | None, str]:
+    """The lab as last built or graded, and the engine that read it."""
+    query = "SELECT json, engine FROM cardlab_lab JOIN assignment ON name = lab WHERE lab = ?"
+    row = db.execute(query, [name]).fetchone()
+    return (LAB.validate_json(row[0]), row[1]) if row else (None, "")
+
+
+def stored_result(db: sqlite3.Connection, lab: str, student: str) -> tuple[Result | None, str]:
+    """A student's last result, and the engine that graded it."""
+    query = "SELECT json, engine FROM cardlab_result WHERE lab = ? AND student = ?"
+    row = db.execute(query, [lab, student]).fetchone()
+    if not row or not submission_id(db, lab, student):
+        return None, ""
+    return RESULT.validate_json(row[0]), row[1]
