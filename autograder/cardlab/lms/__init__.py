@@ -1,0 +1,1 @@
+"""Hand-ins from a learning management system (LMS), and grades back to it."""

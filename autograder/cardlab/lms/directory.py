@@ -1,0 +1,154 @@
+"""Who is who: ties the ids of downloads and rosters to the students in the gradebook."""
+
+import sqlite3
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from itertools import count
+
+from cardlab.course import Course
+from cardlab.gradebook import open_gradebook
+from cardlab.lms.people import Person, account, file_name, folded, scope
+
+CANVAS_TEST_STUDENT = "Test Student"
+
+
+class Directory:
+    """A name alone ties two records only where a roster shows that one person has it."""
+
+    def __init__(self, course: Course, book: sqlite3.Connection) -> None:
+        self.book = book
+        self.names = {folder.name: "" for folder in (course.root / "submitted").glob("*")}
+        for student, first, last in book.execute("SELECT id, first_name, last_name FROM student"):
+            self.names[student] = " ".join(filter(None, (first, last)))
+        # A student's id counts as their user name, as it does on nbgrader's exchange.
+        self.owners = {account(student): student for student in self.names}
+        emails = """SELECT email, id FROM student WHERE email > ''
+            GROUP BY lower(email) HAVING count(*) = 1"""
+        self.owners |= {account(email): student for email, student in book.execute(emails)}
+        self.scopes: dict[str, set[str]] = defaultdict(set)
+        for key, student in book.execute("SELECT key, student FROM cardlab_key"):
+            self.owners[key] = student
+            self.scopes[student].add(scope(key))
+
+    def roster(self, lab: str) -> list[str]:
+        """The students on the roster last given for this lab, or else for any lab."""
+        rows = self.book.execute(
+            "SELECT lab, student FROM cardlab_roster ORDER BY rowid"
+        ).fetchall()
+        chosen = lab if not rows or any(row[0] == lab for row in rows) else rows[-1][0]
+        return [row[1] for row in rows if row[0] == chosen]
+
+    def enrol(self, lab: str, people: list[Person]) -> None:
+        """Remember a roster, and its names."""
+        people = [
+            person
+            for person in dict.fromkeys(people)
+            if not (person.name == CANVAS_TEST_STUDENT and scope(person.keys[0]) == "canvas")
+        ]
+        # Somebody with an account of their own is not taken for a namesake with another.
+        strangers = [student for student in self.names if "account" not in self.scopes[student]]
+        students = self._place(people, strangers, rename=True)
+        if set(students.values()) != set(self.roster(lab)) or not self._has_roster(lab):
+            self.book.execute("DELETE FROM cardlab_roster WHERE lab = ?", (lab,))
+            rows = [(lab, student) for student in students.values()]
+            self.book.executemany("INSERT INTO cardlab_roster VALUES (?, ?)", rows)
+
+    def identify(self, lab: str, senders: list[Person]) -> dict[Person, str]:
+        """The student who each sender in a download is; new ones are added."""
+        return self._place(senders, self.roster(lab), rename=False)
+
+    def _has_roster(self, lab: str) -> bool:
+        query = "SELECT 1 FROM cardlab_roster WHERE lab = ?"
+        return self.book.execute(query, (lab,)).fetchone() is not None
+
+    def _place(self, people: list[Person], known: list[str], rename: bool) -> dict[Person, str]:
+        students = self.match(people)
+        namesakes = defaultdict(list)
+        for student in self.names:
+            namesakes[folded(self.names[student])].append(student)
+        uses = Counter(folded(person.name) for person in people)
+        free = set(known) - set(students.values())
+        ids = {student.casefold() for student in self.names}
+        for person in people:
+            name = folded(person.name)
+            if person not in students:
+                alike = namesakes[name] if name and uses[name] == 1 else []
+                if len(alike) == 1 and alike[0] in free and self._could_be(alike[0], person):
+                    students[person] = alike[0]
+                else:
+                    students[person] = _unused(file_name(person.wanted_id), ids)
+            self._record(students[person], person, rename)
+        return students
+
+    def match(self, people: Iterable[Person]) -> dict[Person, str]:
+        """The students whom these people's keys name: the LMS's own id first, and each once."""
+        found: dict[str, Person] = {}
+        waiting = list(people)
+        for person in waiting:
+            if student := self.owners.get(person.keys[0]):
+                found.setdefault(student, person)
+        placed = set(found.values())
+        for person in (person for person in waiting if person not in placed):
+            keys = [
+                *person.keys[1:],
+                *([account(file_name(person.wanted_id))] if _is_folder(person) else []),
+            ]
+            for student in filter(None, map(self.owners.get, keys)):
+                # A worksheet of another Moodle assignment may have left its ids here.
+                moodle = "moodle:" in person.keys[0]
+                if student not in found and (moodle or self._could_be(student, person)):
+                    found[student] = person
+                    break
+        return {person: student for student, person in found.items()}
+
+    def _could_be(self, student: str, person: Person) -> bool:
+        """Nobody has two ids of one kind, though they may have several accounts."""
+        kind = scope(person.keys[0])
+        return kind == "account" or kind not in self.scopes[student]
+
+    def _record(self, student: str, person: Person, rename: bool) -> None:
+        for key in person.keys:
+            self.book.execute("INSERT OR IGNORE INTO cardlab_key VALUES (?, ?)", (key, student))
+            self.owners.setdefault(key, student)
+            self.scopes[student].add(scope(key))
+        self.owners.setdefault(account(student), student)
+        self.book.execute("INSERT OR IGNORE INTO student (id) VALUES (?)", (student,))
+        if person.name and (rename or not self.names.get(student)):
+            last = person.last_name or person.name.rpartition(" ")[2]
+            first = person.name.removesuffix(last).strip()
+            self.book.execute(
+                "UPDATE student SET first_name = ?, last_name = ?, "
+                "email = coalesce(?, email) WHERE id = ?",
+                (first or None, last, person.email or None, student),
+            )
+            self.names[student] = person.name
+        self.names.setdefault(student, "")
+
+
+def _is_folder(person: Person) -> bool:
+    return person.keys[0].startswith("folder:")
+
+
+def _unused(wanted: str, ids: set[str]) -> str:
+    """An id that differs from all others even where file names ignore case."""
+    numbered = (f"{wanted}_{n}" if n > 1 else wanted for n in count(1))
+    student = next(name for name in numbered if name.casefold() not in ids)
+    ids.add(student.casefold())
+    return student
+
+
+def missing(course: Course, lab: str) -> dict[str, str]:
+    """The names, by id, of the students on the roster who handed in nothing."""
+    with open_gradebook(course) as book:
+        directory = Directory(course, book)
+        roster, names = directory.roster(lab), directory.names
+    present = set(course.students(lab))
+    absent = sorted(set(roster) - present)
+    # Namesakes whose work could not be tied to the roster are not absent, if it is all there.
+    untied = Counter(folded(names[student]) for student in present - set(roster))
+    wanted = Counter(folded(names[student]) for student in absent)
+    return {
+        student: names[student] or student
+        for student in absent
+        if not (name := folded(names[student])) or untied[name] < wanted[name]
+    }

@@ -1,0 +1,194 @@
+"""Finds the people in a sheet: Canvas's grades, Moodle's worksheet, or any class list."""
+
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+
+from cardlab.errors import CardlabError
+from cardlab.lms.dates import read_time
+from cardlab.lms.people import Person, account, folded, slug
+from cardlab.lms.sheets import Row, Sheet, number, read_sheet
+
+# Headers, as `plain` gives them. A Moodle sheet in another language is read by its shape.
+FULL_NAME = ("student", "fullname", "name", "studentname", "vollständigername")
+FIRST_NAME = ("firstname", "givenname", "vorname")
+LAST_NAME = ("lastname", "surname", "familyname", "nachname")
+LOGIN = ("sisloginid", "username", "login", "loginid", "anmeldename")
+NUMBER = ("sisuserid", "studentid", "idnumber", "orgdefinedid", "matrikelnummer")
+MAXIMUM = ("maximumgrade", "bestwertung")
+PARTICIPANT = re.compile(r"(\D+?)\s*(\d+)")
+CANVAS_USER = re.compile(r"(\d+)(?:[.,]0+)?")
+EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
+
+
+def plain(header: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFC", header).casefold()))
+
+
+@dataclass(frozen=True)
+class Table:
+    """A sheet from its header down."""
+
+    sheet: Sheet
+    header: Row
+    body: tuple[Row, ...]
+
+    @property
+    def columns(self) -> range:
+        return range(len(self.header.cells))
+
+    def column(self, *names: str) -> int | None:
+        return next(
+            (c for name in names for c in self.columns if plain(self.header[c]) == name), None
+        )
+
+    def mostly(self, pattern: re.Pattern[str], column: int) -> bool:
+        cells = [row[column] for row in self.body if row[column]]
+        return sum(bool(pattern.fullmatch(cell)) for cell in cells) * 2 > len(cells)
+
+
+@dataclass(frozen=True)
+class Roster:
+    kind: str  # "Canvas", "Moodle" or "class list"
+    table: Table
+    people: dict[Row, Person]
+    name_columns: tuple[int, ...]
+    maximum_column: int | None = None  # Moodle's
+
+    def handed_in(self) -> dict[str, datetime]:
+        """Moodle's "Last modified (submission)", by key. The grade's time stands after it."""
+        if self.maximum_column is None:
+            return {}
+        header = self.table.header
+        later = [c for c in self.table.columns[self.maximum_column :] if header[c].endswith(")")]
+        column = self.table.column("lastmodifiedsubmission", "zuletztgeändertabgabe")
+        column = later[0] if column is None and len(later) == 2 else column
+        times = {person.keys[0]: read_time(row[column]) for row, person in self.people.items()}
+        return {key: time for key, time in times.items() if time}
+
+    def belongs_with(self, senders: list[Person]) -> bool:
+        """False for the worksheet of another Moodle assignment than these people handed in to."""
+        theirs = {p.keys[0]: folded(p.name) for p in senders if p.keys[0].startswith("moodle:")}
+        if self.kind != "Moodle" or not theirs:
+            return True
+        ours = {person.keys[0]: folded(person.name) for person in self.people.values()}
+        both = ours.keys() & theirs.keys()
+        if len(set(theirs.values())) == 1 < len(theirs):  # anonymous: all are "Participant"
+            return bool(both)
+        differing = [key for key in both if ours[key] and ours[key] != theirs[key]]
+        unlike = [
+            key for key in differing if set(ours[key].split()).isdisjoint(theirs[key].split())
+        ]
+        return len(unlike) < len(both) and {theirs[key] for key in differing}.isdisjoint(
+            ours.values()
+        )
+
+
+def read_roster(path: Path, lab: str) -> Roster:
+    sheet = read_sheet(path)
+    # A title may stand above the header.
+    tables = [Table(sheet, row, sheet.rows[i + 1 :]) for i, row in enumerate(sheet.rows[:10])]
+    for table in tables:
+        roster = _moodle(table, lab) or _canvas(table) or _class_list(table)
+        if roster and roster.people:
+            return _checked(roster)
+    raise CardlabError(
+        f"{path.name} lists no students under a header that cardlab knows; give Canvas's grade "
+        "export, Moodle's grading worksheet, or a CSV with the columns Username and Name."
+    )
+
+
+def _canvas(table: Table) -> Roster | None:
+    column = table.column("id")
+    marks = table.column("student", "sisuserid", "sisloginid", "section")
+    if column is None or (marks is None and plain(table.header[0]) != "lastname"):
+        return None
+    if not any(CANVAS_USER.fullmatch(row[column]) for row in table.body):
+        return None
+    keys = {}
+    for row in table.body:
+        if found := CANVAS_USER.fullmatch(row[column]):
+            keys[row] = f"canvas:{found[1]}"
+        elif row[column] not in ("", table.header[column]):
+            raise CardlabError(
+                f"Line {row.line} of {table.sheet.name} has {row[column]!r} for an ID; "
+                "download the sheet again."
+            )
+    return _roster("Canvas", table, keys)
+
+
+def _moodle(table: Table, lab: str) -> Roster | None:
+    column = table.column("identifier", "id") or 0
+    if not table.mostly(PARTICIPANT, column) or PARTICIPANT.fullmatch(table.header[column]):
+        return None
+    found = {row: match for row in table.body if (match := PARTICIPANT.fullmatch(row[column]))}
+    # The maximum is one number all the way down, and the grades stand just before it.
+    shaped = [
+        c
+        for c in table.columns[2:]
+        if table.header[c]
+        and len(values := {number(row[c]) for row in found}) == 1
+        and None not in values
+        and all(not row[c - 1] or number(row[c - 1]) is not None for row in found)
+    ]
+    maximum = table.column(*MAXIMUM) or max(shaped, default=None)
+    if maximum is None and table.column("identifier") is None:
+        return None
+    # With anonymous marking there are no names, and the second column holds the status.
+    name = table.column(*FULL_NAME)
+    if name is None and maximum and column + 2 < maximum - 1 and table.column("status") != 1:
+        name = None if table.mostly(EMAIL, column + 1) else column + 1
+    keys = {row: f"moodle:{lab}:{match[2]}" for row, match in found.items()}
+    return replace(_roster("Moodle", table, keys, name), maximum_column=maximum)
+
+
+def _class_list(table: Table) -> Roster | None:
+    if table.column(*LOGIN, *NUMBER, "id", "email", "emailaddress") is None:
+        return None
+    return _roster("class list", table, dict.fromkeys(table.body, ""))
+
+
+def _roster(kind: str, table: Table, keys: dict[Row, str], name: int | None = None) -> Roster:
+    name = table.column(*FULL_NAME) if name is None else name
+    first, last = table.column(*FIRST_NAME), table.column(*LAST_NAME)
+    email = next((c for c in table.columns if table.mostly(EMAIL, c)), None)
+    own_id = table.column("id") if kind == "class list" else None
+    ids = (table.column(*LOGIN), own_id, email, table.column(*NUMBER))
+    people = {}
+    for row, key in keys.items():
+        family, given = row[last], row[first]
+        if not family and kind != "Moodle" and "," in row[name]:
+            family, _, given = (part.strip() for part in row[name].partition(","))
+        full = f"{given} {family}" if family else row[name] or given
+        # Brightspace puts # before its ids, and a spreadsheet may put .0 after a number.
+        cells = (re.sub(r"^#|^(\d+)\.0$", r"\1", _tidy(row[c])) for c in ids)
+        logins = [cell for cell in cells if cell.strip("-")]
+        found = tuple(dict.fromkeys(filter(None, [key, *map(account, logins)])))
+        wanted = logins[0].partition("@")[0] if logins else slug(full, key.rpartition(":")[2])
+        if found:
+            people[row] = Person(found, wanted, _tidy(full), _tidy(family), _tidy(row[email]))
+    return Roster(kind, table, people, tuple(c for c in (name, first, last) if c is not None))
+
+
+def _tidy(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text.encode(errors="replace").decode()).split())
+
+
+def _checked(roster: Roster) -> Roster:
+    """The roster without keys that people share, such as a placeholder for an email address."""
+    owners: dict[str, Person] = {}
+    for row, person in roster.people.items():
+        if folded(owners.setdefault(person.keys[0], person).name) != folded(person.name):
+            raise CardlabError(
+                f"Line {row.line} of {roster.table.sheet.name} gives {person.name} the id of "
+                f"{owners[person.keys[0]].name}; mend it, or download the sheet again."
+            )
+    uses = Counter(key for person in owners.values() for key in person.keys)
+    people = {
+        row: replace(p, keys=(p.keys[0], *(key for key in p.keys[1:] if uses[key] == 1)))
+        for row, p in roster.people.items()
+    }
+    return replace(roster, people=people)

@@ -1,0 +1,93 @@
+"""Where the scores go in a sheet from Canvas or Moodle, and how they are written there."""
+
+import re
+from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
+
+from cardlab.errors import CardlabError
+from cardlab.lms.roster import Roster, plain
+from cardlab.lms.sheets import number
+
+CANVAS_ID = re.compile(r"\s*\(\d+\)$")
+
+
+@dataclass(frozen=True)
+class Column:
+    index: int
+    title: str
+    maximum: float
+    decimal_mark: str
+
+    def written(self, total: float, out_of: float) -> str:
+        scaled = Decimal(str(total)) * Decimal(str(self.maximum)) / Decimal(str(out_of))
+        rounded = scaled.quantize(Decimal("0.01"), ROUND_HALF_UP)
+        return str(rounded).replace(".", self.decimal_mark)
+
+
+def find_column(roster: Roster, wanted: str | None, lab: str) -> Column:
+    table, name = roster.table, roster.table.sheet.name
+    if roster.kind == "Canvas":
+        index = _canvas_column(roster, wanted, lab)
+        above = table.body[: table.body.index(next(iter(roster.people)))]
+        named = [row for row in table.body if plain(row[0]) == "pointspossible"]
+        maxima = [row[index] for row in named or above if re.search(r"\d", row[index])]
+    elif roster.kind == "Moodle" and roster.maximum_column:
+        index = table.column("grade", "bewertung") or roster.maximum_column - 1
+        maxima = [row[roster.maximum_column] for row in roster.people]
+        if all(row[index].strip("-") and number(row[index]) is None for row in roster.people):
+            raise CardlabError(
+                f"{name} has words in {table.header[index]!r}, where Moodle's grades stand; "
+                "download the worksheet again."
+            )
+        if wanted and plain(wanted) != plain(table.header[index]):
+            raise CardlabError(
+                f"Moodle's grades go in {table.header[index]!r}; leave out --column."
+            )
+    else:
+        raise CardlabError(
+            f"{name} is neither Canvas's grade export nor a Moodle worksheet graded in points; "
+            "download one of those, or leave out --template for a plain CSV."
+        )
+    title, values = table.header[index], {number(text) for text in maxima}
+    if len(values) != 1 or not (maximum := values.pop()):
+        found = " and ".join(map(repr, sorted(set(maxima)))) or "nothing"
+        raise CardlabError(
+            f"{name} gives {found} as the maximum of {title!r}; "
+            "set the assignment's points in the LMS and download the sheet again."
+        )
+    samples = [*maxima, *(row[c] for row in table.body for c in table.columns if c >= index)]
+    marks = (
+        m[1]
+        for text in samples
+        if number(text) is not None and (m := re.search(r"([.,])\d+$", text))
+    )
+    return Column(index, title, maximum, next(marks, "," if table.sheet.separator == ";" else "."))
+
+
+def _canvas_column(roster: Roster, wanted: str | None, lab: str) -> int:
+    header = roster.table.header
+    titles = {c: header[c] for c in roster.table.columns if CANVAS_ID.search(header[c])}
+    bare = {c: CANVAS_ID.sub("", title) for c, title in titles.items()}
+    name = (wanted or lab).strip()
+    found = (
+        [c for c in titles if titles[c] == name]
+        or [c for c in titles if bare[c] == name]
+        or [c for c in titles if _loose(name) in (_loose(titles[c]), _loose(bare[c]))]
+        or ([] if wanted else list(titles))
+    )
+    if len(found) == 1:
+        return found[0]
+    sheet = roster.table.sheet.name
+    if not titles:
+        raise CardlabError(
+            f"{sheet} has no assignment column such as 'Homework 1 (5501)'; "
+            "make the assignment in Canvas and export the grades again."
+        )
+    problem = "several assignments" if found else "no assignment"
+    choices = ", ".join(repr(titles[c]) for c in found or titles)
+    called = f" called {wanted!r}" if wanted else ""
+    raise CardlabError(f"{sheet} has {problem}{called}; give --column one of {choices}.")
+
+
+def _loose(title: str) -> list[str]:
+    return re.findall(r"[^\W_]+", title.casefold())
