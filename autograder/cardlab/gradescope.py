@@ -1,0 +1,91 @@
+"""Packs one lab and the grader into an autograder for Gradescope."""
+
+import io
+import sys
+import zipfile
+from collections.abc import Iterator, Sequence
+from importlib import metadata
+from pathlib import Path
+
+from packaging.requirements import InvalidRequirement, Requirement
+from pydantic import TypeAdapter
+
+import cardkit
+from cardlab import files
+from cardlab.course import PACKAGE, Course
+from cardlab.errors import CardlabError
+from cardlab.gradescope_runner import Bundle
+from cardlab.masters import compile_lab, lab_files
+from cardlab.records import Lab
+from cardlab.terminal import say
+from cardlab.text import points
+
+NOT_FOR_GRADING = ("jupyterlab", "nbgrader")
+
+
+def write_autograder(course: Course, name: str, target: Path, extra: Sequence[str] = ()) -> None:
+    """Write the zip. `extra` names further libraries that the lab needs."""
+    if target.suffix.lower() != ".zip" or target.is_dir():
+        raise CardlabError(f"{target} is not a name for a zip file; try -o autograder.zip.")
+    for folder in ("source", "release", "lessons"):
+        if target.resolve().is_relative_to((course.root / folder).resolve()):
+            raise CardlabError(
+                f"The zip holds the solutions, and files in {folder}/ reach students; "
+                "put it elsewhere."
+            )
+    requirements = "".join(f"{line}\n" for line in _requirements(extra))
+    lab = compile_lab(course, name)
+    # Due dates stay behind: Gradescope has its own, and extensions name students.
+    settings = course.settings.model_copy(update={"labs": {}})
+    bundle = Bundle(lab, settings, dict(lab_files(course, name)))
+    bundle.prove(course.root)
+
+    scripts = files.contents(PACKAGE / "gradescope_files")
+    contents = {path: data.replace(b"\r\n", b"\n") for path, data in scripts.items()}
+    contents["lab.json"] = TypeAdapter(Bundle).dump_json(bundle)
+    contents["requirements.txt"] = requirements.encode()
+    contents["python-version"] = "{}.{}\n".format(*sys.version_info).encode()
+    for package in (PACKAGE, Path(cardkit.__file__).parent):
+        for path, data in files.contents(package).items():
+            if not path.startswith("template/"):  # an installed cardlab's copy of the course
+                contents[f"packages/{package.name}/{path}"] = data
+
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for path, data in contents.items():
+            entry = zipfile.ZipInfo(path)
+            entry.create_system = 3  # Unix, whose permissions follow
+            entry.external_attr = (0o100755 if path in scripts else 0o100644) << 16
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    files.write(target, packed.getvalue())
+    say(f"Wrote {target}. It holds the solutions and hidden tests: keep it from students.")
+    _say_outline(lab)
+
+
+def _say_outline(lab: Lab) -> None:
+    tests = [cell for master in lab.masters for cell in master.having("test")]
+    say(f"Autograder points: {points(sum(cell.points for cell in tests))}")
+    for master in lab.masters:
+        for cell in master.having("manual"):
+            say(
+                f"Question to grade manually: {master.name}: {cell.name}, {points(cell.points)} points"
+            )
+
+
+def _requirements(extra: Sequence[str]) -> Iterator[str]:
+    """What grading needs, in the versions that grade here."""
+    ours = [
+        line
+        for line in metadata.requires("cardlab") or ()
+        if "extra ==" not in line and not line.startswith(NOT_FOR_GRADING)
+    ]
+    for line in (*ours, *extra):
+        try:
+            wanted = Requirement(line)
+        except InvalidRequirement:
+            raise CardlabError(f"{line!r} does not name a library; try --with numpy.") from None
+        yield str(wanted)
+        for installed in metadata.distributions(name=wanted.name):
+            if not wanted.url and wanted.specifier.contains(installed.version, prereleases=True):
+                yield f"{wanted.name}=={installed.version.split('+')[0]}"
+            break
