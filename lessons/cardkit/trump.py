@@ -15,7 +15,6 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from cardkit import pictures
-from cardkit.limits import stop
 from cardkit.probe import Probe, lines_of, notebook_names
 from cardkit.syntax import parse, remember
 
@@ -218,17 +217,23 @@ def _table(t: Probe, players: Iterable[str]) -> str:
     return "".join(pictures.draw(t.names[name], f"{name}, at the end") for name in players)
 
 
+class _Endless(BaseException):
+    """Not an Exception, so that a student's `except Exception` lets it through."""
+
+
 def finish(t: Probe, code: str) -> str:
     """Run a game and return what it printed. An endless one fails within milliseconds."""
     steps, before = itertools.count(), sys.getprofile()
 
     def count(*_: Any) -> None:
         if next(steps) > _MOST_STEPS:
-            stop("the game went on and on, with no end")
+            raise _Endless
 
     sys.setprofile(count)
     try:
         return t.talk(code).printed
+    except _Endless:  # the line that it happened to be on is seldom the one at fault
+        t.fail(got="a game that went on and on, so we stopped it", wanted="a game that ends")
     finally:
         sys.setprofile(before)
 
