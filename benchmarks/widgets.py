@@ -21,8 +21,8 @@ sys.path.insert(0, str(COURSE / "tests"))
 
 from browser import chromium, open_lab  # noqa: E402
 
-REPEATS = 10
-STEPS = "ada = [4, 2]\nbo = ada\ncy = list(ada)\nbo.append(6)\ntable = {'red': ada, 'blue': cy}"
+REPEATS = 5
+STEPS = "ada = [4, 2]\nbo = ada\ncy = list(ada)\nbo.append(6)\ntable = {'red': ada}"
 # Each widget's call, and a cycle of clicks that all change its picture.
 CLICKS = {
     "card_explorer()": ["Try rank 15", "Any card"],

@@ -350,11 +350,11 @@ def test_the_object_diagram_steps_and_runs_each_statement_once(run):
     outside = []
     steps = "a = [1]\nb = a\nb.append(2)\noutside.append(a)"
     shown = run("object_diagram", steps, outside=outside)
-    assert "a → list #2, b → list #2. list #1: empty. list #2: 0 = 1.]" in shown.click(
+    assert "a → list #2, b → list #2. list #1: empty. list #2: [0] = 1.]" in shown.click(
         "Next step", "Next step"
     )
     assert "list · shared" in shown.html and "shared" not in (shown.click("Back") and shown.html)
-    assert outside == [[1, 2]] and "1 = 2" in shown.bundle["text/plain"]
+    assert outside == [[1, 2]] and "[1] = 2" in shown.bundle["text/plain"]
     shown.widget.entry.value = "b = list(a); len(b)"
     assert "b → list #3" in shown.click("Run") and "len(b) is 2" in shown.text
     outside.append(MARKUP)
@@ -370,7 +370,7 @@ def test_the_object_diagram_shows_a_list_shared_through_the_class(run, lab1):
 
     text = run("object_diagram", one=Bag(), other=Bag(), deck=lab1.Deck()).text
     assert text.count("(class) → class Bag #4") == 2 and "items → list" in text
-    assert "0 → 2♣" in text and "46 more" in text
+    assert "[0] → 2♣" in text and "46 more" in text
 
 
 @given(st.lists(st.lists(st.integers(0, 59), max_size=4), min_size=1, max_size=60))

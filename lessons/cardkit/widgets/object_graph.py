@@ -75,7 +75,7 @@ def _contents(thing: Any) -> tuple[list[tuple[str, Any]], int]:
         return shown, len(thing) - len(shown)
     if isinstance(thing, _SEQUENCES):
         ordered = not isinstance(thing, set | frozenset)
-        shown = [(str(i) if ordered else "", v) for i, v in enumerate(islice(thing, MOST_ITEMS))]
+        shown = [(f"[{i}]" if ordered else "", v) for i, v in enumerate(islice(thing, MOST_ITEMS))]
         return shown, len(thing) - len(shown)
     if isinstance(thing, type):
         shown = list(_class_variables(thing).items())

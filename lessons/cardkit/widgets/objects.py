@@ -124,7 +124,10 @@ class ObjectDiagram(Panel):
                 f'<span style="font-family:monospace;white-space:pre-wrap">'
                 f"{escape(statement)}</span></div>"
             )
-        return "".join(lines) + f'<div style="overflow-x:auto">{self.frames[self.shown][0]}</div>'
+        return (
+            "".join(lines)
+            + f'<div style="overflow-x:auto;margin-top:10px">{self.frames[self.shown][0]}</div>'
+        )
 
 
 def _assigned(statement: ast.stmt) -> list[str]:
