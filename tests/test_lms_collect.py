@@ -10,7 +10,9 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
+from cardlab.cli import app
 from cardlab.course import Course
 from cardlab.lms.collect import collect
 from cardlab.lms.directory import missing
@@ -331,3 +333,9 @@ def test_a_collect_that_is_cut_short_loses_nothing_and_can_be_finished(monkeypat
         take({blackboard(2): "new"})
     take({blackboard(2): "new"})
     assert (list(held().values()), list(held("attempts").values())) == (["new"], ["old"])
+
+
+def test_a_terminal_without_accents_still_gets_the_list():
+    words = ["collect", LAB, str(zipped({moodle(ADA, 7301): ""})), "--roster", str(saved(MOODLE))]
+    result = CliRunner(charset="ascii").invoke(app, words, catch_exceptions=False)
+    assert "Zo\\xeb Tansley" in result.output

@@ -1,5 +1,6 @@
 """All that the command prints. Text is never read as markup, and cannot steer the terminal."""
 
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
@@ -14,16 +15,22 @@ from cardlab.text import printable
 T = TypeVar("T")
 
 
+def _shown(text: str) -> str:
+    """Letters that the terminal lacks are spelled out, as control characters are."""
+    encoding = sys.stdout.encoding or "utf-8"
+    return printable(text).encode(encoding, "backslashreplace").decode(encoding)
+
+
 def say(text: str = "", style: str = "", error: bool = False) -> None:
-    Console(stderr=error).print(Text(printable(text), style), soft_wrap=True)
+    Console(stderr=error).print(Text(_shown(text), style), soft_wrap=True)
 
 
 def table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     grid = Table(box=box.SIMPLE_HEAD, show_edge=False)
     for header in headers:
-        grid.add_column(Text(printable(header)), overflow="fold")
+        grid.add_column(Text(_shown(header)), overflow="fold")
     for row in rows:
-        grid.add_row(*(Text(printable(str(cell))) for cell in row))
+        grid.add_row(*(Text(_shown(str(cell))) for cell in row))
     Console().print(grid)
 
 
@@ -37,4 +44,4 @@ def track(items: Iterable[T], total: int, label: str) -> Iterator[T]:
         TimeRemainingColumn(elapsed_when_finished=True),
     )
     with Progress(*columns, console=Console(), refresh_per_second=4) as progress:
-        yield from progress.track(items, total, description=printable(label))
+        yield from progress.track(items, total, description=_shown(label))
