@@ -37,7 +37,8 @@ def check_class(root, lab, output):
     assert students["sample_late"].total == pytest.approx(0.8 * full)
     assert [name for name, standing in students.items() if standing.penalty] == ["sample_late"]
     assert 0 < students["sample_unfinished"].total < full
-    assert any(notebook.errors for notebook in students["sample_endless_loop"].result.notebooks)
+    assert 0 < students["sample_endless_loop"].total < full
+    assert "time limit" in str(students["sample_endless_loop"].result)
     with (root / "reports" / f"{lab}.csv").open(encoding="utf-8-sig", newline="") as sheet:
         assert f"{full:g}" in next(row for row in csv.reader(sheet) if "sample_renamed" in row)
     assert "sample_late" in (root / "reports" / f"{lab}.html").read_text("utf-8")
@@ -48,12 +49,12 @@ def check_class(root, lab, output):
 
 def test_the_demo_grades_a_class_and_a_second_run_keeps_the_marks(small, tmp_path, cardlab):
     done = cardlab("demo")
-    assert done.exit_code == 0
+    assert done.exit_code == 0, done.output
     before = check_class(tmp_path / "demo", LAB, done.output)["sample_renamed"].total
 
     mark_by_hand(tmp_path / "demo", "sample_renamed", "why", 2)
     again = cardlab("demo")
-    assert again.exit_code == 0
+    assert again.exit_code == 0, again.output
     assert "30 unchanged" in again.output
     assert standings(tmp_path / "demo")["sample_renamed"].total == before + 2
 
@@ -82,7 +83,7 @@ def test_a_folder_that_is_not_a_demos_is_left_alone(tiny, cardlab, name):
 @pytest.mark.full
 def test_the_real_demo_grades_a_varied_class_in_all_three_labs(tmp_path, cardlab):
     done = cardlab("demo", tmp_path)
-    assert done.exit_code == 0
+    assert done.exit_code == 0, done.output
     for lab in ("lab1_cards", "lab2_trump", "lab3_blackjack"):
         students = check_class(tmp_path, lab, done.output)
         assert len({standing.total for standing in students.values()}) >= 10

@@ -1,5 +1,6 @@
 """A sample class for the demo: hand-ins made from a lab's specimens, and a few accidents."""
 
+import ast
 import random
 from collections.abc import Iterator
 from datetime import datetime, timedelta
@@ -53,7 +54,7 @@ def _accidents(lab: Lab, cells: list[str], right: list[Answers]) -> dict[str, Fi
     final = list(truncated)[-1]
     truncated[final] = truncated[final][: len(truncated[final]) // 2]
     return {
-        "endless_loop": filled_in(lab, looping | {last: "while True:\n    pass\n" + looping[last]}),
+        "endless_loop": filled_in(lab, looping | {last: _endless(looping[last])}),
         "syntax_error": filled_in(lab, typo | {first: typo[first] + '\nprint("done"'}),
         "unfinished": filled_in(lab, unfinished),
         "untouched": filled_in(lab, {}),
@@ -61,3 +62,13 @@ def _accidents(lab: Lab, cells: list[str], right: list[Answers]) -> dict[str, Fi
         "late": filled_in(lab, fine),
         "renamed": {f"Copy of {name}": data for name, data in filled_in(lab, copied).items()},
     }
+
+
+def _endless(source: str) -> str:
+    """The answer, with a loop that never ends near the end of its last function."""
+    functions = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.FunctionDef)]
+    ends = [function.body[-1] for function in functions]
+    line, column = max(((end.lineno - 1, end.col_offset) for end in ends), default=(0, 0))
+    lines = source.split("\n")
+    lines.insert(line, " " * column + "while True: pass")
+    return "\n".join(lines)
