@@ -132,9 +132,10 @@ class Die:
     assert run(fine, "t.docstrings('Die'); t.named_numbers('Die')") == ""
 
 
-def test_an_empty_class_earns_no_style_points(run, monkeypatch):
+@pytest.mark.parametrize("body", ['"""A die."""', 'def roll(self):\n  """Roll."""\n  pass'])
+def test_an_empty_class_earns_no_style_points(run, monkeypatch, body):
     monkeypatch.setattr(mode, "grader", "nbgrader")
-    assert "no working code" in run('class Die:\n """A die."""', "t.named_numbers('Die')")
+    assert "no working code" in run(f"class Die:\n {body}", "t.named_numbers('Die')")
 
 
 def test_fields_are_found_in_slots_and_under_mangled_names(run):

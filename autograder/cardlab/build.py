@@ -35,7 +35,7 @@ def build(course: Course, name: str | None = None, check: bool = False) -> None:
             files.write_folder(course.root / folder, made)
         for lab in labs:
             store_lab(db, course, lab)
-            tests = count(sum(len(master.having("test")) for master in lab.masters), "test")
+            tests = count(sum(c.points > 0 for m in lab.masters for c in m.having("test")), "test")
             terminal.say(f"✓ {lab.name}: {tests}, {points(lab.points)} points")
     terminal.say("The solution passes every test, and the untouched release none.")
 

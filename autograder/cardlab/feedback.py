@@ -46,6 +46,8 @@ def _part(master: Master, result: NotebookResult, standing: Standing) -> dict[st
     failures = {verdict.name: verdict.failure for verdict in result.verdicts}
     items: dict[str, list[Item]] = {"test": [], "manual": [], "answer": []}
     for cell in master.having("test", "manual", "answer"):
+        if cell.role == "test" and not cell.points:
+            continue  # it holds code for other tests
         answer = result.answers.get(cell.name, "")
         items[cell.role].append(
             Item(

@@ -128,12 +128,12 @@ class Summary:
     def add(self, now: Standing, graded: bool = False, before: Result | None = None) -> None:
         assert now.result
         result = now.result
-        self.tally.update(graded=graded, all=1, waiting=bool(now.waiting), late=bool(now.penalty))
+        self.tally += Counter(graded=graded, all=1, waiting=now.waiting > 0, late=now.penalty > 0)
         self.attention += [(now.student, reason) for reason in now.attention]
         if not now.attention:
             self.totals.append(now.total)
         if graded:
-            self.tally.update(carried=any(notebook.carried for notebook in result.notebooks))
+            self.tally["carried"] += any(notebook.carried for notebook in result.notebooks)
             self.repairs += [(now.student, note) for n in result.notebooks for note in n.notes]
         if before and (change := round(result.score - before.score, 2)):
             sign = "+" if change > 0 else ""

@@ -7,7 +7,7 @@ from cardlab.autograded import autograded
 from cardlab.course import Course
 from cardlab.feedback import pages
 from cardlab.gradebook import RESULT, row_id, stored_result, submission_id, value
-from cardlab.masters import engine
+from cardlab.masters import engine, lab_files
 from cardlab.read import SECRET, TIMESTAMP, bookkeeping, read_folder
 from cardlab.records import Lab, Result
 from cardlab.standing import Standing, standing
@@ -28,7 +28,8 @@ def record(db: sqlite3.Connection, course: Course, lab: Lab, result: Result) -> 
         db.execute("INSERT OR REPLACE INTO cardlab_result VALUES (?, ?, ?, ?, '')", row)
         folder = course.folder("autograded", student, lab.name)
         notebooks = zip(lab.masters, result.notebooks, strict=True)
-        files.write_folder(folder, {f"{m.name}.ipynb": autograded(m, n) for m, n in notebooks})
+        graded = {f"{master.name}.ipynb": autograded(master, own) for master, own in notebooks}
+        files.write_folder(folder, lab_files(course, lab.name) | graded)
         return _publish(db, course, lab, result)
 
 

@@ -16,6 +16,7 @@ from cardkit.talk import scripted
 SECONDS = 3
 
 running: list[Probe] = []  # lets a grader that stops a cell say what was being checked
+passed: list[str] = []  # its positive word that a check ran to its end
 
 
 def check(title: str, hint: str = "") -> Callable[[Callable[[Probe], object]], None]:
@@ -32,6 +33,7 @@ def check(title: str, hint: str = "") -> Callable[[Callable[[Probe], object]], N
         if not mode.grader:
             saved.note_last_run()
         if failure is None:
+            passed.append(title)
             print(f"✓ {title}")
         elif failure.started or mode.grader:
             _draw(probe)

@@ -85,5 +85,5 @@ def ready(*wanted: str) -> bool:
     names = sys._getframe(1).f_globals
     missing = [name for name in wanted if name not in names]
     if missing:
-        print(f"○ not started: this cell is waiting for your {' and '.join(missing)}.")
+        print(f"○ not started: this cell is waiting for your {', '.join(missing)}.")
     return not missing

@@ -4,6 +4,7 @@ import ast
 import builtins
 import itertools
 import re
+import textwrap
 from collections.abc import Callable
 from functools import lru_cache
 from types import CodeType, MemberDescriptorType
@@ -221,7 +222,10 @@ def _compiled(code: str) -> tuple[CodeType, CodeType]:
 
 def _counted(ran: list[str]) -> list[str]:
     runs = [(line, len(list(same))) for line, same in itertools.groupby(ran)]
-    return [line if count == 1 else f"{line}   # {count} times" for line, count in runs]
+    return [
+        line if count == 1 else f"for _ in range({count}):\n{textwrap.indent(line, '    ')}"
+        for line, count in runs
+    ]
 
 
 def _shortened(lines: list[str], most: int) -> str:

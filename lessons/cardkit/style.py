@@ -25,14 +25,20 @@ def is_hollow(tree: ast.Module, name: str) -> bool:
     """Whether the class or function has no working code yet, and so no style to judge."""
     for node in top_level(tree):
         if isinstance(node, DEFINITIONS) and node.name == name:
-            parts = [inner for statement in node.body for inner in ast.walk(statement)]
-            if isinstance(node, ast.ClassDef):
-                inherits_code = any(
-                    isinstance(base, ast.Call) or _is_own(tree, base) for base in node.bases
-                )
-                working = any(isinstance(p, (*FUNCTIONS, ast.AnnAssign)) for p in parts)
-                return not (working or inherits_code)
-            return all(isinstance(p, (ast.Pass, ast.Expr, ast.Constant)) for p in parts)
+            bases = node.bases if isinstance(node, ast.ClassDef) else []
+            inherits_code = any(isinstance(b, ast.Call) or _is_own(tree, b) for b in bases)
+            return not (inherits_code or _works(node))
+    return False
+
+
+def _works(node: ast.stmt) -> bool:
+    """Whether a definition is more than a skeleton. Fields and abstract methods count."""
+    if isinstance(node, ast.ClassDef):
+        return any(isinstance(part, ast.AnnAssign) or _works(part) for part in node.body)
+    if isinstance(node, FUNCTIONS):
+        lines = [ast.unparse(part) for part in node.body[bool(ast.get_docstring(node)) :]]
+        abstract = any("abstract" in ast.unparse(mark) for mark in node.decorator_list)
+        return abstract or any(line not in ("pass", "...") for line in lines)
     return False
 
 

@@ -11,6 +11,7 @@ import io
 import json
 import os
 import pkgutil
+import re
 import sys
 import traceback
 from collections.abc import Iterator
@@ -143,8 +144,8 @@ class Session:
             try:
                 for code in codes:
                     value = eval(code, self.reference if step.kind == "reference" else self.names)
-                if output.swallowed and step.kind == "test":
-                    raise output.swallowed
+                if step.kind == "test":
+                    _confirm(step)
                 if number == len(pieces) - 1:
                     self.finish_cell(step, value)
             except BaseException as error:
@@ -192,6 +193,7 @@ class Session:
     def tidy(self) -> None:
         """Undo what the last piece of code may have done to its surroundings."""
         self.pristine.restore()
+        mode.grader, checks.passed, checks.running = "cardlab", [], []
         self.names.update(self.fixed)
         self.names["__builtins__"] = builtins
         sys.stdin, sys.stdout, sys.stderr = io.StringIO(), output, output
@@ -243,6 +245,14 @@ class Session:
             stuck=[name for name in functions if name != "<module>"],
         )
         os._exit(0)
+
+
+def _confirm(test: Step) -> None:
+    """Raise unless the test, which raised nothing itself, really passed."""
+    if output.swallowed:
+        raise output.swallowed
+    if len(checks.passed) < len(re.findall(r"^@cardkit\.check\(", test.source, re.MULTILINE)):
+        raise AssertionError("the check did not run to its end")
 
 
 def _number(value: object) -> float | bool | None:
