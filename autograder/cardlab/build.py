@@ -58,7 +58,9 @@ def _differs(found: dict[str, bytes], made: dict[str, bytes]) -> bool:
 
 def verify(course: Course, lab: Lab, untouched: bool = False) -> None:
     """The solution must pass every test, and if asked, the untouched release none."""
-    answers = {"solution": handins.solution(lab)} | ({"untouched": {}} if untouched else {})
+    answers = {"solution": handins.solution(lab)}
+    if untouched:
+        answers["untouched"] = {}
     with Grader.of(course, lab) as grader:
         hand_ins = ((who, from_files(handins.filled_in(lab, a))) for who, a in answers.items())
         results = {result.student: result for result in grader.grade_all(hand_ins)}

@@ -80,7 +80,8 @@ def _take(master: Master, notebook: Notebook) -> Work:
     context = [_usable(cell, origin) for cell, origin in zip(notebook.cells, origins, strict=True)]
     own = [Cell("") if cell.source.strip() in by_text else cell for cell in context]
 
-    answers, places, notes = {}, {}, []
+    answers, places = {}, {}
+    notes: list[str] = []
     for wanted in master.cells:
         if wanted.is_filled_in and not wanted.is_code:
             answers[wanted.name] = _written(master, wanted, notebook.cells, origins)

@@ -79,7 +79,9 @@ def _store_grades(
             elif cell.is_filled_in:
                 waiting = row["needs_manual_grade"] or cell.name in changed
             else:  # a test or task is about the answers around it
-                waiting = row["needs_manual_grade"] or (code_changed if cell.is_code else changed)
+                waiting = row["needs_manual_grade"] or (
+                    code_changed if cell.is_code else bool(changed)
+                )
             update = "UPDATE grade SET auto_score = ?, needs_manual_grade = ? WHERE id = ?"
             db.execute(update, [score, bool(waiting), row["id"]])
 

@@ -68,7 +68,8 @@ class Settings(Table):
 
 def read_settings(path: Path) -> Settings:
     try:
-        return Settings.model_validate(tomllib.loads(decode(path.read_bytes())))
+        text = "\n".join(decode(path.read_bytes()).splitlines())
+        return Settings.model_validate(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
         raise CardlabError(f"{path.name} is not valid TOML: {error}; mend that line.") from None
     except ValidationError as error:

@@ -121,7 +121,7 @@ class Forked(Spawned):
         self.pid = self._number()
 
     def wait(self, seconds: float) -> int | None:
-        assert self._python
+        assert self._python and self._python.stdout
         if not select.select([self._python.stdout], [], [], seconds)[0]:
             return None
         self.pid = 0
