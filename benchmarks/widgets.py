@@ -19,7 +19,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 COURSE = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(COURSE / "tests"))
 
-from browser import chromium, open_lab  # noqa: E402
+from browser import chromium, open_lab  # type: ignore[import-not-found]  # noqa: E402
 
 REPEATS = 5
 STEPS = "ada = [4, 2]\nbo = ada\ncy = list(ada)\nbo.append(6)\ntable = {'red': ada}"
