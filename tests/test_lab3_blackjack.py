@@ -263,3 +263,27 @@ def test_the_bare_question_again_is_no_message(retry, explained):
     played = replay.Sitting(probe(), ["x", "1"], ["Round 1\nBet? ", retry, ""], [])
     with nullcontext() if explained else pytest.raises(CheckFailed, match="no message"):
         played.explains(0)
+
+
+def test_a_message_on_stderr_is_on_the_screen():
+    class Grumbler(bj.Blackjack):
+        def play(self):
+            while input("Well? ") != "quit":
+                print("Say quit.", file=sys.stderr)
+
+    stderr = sys.stderr
+    t = Probe("A check", "", vars(bj) | {"Blackjack": Grumbler})
+    played = replay.sitting(t, "9♣", ["banana", "quit"])
+    assert played.screens[1] == "Say quit.\nWell? "
+    assert sys.stderr is stderr
+
+
+def test_a_sitting_that_drops_the_stacked_deck_is_told_so():
+    class Forgetful(bj.Blackjack):
+        def play(self):
+            self.__init__()
+            super().play()
+
+    t = Probe("A check", "", vars(bj) | {"Blackjack": Forgetful})
+    with pytest.raises(CheckFailed, match="make_deck was never called"):
+        replay.sitting(t, "9♣ 10♢ 4♠ 7♡", ["start", "1", "Ann", "500", "10", "stand", "cash out"])

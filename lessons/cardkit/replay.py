@@ -6,6 +6,7 @@ Nothing here knows a rule of the game: it sets the table, passes on choices, and
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -143,6 +144,7 @@ def sitting(t: Probe, top: str, answers: Sequence[str], arguments: str = "") -> 
     seats: list[tuple[list[Seat], Seat]] = []
 
     def answer(_: Any) -> str:
+        sys.stderr = sys.stdout  # a player sees both on one screen; t.talk puts them back
         seats.append(_seats(t.names["game"]))
         if len(seats) > len(answers):
             raise EOFError("EOF when reading a line")
@@ -153,6 +155,12 @@ def sitting(t: Probe, top: str, answers: Sequence[str], arguments: str = "") -> 
         lines = _lines(talk.screen)
         cut = ["..."] if len(lines) > _SCREEN_LINES else []
         t.note("the screen", "\n".join(cut + lines[-_SCREEN_LINES:]))
+    if not t.names["stack"].made and _has_dealt(t.names["game"]):
+        t.fail(
+            got="cards were dealt, but make_deck was never called",
+            wanted="a round on our stacked deck",
+            hint="Take each deck from new_deck(), and keep make_deck when you set the table anew.",
+        )
     if len(seats) > len(answers):
         t.fail(got="another question after our last answer", wanted="the sitting to end there")
     if len(seats) < len(answers):
@@ -172,6 +180,13 @@ def _seats(game: Any) -> tuple[list[Seat], Seat]:
 
     players = getattr(game, "players", None) or []
     return [seat(player) for player in players], seat(getattr(game, "dealer", None))
+
+
+def _has_dealt(game: Any) -> bool:
+    try:
+        return bool(game.dealer.hand.cards)
+    except AttributeError:
+        return False
 
 
 def _lines(screen: str) -> list[str]:
@@ -201,27 +216,33 @@ class Sitting:
     screens: list[str]  # what led up to each question, and last what followed the last answer
     seats: list[tuple[list[Seat], Seat]]  # the players and the dealer at each question
 
-    def shows_cards(self, names: str, since: int, until: int | None = None) -> None:
+    def shows_cards(self, names: str, since: int, until: int | None = None, hint: str = "") -> None:
         """Fail unless each of the cards was shown."""
         for name in names.split():
             if not has_card(self._screen(since, until), name):
-                self.t.fail(got=f"no {name} {self._when(since, until)}", wanted=f"to see {names}")
+                self.t.fail(
+                    got=f"no {name} {self._when(since, until)}", wanted=f"to see {names}", hint=hint
+                )
 
-    def hides_card(self, name: str, since: int, until: int) -> None:
+    def hides_card(self, name: str, since: int, until: int, hint: str = "") -> None:
         """Fail if the card was shown."""
         if has_card(self._screen(since, until), name):
             self.t.fail(
                 got=f"{name} was shown {self._when(since, until)}",
                 wanted="the hidden card to stay hidden",
+                hint=hint,
             )
 
-    def shows_amounts(self, amounts: list[int], since: int, until: int | None = None) -> None:
+    def shows_amounts(
+        self, amounts: list[int], since: int, until: int | None = None, hint: str = ""
+    ) -> None:
         """Fail unless each of the balances was shown."""
         for amount in amounts:
             if not has_amount(self._screen(since, until), amount):
                 self.t.fail(
-                    got=f"no {amount} {self._when(since, until)}",
+                    got=f"no balance of {amount} {self._when(since, until)}",
                     wanted=f"to see {', '.join(map(str, amounts))}",
+                    hint=hint,
                 )
 
     def explains(self, *bad: int) -> None:
