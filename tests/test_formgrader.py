@@ -120,7 +120,8 @@ def test_the_buttons_take_our_steps_in_plain_jupyterlab(tiny, browser):
     code = f"{WRONG}\nopen({str(escaped)!r}, 'w').close()"
     hand_in(tiny, "ada", SOLVED | {"fahrenheit": code})
     with serve(tiny) as (address, token), local_page(browser) as page:
-        page.goto(f"{address}/formgrader/manage_submissions/{LAB}?token={token}")
+        page.goto(f"{address}/formgrader?token={token}")
+        page.goto(f"{address}/formgrader/manage_submissions/{LAB}")
         title, log = press(page, "autograde")
         assert (title, "1 graded" in log) == ("Success", True), log
         assert standings(tiny)["ada"].total == 5

@@ -5,9 +5,11 @@ from dataclasses import replace
 
 import pytest
 
+from cardkit.failures import Failure
 from cardlab import summary
 from cardlab.course import Course
 from cardlab.grade import grade_lab, refresh
+from cardlab.records import Verdict
 from cardlab.report import render, write_report
 from courses import LAB, SECRET, SOLVED, WRONG, hand_in, mark_by_hand
 
@@ -69,6 +71,25 @@ def test_failures_are_grouped_by_message_commonest_first(graded):
     }
 
 
+def test_one_hint_in_two_tests_is_one_failure_and_counts_a_student_once(graded):
+    _, lab, standings = graded
+    ada = standings[0]
+    first, second = ada.result.notebooks
+    verdicts = [
+        Verdict(n, 0, Failure(n, (("hint", "Scale it."),))) for n in ("freezing", "boiling")
+    ]
+    both, one = (
+        replace(ada, student=name, result=replace(ada.result, notebooks=(notebook, second)))
+        for name, notebook in (
+            ("both", replace(first, verdicts=verdicts)),
+            ("one", replace(first, verdicts=verdicts[1:])),
+        )
+    )
+    (mistake,) = summary.mistakes(lab, [both, one])
+    assert ids(mistake.students) == ["both", "one"]
+    assert list(mistake.tests) == ["freezing", "boiling"]
+
+
 def test_a_changed_hand_in_counts_in_no_figure(graded):
     _, lab, standings = graded
     stale = [replace(standing, stale=True, attention=("changed",)) for standing in standings]
@@ -90,6 +111,18 @@ def test_the_command_needs_grades_first(tiny, cardlab):
     cardlab("grade", LAB)
     assert cardlab("report", LAB).exit_code == 0
     assert SECRET not in (tiny / "reports" / f"{LAB}.html").read_text(encoding="utf-8")
+
+
+def test_those_on_the_roster_who_handed_in_nothing_are_named(tiny, cardlab, tmp_path):
+    download = tmp_path / "download"
+    download.mkdir()
+    shutil.move(hand_in(tiny, "aquill"), download / "aquill")
+    roster = tmp_path / "roster.csv"
+    roster.write_text("Username,Name\naquill,Ada Quillfeather\nbmarrow,Bo Marrowby\n")
+    assert cardlab("collect", LAB, download, "--roster", roster).exit_code == 0
+    cardlab("grade", LAB)
+    page = write_report(Course.find(tiny), LAB).read_text(encoding="utf-8")
+    assert "handed in nothing</summary>Bo Marrowby</details>" in page
 
 
 def column(page, number):

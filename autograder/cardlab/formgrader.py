@@ -76,6 +76,10 @@ def serve(root: Path, lab: str | None, options: Sequence[str]) -> None:
     guard()  # even if the instructor has replaced nbgrader_config.py
     os.chdir(root)
     page = f"/formgrader/gradebook/{quote(lab or '')}"
-    LabApp.launch_instance(
-        ["-y", f"--ServerApp.root_dir={root}", f"--LabApp.default_url={page}", *options]
-    )
+    settings = [
+        f"--ServerApp.root_dir={root}",
+        f"--LabApp.default_url={page}",
+        # Or else the login, made on a page of Formgrader's, would not reach its other pages.
+        "--IdentityProvider.cookie_options=path=/",
+    ]
+    LabApp.launch_instance(["-y", *settings, *options])

@@ -67,9 +67,7 @@ def _say_outline(lab: Lab) -> None:
     say(f"Autograder points: {points(sum(cell.points for cell in tests))}")
     for master in lab.masters:
         for cell in master.having("manual"):
-            say(
-                f"Question to grade manually: {master.name}: {cell.name}, {points(cell.points)} points"
-            )
+            say(f"To grade by hand: {master.name}: {cell.name}, {points(cell.points)} points")
 
 
 def _requirements(extra: Sequence[str]) -> Iterator[str]:

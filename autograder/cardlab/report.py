@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo
 from cardlab import files, pages, summary, text
 from cardlab.course import Course
 from cardlab.grade import refresh
+from cardlab.lms.directory import missing
 from cardlab.records import Lab
 from cardlab.standing import Standing
 
@@ -48,6 +49,7 @@ def render(course: Course, lab: Lab, standings: Sequence[Standing]) -> str:
         reasons=sorted(reasons.items(), key=lambda item: len(item[1])),
         struggling=summary.struggling(lab, standings),
         repairs=summary.repairs(standings),
+        missing=missing(course, lab.name),
         queue=summary.queue(lab, standings),
         rates={master.name: summary.pass_rates(master, standings) for master in lab.masters},
         links=links,

@@ -49,7 +49,7 @@ class Mistake:
     lesson: str
     out_of: int  # the students whose notebook was graded
     students: list[Standing] = field(default_factory=list)
-    also: list[str] = field(default_factory=list)  # other checks that just these students fail
+    tests: dict[str, None] = field(default_factory=dict)  # titles of the tests that fail with it
 
 
 def graded(standings: Sequence[Standing]) -> list[Standing]:
@@ -84,7 +84,7 @@ def pass_rates(master: Master, standings: Sequence[Standing]) -> list[Rate]:
     seen: Counter[tuple[str, str]] = Counter()
     for _, notebook in _work(master, standings):
         for verdict in notebook.verdicts:
-            if verdict.failure and not verdict.failure.started:
+            if verdict.failure and not (verdict.failure.started and _started(notebook)):
                 seen[verdict.name, "not started"] += 1
             elif verdict.name in tests:
                 full = verdict.score >= tests[verdict.name].points
@@ -101,27 +101,33 @@ def mistakes(lab: Lab, standings: Sequence[Standing]) -> list[Mistake]:
     for master in lab.masters:
         for mistake in _by_message(master, standings):
             same = (master.name, *(standing.student for standing in mistake.students))
-            if merged.setdefault(same, mistake) is not mistake:
-                merged[same].also.append(mistake.example.title)
+            merged.setdefault(same, mistake).tests.update(mistake.tests)
     return sorted(merged.values(), key=lambda mistake: -len(mistake.students))
 
 
 def _by_message(master: Master, standings: Sequence[Standing]) -> list[Mistake]:
     lessons = defaultdict(str, {cell.name: cell.lesson for cell in master.cells})
     lessons[""] = next((cell.lesson for cell in master.having("test")), "")
-    found: dict[tuple[str, str, str], Mistake] = {}
+    found: dict[str | tuple[str, str], Mistake] = {}
     work = list(_work(master, standings))
     for standing, notebook in work:
         failures = [("", error) for error in notebook.errors[:1]]
         if notebook.score or not failures:  # or else the failed tests only echo that error
             failures += [(v.name, v.failure) for v in notebook.verdicts if v.failure]
         for name, failure in failures:
-            if failure.started:
+            if failure.started and _started(notebook):
                 rows = dict(failure.rows)
                 message = rows.get("hint") or rows.get("you got", "").split("\n")[0]
                 new = Mistake(master.name, message, failure, lessons[name], len(work))
-                found.setdefault((name, failure.title, message), new).students.append(standing)
+                mistake = found.setdefault(rows.get("hint") or (failure.title, message), new)
+                mistake.tests[failure.title] = None
+                if not mistake.students or mistake.students[-1] is not standing:
+                    mistake.students.append(standing)
     return list(found.values())
+
+
+def _started(notebook: NotebookResult) -> bool:
+    return any(notebook.answers.values())
 
 
 def _work(
@@ -141,7 +147,7 @@ def struggling(lab: Lab, standings: Sequence[Standing]) -> list[tuple[Standing, 
         score = sum(notebook.score for notebook in work.values())
         if score < LOW_SHARE * possible:
             why = [f"{points(score)} of the tests' {points(possible)} points"]
-            if untouched := [name for name, n in work.items() if not any(n.answers.values())]:
+            if untouched := [name for name, n in work.items() if not _started(n)]:
                 why.append(f"nothing in {', '.join(untouched)}")
             if broken := [name for name, n in work.items() if n.errors]:
                 why.append(f"an answer does not run in {', '.join(broken)}")
@@ -161,7 +167,10 @@ def repairs(standings: Sequence[Standing]) -> list[tuple[str, list[Standing]]]:
 
 def queue(lab: Lab, standings: Sequence[Standing]) -> list[tuple[str, MasterCell, int]]:
     """Each cell that awaits manual grading: its notebook, the cell, and for how many students."""
-    waiting = Counter(key for s in standings for key, mark in s.marks.items() if mark.waiting)
+    waiting: Counter[tuple[str, str]] = Counter()
+    for standing in standings:
+        read = notebooks(standing)
+        waiting.update(k for k, mark in standing.marks.items() if mark.waiting and k[0] in read)
     return [
         (master.name, cell, waiting[master.name, cell.name])
         for master in lab.masters
