@@ -183,6 +183,7 @@ def presenting(course, *words):
     """Run the real command; yield the address that it would open."""
     log, token = course / "present.log", secrets.token_hex(16)
     options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"]
+    options.append("--expose-app-in-browser")
     command = [sys.executable, "-m", "cardlab", "present", *words, "--", *options]
     with log.open("w") as output:
         server = subprocess.Popen(
@@ -211,7 +212,8 @@ def test_slides_go_by_the_keyboard_and_their_widgets_are_live(browser, course):
         active = page.locator(".jp-Deck .jp-Cell.jp-mod-active.jp-deck-mod-visible:focus")
         title = page.get_by_role("heading", name="Lesson 0: Start here")
         title.wait_for()
-        page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for(state="attached")
+        session = "window.jupyterapp.shell.currentWidget.sessionContext"
+        page.wait_for_function(f"{session}.isReady && {session}.kernelDisplayStatus === 'idle'")
         assert not page.get_by_role("heading", name="Run a cell").is_visible()
 
         for key, shows in [
@@ -232,7 +234,7 @@ def test_slides_go_by_the_keyboard_and_their_widgets_are_live(browser, course):
         assert not title.is_visible()
 
         page.get_by_role("button", name="Deal").click()
-        page.locator(".jp-deck-mod-visible .jupyter-widgets svg").first.wait_for()
+        page.locator(".jp-deck-mod-visible .jupyter-widgets img[alt*=' of ']").first.wait_for()
         page.keyboard.press("PageDown")
         page.keyboard.press("PageDown")
         page.get_by_role("heading", name="What a cell shows").wait_for()

@@ -117,6 +117,10 @@ def _configure(home: Path, dark: bool) -> dict[str, str]:
     }
     texts = {f"settings/{name}.jupyterlab-settings": json.dumps(v) for name, v in settings.items()}
     texts["config/custom/custom.css"] = files("cardlab").joinpath("present.css").read_text()
+    # Outside a course folder, Formgrader would only fill the terminal with complaints.
+    unused = {"nbgrader.server_extensions.formgrader": False}
+    server = {"ServerApp": {"jpserver_extensions": unused}}
+    texts["config/jupyter_server_config.json"] = json.dumps(server)
     for name, text in texts.items():
         (home / name).parent.mkdir(parents=True, exist_ok=True)
         (home / name).write_text(text)
