@@ -80,7 +80,7 @@ def run(root: Path, bundle: Bundle) -> None:
 
 def _failures(lab: Lab, result: Result) -> Failures:
     """The errors in answers and the failed visible checks, by notebook and title or grade_id."""
-    found = {}
+    found: Failures = {}
     for master, notebook in zip(lab.masters, result.notebooks, strict=True):
         hidden = {cell.name for cell in master.cells if cell.is_hidden}
         found |= {(master.name, error.title): error for error in notebook.errors}
@@ -98,7 +98,7 @@ def results(lab: Lab, result: Result, public: Result | None = None) -> Entry:
     lines = list(dict.fromkeys(f"NOT GRADED: {notebook.problem}" for notebook in unread))
     if unread:
         lines.append(f"{NO_MARK} Hand in again, or tell your instructor.")
-    tests = []
+    tests: list[Entry] = []
     for notebook in result.notebooks:
         if not notebook.problem:
             lines += [f"{notebook.name}: {note}" for note in notebook.notes]

@@ -97,18 +97,19 @@ def _why(standing: Standing) -> str:
 
 
 def _plain(standings: list[Standing], absent: dict[str, str], report: Exported) -> bytes:
-    rows = [[student, name, "", "", "", "handed in nothing"] for student, name in absent.items()]
+    rows = [[key, name, "", "", "", "handed in nothing", ""] for key, name in absent.items()]
     for s in standings:
         figures = [points(s.total), points(s.maximum), points(s.penalty)]
         if s.student in report.left:
             figures = ["", points(s.maximum), ""]
-        rows.append([s.student, s.name, *figures, _why(s) or s.lateness])
+        comments = (f"{cell}: {m.comment}" for (_, cell), m in s.marks.items() if m.comment)
+        rows.append([s.student, s.name, *figures, _why(s) or s.lateness, " | ".join(comments)])
     report.missing = list(absent.values())
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(["student", "name", "score", "maximum", "late_penalty", "note"])
-    for student, name, *figures, note in sorted(rows):
-        writer.writerow([as_text(student), as_text(name), *figures, as_text(note)])
+    writer.writerow(["student", "name", "score", "maximum", "late_penalty", "note", "comments"])
+    for student, name, *figures, note, said in sorted(rows):
+        writer.writerow([as_text(student), as_text(name), *figures, as_text(note), as_text(said)])
     return text.getvalue().encode(errors="replace")
 
 
