@@ -182,7 +182,8 @@ class Printout:
                 last.endswith(prompt.rstrip()) if number else last == prompt.rstrip(),
                 got=self.t.shown(got),
                 wanted=self.t.shown(prompt),
-                hint="Pass the words from step 3 to input(), each time that you ask.",
+                hint="Pass the words from step 3 to input(), each time that you ask. "
+                + ("Add none of your own." if last else "Printing them first does not count."),
             )
 
     def require_hands(self, players: int) -> None:

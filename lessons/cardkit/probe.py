@@ -19,6 +19,15 @@ MOST_LINES_RUN = 30
 MOST_LINES_OF_SCREEN = 40
 
 
+def wording_hint(error: BaseException, phrase: str) -> str:
+    """Name the slip, if the right error only just misses the phrase."""
+    if phrase.lower() in str(error).lower():
+        return "The error is right. Copy its words exactly: capital and small letters differ."
+    if len(error.args) > 1:
+        return "Unlike print, an error does not join its arguments. Give it one f-string."
+    return ""
+
+
 class Probe:
     """Code is given as text, so that a failure can show exactly what to run again."""
 
@@ -84,6 +93,8 @@ class Probe:
                 if isinstance(error, kind) and phrase in str(error):
                     self._done_with(code)
                     return error
+                if isinstance(error, kind):
+                    hint = wording_hint(error, phrase) or hint
                 raise CheckFailed(self.crash(error, hint, wanted)) from None
         got = "no error"
         if talk.printed.strip():

@@ -15,7 +15,7 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from cardkit import pictures
-from cardkit.probe import Probe, lines_of, notebook_names
+from cardkit.probe import Probe, lines_of, notebook_names, wording_hint
 from cardkit.syntax import parse, remember
 
 _SUITS = ("heart", "club", "spade", "diamond")
@@ -132,11 +132,13 @@ def _from(cards: list[str], place: int) -> str:
 
 def refuses(t: Probe, code: str, phrase: str, value: Any) -> None:
     """Require a ValueError with the phrase and the value, which may stand in quotes."""
-    message = str(t.raises(code, ValueError, phrase))
+    error = t.raises(code, ValueError, phrase)
+    message, wanted = str(error), f"{phrase}: {value}"
     t.require(
         re.search(rf"{phrase}: ['\"]?{re.escape(str(value))}", message),
         got=f"the message {t.shown(message)}",
-        wanted=f"a message that contains {t.shown(f'{phrase}: {value}')}",
+        wanted=f"a message that contains {t.shown(wanted)}",
+        hint=wording_hint(error, wanted),
     )
 
 
@@ -159,10 +161,12 @@ def returned_by(player: Any, deck: Any) -> list[Any]:
 def shows_total(t: Probe, code: str, points: int) -> None:
     """Require that the code prints the total."""
     printed = t.talk(code).printed
+    nearly = re.search(rf"(?<!\d){points}\s*points", printed, re.IGNORECASE)
     t.require(
         re.search(rf"(?<!\d){points} points!", printed),
         got=printed.strip() or "nothing printed",
         wanted=f"a printed line that contains '{points} points!'",
+        hint="The total is right. After it come one space, 'points' and a '!'." if nearly else "",
     )
 
 
