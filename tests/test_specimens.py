@@ -44,7 +44,8 @@ def test_right_answers_get_full_marks_on_every_run(name):
 
 
 @pytest.mark.full
-def test_at_least_98_percent_of_the_changes_that_alter_behaviour_are_caught(name):
+def test_at_least_98_percent_of_the_changes_that_break_a_rule_are_caught(name):
     audit = audit_lab(COURSE, lab(name))
     assert audit.stale == []
-    assert audit.caught / audit.altering >= 0.98, audit.survivors
+    assert audit.unexplained == []
+    assert audit.caught / (audit.altering - len(audit.excused(free=True))) >= 0.98

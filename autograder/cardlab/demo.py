@@ -36,7 +36,9 @@ def run_demo(folder: Path, jobs: int | None = None) -> None:
         for name in labs:
             grade_lab(course, name, jobs=jobs)
             write_report(course, name)
-            export(course, name, course.root / "reports" / f"{name}.csv", partial=True)
+            sheet = course.root / "reports" / f"{name}.csv"
+            sheet.unlink(missing_ok=True)  # the last run's
+            export(course, name, sheet, partial=True)
     if labs:
         _say_what_next(folder, labs[0])
 
