@@ -111,6 +111,12 @@ def test_deal_stepper(lab):
     click(output, "Deal a round", "Player 1 got the king")
     click(output, "Deal all", "22 cards remain")
     click(output, "New deal", "A shuffled deck")
+    size = lab.page.viewport_size
+    lab.page.set_viewport_size({"width": 800, "height": 1000})
+    row = output.locator("img").first.locator("..").element_handle()
+    fits = "row => row.clientWidth < 700 && row.scrollWidth <= row.clientWidth"
+    lab.page.wait_for_function(fits, arg=row)
+    lab.page.set_viewport_size(size)
 
 
 def test_object_diagram(lab):

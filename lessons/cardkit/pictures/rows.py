@@ -40,7 +40,11 @@ def back(width: int = WIDTH) -> str:
 
 def fan(cards: list[Any], width: int = WIDTH, showing: float = 0.42) -> str:
     """Overlapping cards, of which the share `showing` is in view."""
-    overlap = f"margin-left:{-width * (1 - showing) - 2:.0f}px"
+    margin = f"{-width * (1 - showing) - 2:.0f}px"
+    overlap = f"margin-left:{margin}"
+    if len(cards) > PER_LINE:  # in a narrow window, close up
+        fitted = f"(100% - {width + 6}px) / {len(cards) - 1} - {width + 2}px"
+        overlap += f";margin-left:min({margin}, {fitted})"
     images = "".join(card(one, width, overlap if i else "") for i, one in enumerate(cards))
     return f'<div style="white-space:nowrap;min-height:{width * 1.4 + 4:.0f}px">{images}</div>'
 
