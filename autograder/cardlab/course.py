@@ -14,7 +14,9 @@ from cardlab.settings import Settings, read_settings
 PACKAGE = Path(__file__).resolve().parent
 TEMPLATE_PARTS = ("course.toml", "nbgrader_config.py", "source", "lessons", "autograder/specimens")
 CLUTTER = ("__pycache__", ".ipynb_checkpoints", ".DS_Store", "output.txt", "*_hand_in.zip")
-PRIVATE = "/gradebook.db*\n/.cardlab*\n/submitted/\n/attempts/\n/autograded/\n/feedback/\n/reports/\n"
+PRIVATE = (
+    "/gradebook.db*\n/.cardlab*\n/submitted/\n/attempts/\n/autograded/\n/feedback/\n/reports/\n"
+)
 
 
 @dataclass(frozen=True)

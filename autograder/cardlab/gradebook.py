@@ -1,13 +1,10 @@
 """Opens nbgrader's gradebook.db, with our own tables beside its."""
 
-import os
 import sqlite3
-import sysconfig
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 from uuid import uuid4
 
 from pydantic import TypeAdapter
@@ -62,15 +59,19 @@ def open_gradebook(course: Course) -> Iterator[sqlite3.Connection]:
 
 
 def _create(course: Course, path: Path) -> None:
+    from unittest.mock import patch
+
+    from alembic.script import ScriptDirectory
     from nbgrader.api import Gradebook
+    from nbgrader.dbutil import ALEMBIC_DIR
     from sqlalchemy.exc import DBAPIError
 
     draft = path.with_name("gradebook.db.part")
     draft.unlink(missing_ok=True)
-    # nbgrader calls `alembic` by name, which is not on PATH unless the environment is activated.
-    search = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
+    # nbgrader would run the `alembic` command for this, which is slow and may not be on PATH.
+    version = ScriptDirectory(ALEMBIC_DIR).get_current_head()
     try:
-        with patch.dict(os.environ, PATH=search):
+        with patch("nbgrader.api.get_alembic_version", return_value=version):
             Gradebook(f"sqlite:///{draft}", course_id(course)).close()
     except DBAPIError as error:
         raise sqlite3.DatabaseError(error.orig) from None

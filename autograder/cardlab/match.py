@@ -24,12 +24,13 @@ class Matcher:
         }
         seen = Counter(mark for own in marks.values() for mark in own)
         self._telling = {name: {m for m in own if seen[m] == 1} for name, own in marks.items()}
-        self._all = marks
+        self._all, self._known = marks, seen
 
     def master_of(self, notebook: Notebook) -> str:
         """The name of the master that shares most with this notebook, or "" if none does."""
         marks = _marks(notebook.cells)
-        marks |= {f"def {name}" for cell in notebook.cells for name in defined(cell.code)}
+        written = (cell.code for cell in notebook.cells if cell.source.strip() not in self._known)
+        marks |= {f"def {name}" for code in written for name in defined(code)}
         stem = PurePosixPath(notebook.file).stem
 
         def likeness(name: str) -> tuple[int, bool, int]:

@@ -101,7 +101,7 @@ class Probe:
             got += f"; it printed “{clipped(talk.printed.strip())}”, and printing is not raising"
         elif isinstance(value, Exception):
             got += f"; it returned {shown(value)}, and returning is not raising"
-        elif value is None or isinstance(value, (str, int)):
+        elif code.endswith(")") and (value is None or isinstance(value, (str, int))):
             got += f"; it gave {shown(value)}"
         self.fail(got, wanted, hint)
 
