@@ -154,7 +154,7 @@ def formgrader(context: typer.Context, lab: AnyLab = None) -> None:
 
     course, options = Course.find(), context.args
     if lab and lab.startswith("-"):
-        lab, options = None, [lab, *options]
+        options, lab = [lab, *options], None
     name = course.lab(lab) if lab else None
     from cardlab.formgrader import serve
 
