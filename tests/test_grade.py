@@ -1,6 +1,7 @@
 """`cardlab grade` over a term: feedback, reruns, changed tests, manual marks and lateness."""
 
 import json
+import os
 import shutil
 from html import escape
 
@@ -72,6 +73,19 @@ def test_student_text_stays_text(tiny, cardlab):
     assert "<script>" not in html and "<i>" not in html
     shown = nbformat.read(tiny / "autograded/<i>" / LAB / "1_convert.ipynb", 4)
     assert not any("<script>" in c.source for c in shown.cells if c.cell_type == "markdown")
+
+
+def test_a_file_name_in_an_old_encoding_is_graded(tiny, cardlab):
+    folder = hand_in(tiny, "a")
+    (folder / "1_convert.ipynb").rename(folder / os.fsdecode(b"\xdcbung.ipynb"))
+    assert cardlab("grade", LAB).exit_code == 0
+    assert standings(tiny)["a"].total == 8
+
+
+def test_a_plain_export_can_be_repeated(tiny, cardlab):
+    hand_in(tiny, "sample_01")
+    cardlab("grade", LAB)
+    assert [cardlab("export", LAB, "-o", "out.csv").exit_code for _ in range(2)] == [0, 0]
 
 
 def test_a_rerun_grades_only_what_changed(tiny, cardlab):

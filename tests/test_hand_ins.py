@@ -281,6 +281,13 @@ def test_a_written_answer_typed_under_its_cell_is_found(grader):
     assert grade(grader, files).notebooks[0].answers["why"] == "Because."
 
 
+def test_a_written_answer_typed_into_the_question_is_found(grader):
+    files = notebooks(grader, RIGHT, why="YOUR ANSWER HERE")
+    assert grade(grader, files).notebooks[0].answers["why"] == ""
+    find(files[FIRST]["cells"], "question")["source"].append("\n\nBecause.")
+    assert grade(grader, files).notebooks[0].answers["why"] == "Because."
+
+
 def foreign(notebook):
     return notebook | {"metadata": {"kernelspec": {"name": "conda-x"}, "deepnote": {}}, "extra": 1}
 

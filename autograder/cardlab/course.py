@@ -62,7 +62,10 @@ class Course:
     def students(self, lab: str) -> list[str]:
         """Those who have a folder for this lab in submitted/."""
         folders = (self.root / "submitted").glob("*")
-        return sorted(f.name for f in folders if (f / lab).exists() or (f / lab).is_symlink())
+        names = sorted(f.name for f in folders if (f / lab).exists() or (f / lab).is_symlink())
+        if odd := [name for name in names if name != name.encode(errors="replace").decode()]:
+            raise CardlabError(f"The name of submitted/{odd[0]} is not UTF-8; rename that folder.")
+        return names
 
     def folder(self, step: str, student: str, lab: str) -> Path:
         """A student's folder in submitted/, autograded/ or feedback/."""

@@ -36,9 +36,7 @@ def run_demo(folder: Path, jobs: int | None = None) -> None:
         for name in labs:
             grade_lab(course, name, jobs=jobs)
             write_report(course, name)
-            sheet = course.root / "reports" / f"{name}.csv"
-            sheet.unlink(missing_ok=True)  # the last run's
-            export(course, name, sheet, partial=True)
+            export(course, name, course.root / "reports" / f"{name}.csv", partial=True)
     if labs:
         _say_what_next(folder, labs[0])
 

@@ -92,7 +92,7 @@ class Grader:
         """
         pending: set[Future[Result]] = set()
         for student, hand_in in hand_ins:
-            works = mend(self.lab, hand_in, self._matcher)
+            works = self._mended(hand_in)
             mark = fingerprint(self.lab, self.settings, hand_in)
             task = partial(self._grade, student, mark, works, hand_in.files, stop_early, skip)
             pending.add(self._pool.submit(task))
@@ -102,6 +102,13 @@ class Grader:
         while pending:
             done, pending = wait(pending, return_when=FIRST_COMPLETED)
             yield from (future.result() for future in done)
+
+    def _mended(self, hand_in: HandIn) -> dict[str, Work]:
+        try:
+            return mend(self.lab, hand_in, self._matcher)
+        except Exception as error:  # however odd one hand-in is, the others are graded
+            work = Work(problem=f"the grader cannot make sense of it ({type(error).__name__})")
+            return {master.name: work for master in self.lab.masters}
 
     def _grade(
         self,

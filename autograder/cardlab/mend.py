@@ -143,6 +143,8 @@ def _written(
         prose = cell.kind != "code" or (wanted not in origins and not statements(cell.source))
         if origin is wanted or (beside and prose):
             texts.append(cell.source.strip())
+        elif origin and above == nearest and origin.role == "text":  # typed under the question
+            texts.append("".join(cell.source.partition(origin.released.strip())[2:]).strip())
     return "\n\n".join(t for t in dict.fromkeys(texts) if t and t != wanted.released.strip())
 
 

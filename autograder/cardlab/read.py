@@ -15,7 +15,7 @@ from pathlib import Path, PurePosixPath
 from cardkit.answers import Cell, dig
 from cardlab.files import digest
 from cardlab.settings import Limits
-from cardlab.text import decode
+from cardlab.text import decode, printable
 
 MB = 2**20
 MOST_CELLS = 5000
@@ -86,7 +86,7 @@ def read_folder(folder: Path, limits: Limits | None = None) -> HandIn:
         cause = str(refusal)
     except OSError as error:
         cause = f"{Path(error.filename or folder).name} cannot be read ({error.strerror})"
-    return HandIn(digest([cause]), refusal=cause)
+    return HandIn(digest([cause]), refusal=printable(cause))
 
 
 def from_files(files: Mapping[str, bytes]) -> HandIn:
@@ -99,7 +99,7 @@ def _ignored(name: str) -> bool:
 
 def _walk(root: Path, folder: Path, budget: Budget) -> Iterator[tuple[str, bytes]]:
     for path in sorted(folder.iterdir()):
-        name = path.relative_to(root).as_posix()
+        name = os.fsencode(path.relative_to(root).as_posix()).decode(errors="replace")
         if _ignored(name) or name in BOOKKEEPING:
             continue
         if path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(root.resolve()):
@@ -168,7 +168,7 @@ def _notebook(name: str, data: bytes) -> Notebook:
     if len(cells) > MOST_CELLS:
         raise Unreadable(f"has more than the limit of {MOST_CELLS} cells")
     found = tuple(Cell.from_json(cell) for cell in cells if isinstance(cell, dict))
-    return Notebook(name, found, str(dig(content, "metadata", "cardlab", "lab") or ""))
+    return Notebook(name, found, printable(str(dig(content, "metadata", "cardlab", "lab") or "")))
 
 
 def _why_not_json(text: str) -> str:

@@ -77,16 +77,16 @@ def standing(
             marks.get(key, Mark()).comment,
             by_hand,
         )
-    late = lateness(
-        course.settings, lab.name, student, course.folder("submitted", student, lab.name)
-    )
+    folder = course.folder("submitted", student, lab.name)
+    late = lateness(course.settings, lab.name, student, folder)
     problems = {n.name: n.problem for n in result.notebooks if n.problem} if result else {}
     open_cells = [notebook for (notebook, _), mark in marks.items() if mark.waiting]
     # A notebook that was marked by hand throughout needs no more attention.
     attention = [problem for name, problem in problems.items() if name in open_cells]
     if result is None or stale:
         cause = "the hand-in, lab or settings changed after grading" if result else "not graded yet"
-        attention.append(f"{cause}; run `cardlab grade {lab.name}`")
+        gone = "its folder is gone from submitted/; put it back"
+        attention.append(f"{cause}; run `cardlab grade {lab.name}`" if folder.exists() else gone)
     if late.unknown:
         attention.append(late.unknown)
     names = db.execute("SELECT first_name, last_name FROM student WHERE id = ?", [student])

@@ -22,6 +22,8 @@ from cardlab.lms.template import Column, find_column
 from cardlab.standing import Standing
 from cardlab.text import count, points
 
+PLAIN_HEADER = ("student", "name", "score", "maximum", "late_penalty", "note", "comments")
+
 
 @dataclass
 class Exported:
@@ -76,7 +78,7 @@ def _check_output(output: Path, template: Path | None, lab: str) -> None:
     if not output.exists():
         return
     precious = bool(template and template.exists() and output.samefile(template))
-    if not template:
+    if not template and not output.read_bytes().startswith(",".join(PLAIN_HEADER).encode()):
         with suppress(CardlabError):
             precious = read_roster(output, lab).kind != "class list"
     if precious:
@@ -107,7 +109,7 @@ def _plain(standings: list[Standing], absent: dict[str, str], report: Exported) 
     report.missing = list(absent.values())
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(["student", "name", "score", "maximum", "late_penalty", "note", "comments"])
+    writer.writerow(PLAIN_HEADER)
     for student, name, *figures, note, said in sorted(rows):
         writer.writerow([as_text(student), as_text(name), *figures, as_text(note), as_text(said)])
     return text.getvalue().encode(errors="replace")
