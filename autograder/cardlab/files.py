@@ -1,13 +1,16 @@
 """Writing files so that a crash leaves the old version or the new, never half of one."""
 
 import hashlib
+import io
 import os
-from collections.abc import Iterable, Mapping
+import zipfile
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from fnmatch import fnmatch
 from pathlib import Path
 
 from cardlab.course import CLUTTER
+from cardlab.errors import CardlabError
 
 
 def write(path: Path, content: str | bytes) -> None:
@@ -41,6 +44,23 @@ def contents(folder: Path) -> dict[str, bytes]:
         for name, path in paths.items()
         if not any(fnmatch(part, pattern) for part in name.parts for pattern in CLUTTER)
     }
+
+
+def check_zip_name(target: Path, example: str) -> None:
+    if target.suffix.lower() != ".zip" or target.is_dir():
+        raise CardlabError(f"{target} is not a name for a zip file; try -o {example}.")
+
+
+def zipped(files: Mapping[str, bytes], programs: Collection[str] = ()) -> bytes:
+    """A zip without dates. All may read its files, and run those named in `programs`."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, data in files.items():
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = 3  # Unix, whose permissions follow
+            entry.external_attr = (0o100755 if name in programs else 0o100644) << 16
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
 
 
 def digest(parts: Iterable[str | bytes]) -> str:

@@ -1,8 +1,6 @@
 """Packs one lab and the grader into an autograder for Gradescope."""
 
-import io
 import sys
-import zipfile
 from collections.abc import Iterator, Sequence
 from importlib import metadata
 from pathlib import Path
@@ -25,8 +23,7 @@ NOT_FOR_GRADING = ("jupyterlab", "nbgrader")
 
 def write_autograder(course: Course, name: str, target: Path, extra: Sequence[str] = ()) -> None:
     """Write the zip. `extra` names further libraries that the lab needs."""
-    if target.suffix.lower() != ".zip" or target.is_dir():
-        raise CardlabError(f"{target} is not a name for a zip file; try -o autograder.zip.")
+    files.check_zip_name(target, "autograder.zip")
     for folder in ("source", "release", "lessons"):
         if target.resolve().is_relative_to((course.root / folder).resolve()):
             raise CardlabError(
@@ -50,14 +47,7 @@ def write_autograder(course: Course, name: str, target: Path, extra: Sequence[st
             if not path.startswith("template/"):  # an installed cardlab's copy of the course
                 contents[f"packages/{package.name}/{path}"] = data
 
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for path, data in contents.items():
-            entry = zipfile.ZipInfo(path)
-            entry.create_system = 3  # Unix, whose permissions follow
-            entry.external_attr = (0o100755 if path in scripts else 0o100644) << 16
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
-    files.write(target, packed.getvalue())
+    files.write(target, files.zipped(contents, programs=scripts))
     say(f"Wrote {target}. It holds the solutions and hidden tests: keep it from students.")
     _say_outline(lab)
 

@@ -2,9 +2,7 @@
 
 import base64
 import hashlib
-import io
-import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
@@ -21,8 +19,7 @@ Files = dict[str, bytes]
 def write_handout(course: Course, labs: Sequence[str], target: Path) -> None:
     """Zip the lessons and these labs' releases (or all), in one folder named after the zip."""
     root, chosen = course.root, [course.lab(name) for name in labs]
-    if target.suffix.lower() != ".zip" or target.is_dir():
-        raise CardlabError(f"{target} is not a name for a zip file; try -o handout.zip.")
+    files.check_zip_name(target, "handout.zip")
     folders = {"lessons": root / "lessons"} | {
         lab: root / "release" / lab for lab in chosen or course.labs
     }
@@ -48,7 +45,7 @@ def write_handout(course: Course, labs: Sequence[str], target: Path) -> None:
     for name, folder in folders.items():  # Python finds a package beside a notebook, unaided
         if folder.is_dir():
             contents |= {f"{name}/{path}": data for path, data in toolbox.items()}
-    packed = _zip({f"{target.stem}/{name}": data for name, data in contents.items()})
+    packed = files.zipped({f"{target.stem}/{name}": data for name, data in contents.items()})
     try:
         files.write(target, packed)
     except OSError as error:
@@ -79,14 +76,4 @@ def _wheel(toolbox: Files) -> Files:
         digest = base64.urlsafe_b64encode(hashlib.sha256(data).digest()).decode().rstrip("=")
         record += f"{name},sha256={digest},{len(data)}\n"
     contents[f"{info}/RECORD"] = f"{record}{info}/RECORD,,\n".encode()
-    return {f"cardkit-{release}-py3-none-any.whl": _zip(contents)}
-
-
-def _zip(contents: Mapping[str, bytes]) -> bytes:
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for name, data in contents.items():
-            entry = zipfile.ZipInfo(name)
-            entry.external_attr = 0o100644 << 16  # a plain file that all may read
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
-    return packed.getvalue()
+    return {f"cardkit-{release}-py3-none-any.whl": files.zipped(contents)}

@@ -13,9 +13,10 @@ from typing import Any
 
 from cardkit import pictures
 from cardkit.failures import CheckFailed
+from cardkit.pictures.art import RANKS
 from cardkit.probe import Probe, lines_of
 
-_RANKS = dict(enumerate(["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"], 2))
+_RANKS = dict(enumerate(RANKS, 2))
 _SUITS = dict(enumerate("♣♢♡♠"))
 _NUMBERS = {_RANKS[rank] + _SUITS[suit]: (rank, suit) for suit in _SUITS for rank in _RANKS}
 _NAMES = ("Ann", "Bo", "Cy", "Di", "Ed")

@@ -1,7 +1,6 @@
 """A live diagram of names, objects and what they share."""
 
 import ast
-import linecache
 import textwrap
 from html import escape
 from typing import Any
@@ -10,6 +9,7 @@ import ipywidgets as ui
 from IPython import get_ipython
 
 from cardkit.pictures.guard import Problem, guarded
+from cardkit.syntax import remember
 from cardkit.widgets import object_layout
 from cardkit.widgets.object_graph import trace
 from cardkit.widgets.panel import Panel, code
@@ -89,8 +89,7 @@ class ObjectDiagram(Panel):
 
     def _run_one(self, statement: str) -> None:
         node, values = ast.parse(statement).body[0], []
-        filename = f"<statement {len(self.statements) + 1}>"
-        linecache.cache[filename] = (len(statement), None, statement.splitlines(True), filename)
+        filename = remember(statement, "statement")
 
         def execute() -> None:
             mode = "eval" if isinstance(node, ast.Expr) else "exec"

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from cardkit.pictures.guard import SECONDS
-from cardkit.widgets.charts import COLOURS, DASHES, WIDTH, label, line, scale, svg
+from cardkit.widgets.charts import COLOURS, DASHES, GRID, WIDTH, label, line, scale, svg
 from cardkit.widgets.panel import Panel
 from cardkit.widgets.simulation import ROUNDS, RecordedTable, Strategy, Table, choose_table
 from cardkit.widgets.strategies import STRATEGIES
@@ -102,9 +102,7 @@ class StrategyRace(Panel):
         step = step if (high - low) / step > 2 else step // 2
         step *= 2 if (high - low) / step > 6 else 1
         for level in range(math.ceil(low / step) * step, high + 1, step):
-            parts.append(
-                line([(84, y(level)), (WIDTH - 12, y(level))], "#8885" if level else "#888")
-            )
+            parts.append(line([(84, y(level)), (WIDTH - 12, y(level))], GRID if level else "#888"))
             parts.append(label(76, y(level), _money(level, 0), "end"))
         parts.append(label(WIDTH - 12, 244, f"round {self.played:,}", "end"))
         for runner, colour, dash in zip(self.runners, COLOURS, DASHES, strict=False):
