@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from cardkit.syntax import DEFINITIONS, binds, defined, reads, statements, top_level
+from cardkit.syntax import DEFINITIONS, binds, changes, defined, reads, statements
 
 
 @dataclass(frozen=True)
@@ -165,22 +165,8 @@ def _split(source: str) -> list[_Statement]:
             text = ast.unparse(node)
         except RecursionError:
             continue
-        found.append(_Statement(text, node, frozenset(binds(node)), frozenset(_changes(node))))
+        found.append(_Statement(text, node, frozenset(binds(node)), frozenset(changes(node))))
     return found
-
-
-def _changes(statement: ast.stmt) -> set[str]:
-    """The names whose objects a statement may change: `x[0] = 1`, `x.y = 1`, `x.append(1)`."""
-    names = set()
-    for node in top_level(statement):
-        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
-            node = node.value.func
-        elif not isinstance(getattr(node, "ctx", None), ast.Store):
-            continue
-        while isinstance(node, (ast.Attribute, ast.Subscript)):
-            if isinstance(node := node.value, ast.Name):
-                names.add(node.id)
-    return names
 
 
 def _patches(node: ast.stmt, answer: str) -> bool:

@@ -1,6 +1,5 @@
 """Brings the student's own earlier answers into a later notebook."""
 
-import ast
 import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -9,7 +8,7 @@ from cardkit import mode, saved
 from cardkit.answers import support
 from cardkit.failures import explain
 from cardkit.limits import Stopped, time_limit
-from cardkit.syntax import parse, remember, snake_case
+from cardkit.syntax import compiled, parse, remember, snake_case
 from cardkit.talk import scripted
 
 SECONDS = 2
@@ -68,11 +67,10 @@ def run_quietly(source: str, names: dict[str, Any]) -> str:
         return f"SyntaxError on line {error.lineno}: {error.msg}"
     problems = []
     filename = remember(source, "your cell")
-    future = [node for node in body if getattr(node, "module", "") == "__future__"]
     for statement in body:
         try:
             with scripted(), time_limit(SECONDS):
-                exec(compile(ast.Module([*future, statement], []), filename, "exec"), names)
+                exec(compiled(statement, body, filename), names)
         except (Exception, SystemExit, Stopped) as error:
             problems.append(explain(error))
     return problems[0] if problems else ""

@@ -7,6 +7,7 @@ import symtable
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
+from types import CodeType
 
 from IPython.core.inputtransformer2 import TransformerManager
 
@@ -55,6 +56,12 @@ def remember(source: str, label: str) -> str:
     return filename
 
 
+def compiled(statement: ast.stmt, cell: list[ast.stmt], filename: str) -> CodeType:
+    """One of a cell's statements, ready to run without the others."""
+    future = [node for node in cell if getattr(node, "module", "") == "__future__"]
+    return compile(ast.Module([*future, statement], []), filename, "exec")
+
+
 def top_level(node: ast.AST) -> Iterator[ast.AST]:
     """The node and all within it, but for the insides of functions and classes."""
     pending = [node]
@@ -74,6 +81,20 @@ def binds(*nodes: ast.AST) -> set[str]:
             names.add(node.asname or node.name.split(".")[0])
         elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
             names.add(node.id)
+    return names
+
+
+def changes(statement: ast.stmt) -> set[str]:
+    """The names whose objects a statement may change: `x[0] = 1`, `x.y = 1`, `x.append(1)`."""
+    names = set()
+    for node in top_level(statement):
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
+            node = node.value.func
+        elif not isinstance(getattr(node, "ctx", None), ast.Store):
+            continue
+        while isinstance(node, (ast.Attribute, ast.Subscript)):
+            if isinstance(node := node.value, ast.Name):
+                names.add(node.id)
     return names
 
 

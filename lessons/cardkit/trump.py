@@ -16,11 +16,10 @@ from typing import Any
 
 from cardkit import pictures
 from cardkit.probe import Probe, lines_of, notebook_names, wording_hint
-from cardkit.syntax import parse, remember
+from cardkit.syntax import DEFINITIONS, binds, changes, compiled, parse, reads, remember
 
 _SUITS = ("heart", "club", "spade", "diamond")
 _PEOPLE = ("ann", "bob", "cy", "di", "ed")
-_DEFINITION = (ast.ClassDef, ast.FunctionDef)
 # Calls and returns, not seconds: the same verdict on any machine. A test's game needs far fewer.
 _MOST_STEPS = 200_000
 
@@ -31,39 +30,46 @@ def restart(t: Probe, name: str) -> None:
     No class variable or default argument then remembers an earlier check, and the notebook's own
     class is left as it is.
     """
-    code, old = _definitions(t.source(name), name), t.names[name]
+    codes, old = _definitions(t.source(name), name), t.names[name]
     methods = {key: value for key, value in vars(old).items() if isinstance(value, FunctionType)}
     homes = [f.__globals__ for f in (old, *methods.values()) if isinstance(f, FunctionType)]
     # The answer gets globals of its own, which a check's variables cannot overwrite.
     names = dict(next((home for home in homes if home.get(name) is old), t.names))
-    with contextlib.suppress(Exception):  # an error below the class does not undo the class
-        exec(code, names)
+    for code in codes:
+        with contextlib.suppress(Exception, SystemExit):  # a slip beside the class is not the class
+            exec(code, names)
     for key in methods.keys() - vars(names[name]).keys():  # attached in another cell
         setattr(names[name], key, methods[key])
     t.names.update(notebook_names(names))
 
 
 @functools.lru_cache(maxsize=1)
-def _definitions(source: str, name: str) -> CodeType:
-    """Compile a cell, without the lines in which the student tries `name` out."""
+def _definitions(source: str, name: str) -> list[CodeType]:
+    """Compile the statements of a cell that define `name` or set up what it uses, but no demo."""
+    body = parse(source).body
     kept: list[ast.stmt] = []
     tried: set[str] = set()
-    for statement in parse(source).body:
+    for statement in body:
         nodes = list(ast.walk(statement))
         used = [node for node in nodes if isinstance(node, ast.Name)]
         called = {ast.unparse(node.func) for node in nodes if isinstance(node, ast.Call)}
         tries = called & {name, f"{name}.initialize"} or tried & {node.id for node in used}
-        shows = isinstance(statement, ast.Expr) and any(node.id == "cardkit" for node in used)
-        if any(isinstance(node, _DEFINITION) and node.name == name for node in nodes):
+        if name in binds(statement):
             kept.append(statement)
-        elif isinstance(statement, _DEFINITION):
+        elif isinstance(statement, DEFINITIONS):
             kept.append(statement)
             tried |= {statement.name} if tries else set()
-        elif tries or shows:
+        elif tries:
             tried |= {node.id for node in used if isinstance(node.ctx, ast.Store)}
         else:
             kept.append(statement)
-    return compile(ast.Module(kept, []), remember(source, "your cell"), "exec")
+    modules = binds(*(node for node in body if isinstance(node, ast.Import))) | {"cardkit"}
+    wanted, more = set[str](), {name}
+    while more:
+        wanted |= more
+        needed = [node for node in kept if wanted & (binds(node) | changes(node))]
+        more = reads(*needed) - modules - wanted
+    return [compiled(node, body, remember(source, "your cell")) for node in needed]
 
 
 def new_deck(t: Probe) -> None:

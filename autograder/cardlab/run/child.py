@@ -28,7 +28,7 @@ import cardkit
 from cardkit import checks, mode
 from cardkit.failures import CheckFailed, Failure, described, is_students, place, students_line
 from cardkit.probe import Probe
-from cardkit.syntax import parse, remember
+from cardkit.syntax import compiled, parse, remember
 from cardlab.run.job import EVENTS, JOB, WORK, Job, Step
 from cardlab.run.pristine import Pristine
 from cardlab.run.sandbox import Sandbox, libraries
@@ -128,7 +128,7 @@ class Session:
         before = dict(self.names) if step.kind == "given" else {}
         failure, value, seconds = None, None, 0.0
         try:
-            pieces = list(self.compiled(step))
+            pieces = list(self.pieces(step))
         except SyntaxError as error:
             line = f"line {error.lineno}:  {(error.text or '').strip()}"
             rows = (("you got", f"{type(error).__name__}: {error.msg}"), ("at", line))
@@ -164,7 +164,7 @@ class Session:
         )
         return failure is not None
 
-    def compiled(self, step: Step) -> Iterator[tuple[bool, list[Any]]]:
+    def pieces(self, step: Step) -> Iterator[tuple[bool, list[Any]]]:
         """A test as one piece; other cells a statement at a time, so a demo cannot sink a class."""
         body = parse(step.source).body
         filename = "<course>"
@@ -172,11 +172,10 @@ class Session:
             filename = remember(step.source, "your cell")
             mode.sources.append(step.source)
             self.names["In"].append(step.source)
-        future = [node for node in body if getattr(node, "module", "") == "__future__"]
         codes = [
             compile(ast.Expression(node.value), filename, "eval")
             if isinstance(node, ast.Expr)
-            else compile(ast.Module([*future, node], []), filename, "exec")
+            else compiled(node, body, filename)
             for node in body
         ]
         imports = [isinstance(node, (ast.Import, ast.ImportFrom)) for node in body]
