@@ -14,6 +14,7 @@ from cardlab.course import Course
 from cardlab.grader import Grader
 from cardlab.masters import compile_lab
 from cardlab.read import from_files, read_folder
+from cardlab.run.lend import lend_helpers
 from cardlab.settings import Limits, Settings
 from courses import LAB, RIGHT, SECRET, SOLVED, WRONG
 
@@ -427,6 +428,42 @@ def test_an_answer_keeps_its_authors_own_helpers_on_the_references_classes(grade
     warmest = "def warmest(readings): return fahrenheit(top(readings))"
     files = notebooks(grader, f"{WRONG}\ndef top(values): return max(values)", warmest=warmest)
     assert grade(grader, files).notebooks[1].score == 4
+
+
+def test_a_reference_class_borrows_extras_and_keeps_its_own_fields():
+    class Reference:
+        def __init__(self):
+            self.readings = [20, 5]
+
+        def __str__(self):
+            return "right"
+
+    class Own:
+        UNIT = "C"
+        readings = property(lambda self: self._readings)
+        top = property(lambda self: max(self.readings))
+
+        def __len__(self):
+            return len(self.readings)
+
+        def __repr__(self):
+            return f"<{self}>"
+
+        def __str__(self):
+            return "wrong"
+
+        def __setattr__(self, name, value):
+            raise AttributeError(name)
+
+    lend_helpers(Own, Reference)
+    log = Reference()
+    assert (log.readings, log.top, log.UNIT, len(log), repr(log)) == (
+        [20, 5],
+        20,
+        "C",
+        2,
+        "<right>",
+    )
 
 
 def test_nothing_from_the_second_run_but_scores_is_kept(grader):

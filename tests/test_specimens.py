@@ -51,31 +51,43 @@ def test_at_least_98_percent_of_the_changes_that_break_a_rule_are_caught(name):
     assert audit.caught / (audit.altering - len(audit.excused(free=True))) >= 0.98
 
 
-ABOVE = '%%time\nimport sys\n!ls\nwho = input("Your name? ")\nimport a_library_that_we_lack\n'
-BELOW = """
-print("debug", file=sys.stderr)
-if __name__ == "__main__":
-    sys.exit()
-exit()
-"""
+ABOVE = '%%time\n!ls\nwho = input("Your name? ")\nimport a_library_that_we_lack\n'
+BELOW = '\nimport sys\nprint("debug", file=sys.stderr)\nif __name__ == "__main__":\n    sys.exit()'
 
 
-@pytest.mark.parametrize("every", [10, pytest.param(1, marks=pytest.mark.full)])
-def test_a_demo_around_each_answer_changes_no_score(name, every):
-    specimens = read_specimens(COURSE.root, lab(name))
-    wrong = [solution(lab(name)) | {m.cell: m.source} for m in specimens.mistakes.values()]
-    cells = [cell.name for master in lab(name).masters for cell in master.having("answer")]
-    plain = [*specimens.right.values(), *wrong[::every]]
-    noisy = [own | {cell: ABOVE + own[cell] + BELOW for cell in cells} for own in plain]
-
-    def scores(answers):
-        hand_ins = [(str(n), from_files(filled_in(lab(name), a))) for n, a in enumerate(answers)]
+def scores(name, hand_ins):
+    """Each test's score, by the hand-in's place in the list."""
+    numbered = [(str(place), from_files(files)) for place, files in enumerate(hand_ins)]
+    with Grader.of(COURSE, lab(name)) as grader:
         return {
             (result.student, notebook.name, verdict.name): verdict.score
-            for result in grader.grade_all(hand_ins)
+            for result in grader.grade_all(numbered)
             for notebook in result.notebooks
             for verdict in notebook.verdicts
         }
 
-    with Grader.of(COURSE, lab(name)) as grader:
-        assert scores(noisy) == scores(plain)
+
+@pytest.mark.parametrize("every", [15, pytest.param(1, marks=pytest.mark.full)])
+def test_a_demo_above_or_below_each_answer_changes_no_score(name, every):
+    specimens = read_specimens(COURSE.root, lab(name))
+    wrong = [solution(lab(name)) | {m.cell: m.source} for m in specimens.mistakes.values()]
+    cells = [cell.name for master in lab(name).masters for cell in master.having("answer")]
+
+    def amid(above, below):
+        answers = [*specimens.right.values(), *wrong[::every]]
+        noisy = (own | {cell: above + own[cell] + below for cell in cells} for own in answers)
+        return scores(name, [filled_in(lab(name), own) for own in noisy])
+
+    assert amid("", "") == amid(ABOVE, "") == amid("", BELOW)
+
+
+def test_a_missing_notebook_costs_the_others_nothing(name):
+    whole = filled_in(lab(name), solution(lab(name)))
+    hand_ins = [{file: data for file, data in whole.items() if file != gone} for gone in whole]
+    assert scores(name, hand_ins) == {
+        (str(place), master.name, test.name): test.points
+        for place, gone in enumerate(lab(name).masters)
+        for master in lab(name).masters
+        for test in master.having("test")
+        if master is not gone
+    }

@@ -50,7 +50,10 @@ def plan(
                         Step("reference", text) for text in given + [c.solution for c in cells]
                     ]
                     swapped = tuple(n for n in names if n not in answers)
-                    steps.append(Step("replace" if name in replaced else "keep", names=swapped))
+                    source = "\n".join(c.solution for c in cells)
+                    steps.append(
+                        Step("replace" if name in replaced else "keep", source, -1, swapped)
+                    )
         elif cell.is_code and cell.role in ("answer", "manual"):
             steps += answer(cell, works[master.name], index)
     return steps

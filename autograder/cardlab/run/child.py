@@ -18,7 +18,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
-from types import MemberDescriptorType, ModuleType
+from types import ModuleType
 from typing import Any, NoReturn
 
 import psutil
@@ -30,6 +30,7 @@ from cardkit.failures import CheckFailed, Failure, described, is_students, place
 from cardkit.probe import Probe
 from cardkit.syntax import compiled, parse, remember
 from cardlab.run.job import EVENTS, JOB, WORK, Job, Step
+from cardlab.run.lend import lend_helpers
 from cardlab.run.pristine import Pristine
 from cardlab.run.sandbox import Sandbox, libraries
 from cardlab.run.shell import Shell, output, start_shell
@@ -211,6 +212,8 @@ class Session:
                     self.pristine.keep(value)
 
     def exchange(self, step: Step) -> None:
+        if step.kind == "replace":
+            mode.sources.append(step.source)  # for tests that read an earlier answer's code
         for name in step.names:
             own = self.names.get(name)
             if step.kind == "keep" and own is not None:
@@ -218,7 +221,7 @@ class Session:
             elif name in self.reference:
                 self.names[name] = self.fixed[name] = self.reference[name]
                 if isinstance(own, type) and isinstance(self.reference[name], type):
-                    _lend_helpers(own, self.reference[name])
+                    lend_helpers(own, self.reference[name])
 
     def failure_of(self, error: BaseException) -> Failure:
         if isinstance(error, MemoryError):
@@ -259,13 +262,3 @@ def _number(value: object) -> float | bool | None:
     if type(value).__name__ in ("bool", "bool_"):
         return bool(value)
     return float(value) if isinstance(value, (int, float)) and abs(value) < 1e300 else None
-
-
-def _lend_helpers(own: type, reference: type) -> None:
-    """Give the reference's class the extra constants and methods of the student's."""
-    for name, member in vars(own).items():
-        field = isinstance(member, MemberDescriptorType) or (
-            isinstance(member, property) and name.startswith("_")
-        )
-        if not (field or name.startswith("__") or hasattr(reference, name)):
-            setattr(reference, name, member)
