@@ -70,7 +70,9 @@ def scores(name, hand_ins):
 @pytest.mark.parametrize("every", [15, pytest.param(1, marks=pytest.mark.full)])
 def test_a_demo_above_or_below_each_answer_changes_no_score(name, every):
     specimens = read_specimens(COURSE.root, lab(name))
-    wrong = [solution(lab(name)) | {m.cell: m.source} for m in specimens.mistakes.values()]
+    # The order of a set's items, and so which tests it fails, changes from run to run.
+    steady = [m for key, m in specimens.mistakes.items() if key != "winners_through_a_set"]
+    wrong = [solution(lab(name)) | {m.cell: m.source} for m in steady]
     cells = [cell.name for master in lab(name).masters for cell in master.having("answer")]
 
     def amid(above, below):
