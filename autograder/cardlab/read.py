@@ -97,9 +97,14 @@ def _ignored(name: str) -> bool:
     return any(part.startswith(".") or part in IGNORED for part in name.split("/"))
 
 
+def name_within(root: Path, path: Path) -> str:
+    """The path from `root` on, as text that can be stored even if the file's name is not UTF-8."""
+    return os.fsencode(path.relative_to(root).as_posix()).decode(errors="replace")
+
+
 def _walk(root: Path, folder: Path, budget: Budget) -> Iterator[tuple[str, bytes]]:
     for path in sorted(folder.iterdir()):
-        name = os.fsencode(path.relative_to(root).as_posix()).decode(errors="replace")
+        name = name_within(root, path)
         if _ignored(name) or name in BOOKKEEPING:
             continue
         if path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(root.resolve()):

@@ -69,7 +69,8 @@ def _definitions(source: str, name: str) -> list[CodeType]:
         wanted |= more
         needed = [node for node in kept if wanted & (binds(node) | changes(node))]
         more = reads(*needed) - modules - wanted
-    return [compiled(node, body, remember(source, "your cell")) for node in needed]
+    filename = remember(source, "your cell")
+    return [compiled(node, body, filename) for node in needed]
 
 
 def new_deck(t: Probe) -> None:

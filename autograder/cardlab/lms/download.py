@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import IO
 
 from cardlab.errors import CardlabError
-from cardlab.read import Budget, Refused
+from cardlab.read import Budget, Refused, name_within
 from cardlab.settings import Limits
 
 LINK = "is a link or a special file"
@@ -61,7 +61,7 @@ def _walk(root: Path) -> Iterator[Member]:
         folders[:] = sorted(name for name in folders if not is_clutter(name))
         for path in (Path(parent, name) for name in [*folders, *sorted(files)]):
             about = path.lstat()
-            name = _tidy(os.fsencode(path.relative_to(root).as_posix()).decode(errors="replace"))
+            name = _tidy(name_within(root, path))
             yield Member(
                 name + "/" * path.is_dir(),
                 about.st_size if stat.S_ISREG(about.st_mode) else 0,
