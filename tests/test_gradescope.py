@@ -160,7 +160,6 @@ def test_a_visible_failure_is_shown_at_once_but_cannot_carry_a_hidden_test(image
     assert "saw True" not in at_once(results)
 
 
-@pytest.mark.full
 def test_what_unconfined_code_says_is_held_back(tiny, cardlab, notebooks, tmp_path):
     (tiny / "course.toml").write_text(
         f"[grading]\nsandbox = false\n[labs.{LAB}]\nextensions = {{ quillfeather = 2027-03-09 }}"

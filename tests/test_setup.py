@@ -174,4 +174,6 @@ def test_the_demo_works_when_installed_outside_the_checkout(tmp_path, route):
     for lab in ("lab1_cards", "lab2_trump", "lab3_blackjack"):
         assert f"{lab}: 30 graded" in printed
         assert (tmp_path / "demo" / "reports" / f"{lab}.html").is_file()
-        assert "sample_01" in (tmp_path / "demo" / "reports" / f"{lab}.csv").read_text("utf-8")
+        sheet = (tmp_path / "demo" / "reports" / f"{lab}.csv").read_text("utf-8")
+        assert "sample_01" in sheet
+        assert ",100" in sheet
