@@ -4,10 +4,10 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from uuid import uuid4
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 from cardlab.course import Course
 from cardlab.errors import CardlabError
@@ -32,6 +32,7 @@ CREATE INDEX IF NOT EXISTS cardlab_comments ON comment (notebook_id);
 CREATE INDEX IF NOT EXISTS cardlab_notebooks ON submitted_notebook (assignment_id);
 """
 
+Record = TypeVar("Record")
 LAB, RESULT = TypeAdapter(Lab), TypeAdapter(Result)
 
 
@@ -109,14 +110,19 @@ def submission_id(db: sqlite3.Connection, lab: str, student: str) -> str | None:
 def stored_lab(db: sqlite3.Connection, name: str) -> tuple[Lab | None, str]:
     """The lab as last built or graded, and the engine that read it."""
     query = "SELECT json, engine FROM cardlab_lab JOIN assignment ON name = lab WHERE lab = ?"
-    row = db.execute(query, [name]).fetchone()
-    return (LAB.validate_json(row[0]), row[1]) if row else (None, "")
+    return _stored(LAB, db.execute(query, [name]).fetchone())
 
 
 def stored_result(db: sqlite3.Connection, lab: str, student: str) -> tuple[Result | None, str]:
     """A student's last result, and the engine that graded it."""
     query = "SELECT json, engine FROM cardlab_result WHERE lab = ? AND student = ?"
     row = db.execute(query, [lab, student]).fetchone()
-    if not row or not submission_id(db, lab, student):
+    return _stored(RESULT, row if submission_id(db, lab, student) else None)
+
+
+def _stored(kind: TypeAdapter[Record], row: tuple[str, str] | None) -> tuple[Record | None, str]:
+    """A damaged record, or one of another shape, counts as none: grading makes it anew."""
+    try:
+        return (kind.validate_json(row[0]), row[1]) if row else (None, "")
+    except ValidationError:
         return None, ""
-    return RESULT.validate_json(row[0]), row[1]
