@@ -20,11 +20,12 @@ from pathlib import Path
 
 import psutil
 
-from cardlab import files, handins
+from cardlab import files
+from cardlab.audit.specimens import read_specimens
+from cardlab.authoring import notebooks
+from cardlab.authoring.masters import compile_lab
 from cardlab.course import Course, init, template
-from cardlab.grader import cores
-from cardlab.masters import compile_lab
-from cardlab.specimens import read_specimens
+from cardlab.grading.engine import cores
 
 LAB = "lab1_cards"
 RIGHT_SHARE = 0.4
@@ -70,16 +71,16 @@ def course_of(root: Path, students: int) -> Path:
     init(root)
     specimens, draw = read_specimens(root, MASTER), random.Random(1)
     right = list(specimens.right.values())
-    wrong = [handins.solution(MASTER) | {m.cell: m.source} for m in specimens.mistakes.values()]
+    wrong = [notebooks.solution(MASTER) | {m.cell: m.source} for m in specimens.mistakes.values()]
     for number in range(students):
         answers = draw.choice(right if draw.random() < RIGHT_SHARE else wrong)
         own = {name: f"{text}\n# sample {number}" for name, text in answers.items()}
-        hand_in(root, f"sample{number:04}", handins.solution(MASTER) | own)
+        hand_in(root, f"sample{number:04}", notebooks.solution(MASTER) | own)
     return root
 
 
 def hand_in(root: Path, student: str, answers: dict[str, str]) -> None:
-    files.write_folder(root / "submitted" / student / LAB, handins.filled_in(MASTER, answers))
+    files.write_folder(root / "submitted" / student / LAB, notebooks.filled_in(MASTER, answers))
 
 
 def scores(root: Path) -> dict[tuple[str, str, str], float]:

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import settings
 from typer.testing import CliRunner
 
-from cardlab.build import build
 from cardlab.cli import app
+from cardlab.commands.build import build
 from cardlab.course import Course, init
 from courses import make_tiny
 

@@ -5,18 +5,27 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
 from cardlab.errors import CardlabError
+from cardlab.files import CLUTTER, contents
 from cardlab.settings import Settings, read_settings
 
 PACKAGE = Path(__file__).resolve().parent
 TEMPLATE_PARTS = ("course.toml", "nbgrader_config.py", "source", "lessons", "autograder/specimens")
-CLUTTER = ("__pycache__", ".ipynb_checkpoints", ".DS_Store", "output.txt", "*_hand_in.zip")
-PRIVATE = (
-    "/gradebook.db*\n/.cardlab*\n/submitted/\n/attempts/\n/autograded/\n/feedback/\n/reports/\n"
-)
+PRIVATE = """\
+/gradebook.db*
+/.cardlab*
+/backups/
+/submitted/
+/corrections/
+/attempts/
+/autograded/
+/feedback/
+/reports/
+"""
 
 
 @dataclass(frozen=True)
@@ -110,3 +119,22 @@ def init(target: Path) -> Course:
     if not (target / ".gitignore").exists():
         (target / ".gitignore").write_text(PRIVATE, encoding="utf-8")
     return Course.find(target)
+
+
+def lab_files(course: Course, name: str) -> dict[str, bytes]:
+    """The files that go with a lab's notebooks, such as data."""
+    found = contents(course.root / "source" / name)
+    return {file: data for file, data in found.items() if not file.endswith(".ipynb")}
+
+
+def nbgrader_config(course: Course) -> Any:
+    from traitlets.config import Config, PyFileConfigLoader
+
+    config = Config()
+    if (course.root / "nbgrader_config.py").exists():
+        try:
+            config = PyFileConfigLoader("nbgrader_config.py", str(course.root)).load_config()
+        except Exception as error:
+            raise CardlabError(f"nbgrader_config.py does not run ({error}); mend it.") from None
+    config.CourseDirectory.root = str(course.root)
+    return config

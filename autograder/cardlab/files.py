@@ -9,8 +9,9 @@ from contextlib import suppress
 from fnmatch import fnmatch
 from pathlib import Path
 
-from cardlab.course import CLUTTER
 from cardlab.errors import CardlabError
+
+CLUTTER = ("__pycache__", ".ipynb_checkpoints", ".DS_Store", "output.txt", "*_hand_in.zip")
 
 
 def write(path: Path, content: str | bytes) -> None:
@@ -56,11 +57,16 @@ def zipped(files: Mapping[str, bytes], programs: Collection[str] = ()) -> bytes:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name, data in files.items():
-            entry = zipfile.ZipInfo(name)
-            entry.create_system = 3  # Unix, whose permissions follow
-            entry.external_attr = (0o100755 if name in programs else 0o100644) << 16
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+            archive.writestr(zip_entry(name, name in programs), data)
     return packed.getvalue()
+
+
+def zip_entry(name: str, is_program: bool = False) -> zipfile.ZipInfo:
+    entry = zipfile.ZipInfo(name)
+    entry.create_system = 3  # Unix, whose permissions follow
+    entry.external_attr = (0o100755 if is_program else 0o100644) << 16
+    entry.compress_type = zipfile.ZIP_DEFLATED
+    return entry
 
 
 def digest(parts: Iterable[str | bytes]) -> str:

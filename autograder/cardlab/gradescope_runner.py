@@ -9,14 +9,16 @@ from typing import Any
 
 from pydantic import ConfigDict, TypeAdapter, with_config
 
-from cardkit.failures import Failure
-from cardlab import files, handins, read
-from cardlab.autograded import CARRIED
+from cardkit.checking.failures import Failure
+from cardlab import files
 from cardlab.errors import CardlabError
-from cardlab.grader import Grader, unconfined
-from cardlab.records import Lab, Master, NotebookResult, Result
+from cardlab.grading import read
+from cardlab.grading.engine import Grader, unconfined
+from cardlab.grading.prove import prove
+from cardlab.model import Lab, Master, NotebookResult, Result
 from cardlab.settings import Grading, Settings
 from cardlab.text import points
+from cardlab.views.autograded import CARRIED
 
 Entry = dict[str, Any]
 Failures = dict[tuple[str, str], Failure]
@@ -48,16 +50,8 @@ class Bundle:
 
     def prove(self, private: Path) -> None:
         """Refuse a lab whose own solution loses points here."""
-        solved = read.from_files(handins.filled_in(self.lab, handins.solution(self.lab)))
         with self.grader(private) as grader:
-            result = grader.grade("solution", solved)
-        for notebook in result.notebooks:
-            failures = [*notebook.errors, *(v.failure for v in notebook.verdicts if v.failure)]
-            if notebook.problem or failures:
-                raise CardlabError(
-                    f"The solution of {notebook.name} does not pass its own tests; mend it, or "
-                    f"name a missing library with --with.\n{notebook.problem or failures[0]}"
-                )
+            prove(grader, cure="mend it, or name a missing library with --with")
 
 
 def run(root: Path, bundle: Bundle) -> None:

@@ -23,6 +23,7 @@ class Table(BaseModel):
 class Grading(Table):
     carry_forward: bool = True
     sandbox: bool = True
+    slip_percent: Percent = 100
 
 
 class Limits(Table):
@@ -47,6 +48,8 @@ class LabDates(Table):
     due: datetime | date | None = None
     extensions: dict[str, datetime | date] = {}  # student: their own due date
     handed_in: dict[str, datetime] = {}  # student: the time, where the LMS gave none
+    limits: Limits = Limits()  # only what is set here counts
+    late: Late = Late()
 
 
 class Settings(Table):
@@ -65,6 +68,13 @@ class Settings(Table):
             raise ValueError('it should name a zone, such as "Europe/Berlin"') from None
         return name
 
+    def for_lab(self, lab: str) -> "Settings":
+        """These settings, with the lab's own limits and late policy in force."""
+        own = self.labs.get(lab, LabDates())
+        limits = self.limits.model_copy(update=own.limits.model_dump(exclude_unset=True))
+        late = self.late.model_copy(update=own.late.model_dump(exclude_unset=True))
+        return self.model_copy(update={"limits": limits, "late": late})
+
 
 def read_settings(path: Path) -> Settings:
     try:
@@ -72,6 +82,8 @@ def read_settings(path: Path) -> Settings:
         return Settings.model_validate(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
         raise CardlabError(f"{path.name} is not valid TOML: {error}; mend that line.") from None
+    except RecursionError:
+        raise CardlabError(f"{path.name} nests its brackets too deeply; mend that.") from None
     except ValidationError as error:
         first = error.errors()[0]
         key = ".".join(str(part) for part in first["loc"] if part not in ("datetime", "date"))

@@ -1,34 +1,27 @@
 """What students get: checks, pictures and widgets. It holds no solution and no hidden test."""
 
-from importlib import import_module
-from typing import Any
+from cardkit import aliases, lazy
+from cardkit import mode as mode
 
-from cardkit.checks import check
-from cardkit.earlier import load_earlier, ready
-from cardkit.limits import Stopped, time_limit
-from cardkit.overview import progress
-from cardkit.packing import hand_in
-from cardkit.pictures import show
-from cardkit.runs import save_run
+__version__ = "0.2.0"
 
-__all__ = [
-    "Stopped",
-    "check",
-    "hand_in",
-    "load_earlier",
-    "progress",
-    "ready",
-    "save_run",
-    "show",
-    "time_limit",
-]
+_HOMES = {
+    "check": "checking.checks",
+    "Stopped": "checking.limits",
+    "time_limit": "checking.limits",
+    "load_earlier": "notebook.earlier",
+    "ready": "notebook.earlier",
+    "progress": "notebook.progress",
+    "hand_in": "notebook.hand_in",
+    "save_run": "notebook.save_run",
+    "show": "pictures",
+}
+__all__ = list(_HOMES)
+__getattr__ = lazy.members(__name__, _HOMES)
 
 
-def __getattr__(name: str) -> Any:
-    """Load a submodule on first use, so that `import cardkit` is all a notebook needs."""
-    try:
-        return import_module(f"{__name__}.{name}")
-    except ModuleNotFoundError as error:
-        if error.name != f"{__name__}.{name}":
-            raise
-        raise AttributeError(f"cardkit has nothing called {name!r}") from None
+def __dir__() -> list[str]:
+    return __all__
+
+
+aliases.install(aliases.MOVED)

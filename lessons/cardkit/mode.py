@@ -1,10 +1,29 @@
-"""Who is running this notebook."""
+"""Who is running this notebook, and what follows from that."""
 
 import os
+from dataclasses import dataclass
 
-# "" for a student at the keyboard; else "nbgrader", "cardlab" or "progress". Read once, before any
-# answer has run.
-grader = "nbgrader" if os.environ.get("NBGRADER_EXECUTION") else ""
+from cardkit.aliases import old_names
+
+
+@dataclass(frozen=True)
+class Mode:
+    name: str
+    watched: bool = False  # a student reads the output: draw, play, and stay calm about blanks
+    supervised: bool = False  # the grader keeps the clock, and has loaded the earlier answers
+    writes_files: bool = True
+
+
+KEYBOARD = Mode("", watched=True)
+NBGRADER = Mode("nbgrader")
+CARDLAB = Mode("cardlab", supervised=True)
+PROGRESS = Mode("progress", writes_files=False)
+
+# The environment is read once, before any answer has run.
+current = NBGRADER if os.environ.get("NBGRADER_EXECUTION") else KEYBOARD
 
 # Cells that were run without passing through IPython's history, oldest first.
 sources: list[str] = []
+
+
+__getattr__ = old_names(__name__)

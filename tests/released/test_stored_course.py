@@ -6,7 +6,6 @@ names.json its public functions and classes. Never renew it: add an archive for 
 """
 
 import csv
-import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -14,23 +13,16 @@ from pathlib import Path
 import pytest
 
 import kernels
+from cardlab.authoring.masters import compile_lab
 from cardlab.course import Course
-from cardlab.grader import Grader
-from cardlab.masters import compile_lab
-from cardlab.read import read_folder
+from cardlab.grading.engine import Grader
+from cardlab.grading.read import read_folder
 from courses import ROOT
 
 LABS = ["lab1_cards", "lab2_trump", "lab3_blackjack"]
 each_lab = pytest.mark.parametrize(
     "lab", [LABS[0], *(pytest.param(lab, marks=pytest.mark.full) for lab in LABS[1:])]
 )
-
-
-@pytest.fixture
-def stored(tmp_path, monkeypatch):
-    shutil.unpack_archive(Path(__file__).with_name("format_1.tar.xz"), tmp_path, filter="data")
-    monkeypatch.chdir(tmp_path)
-    return tmp_path
 
 
 def sheet(path):

@@ -11,9 +11,9 @@ from typing import Literal
 from pydantic import TypeAdapter
 
 from cardlab import files
+from cardlab.bookkeeping import LATE, REFUSED, TIMESTAMP
 from cardlab.course import Course
-from cardlab.lateness import read_timestamp
-from cardlab.read import LATE, REFUSED, TIMESTAMP
+from cardlab.gradebook.lateness import read_timestamp
 from cardlab.text import decode
 
 LABEL = ".attempt.json"  # It moves with its folder, so a crash cannot part the two.

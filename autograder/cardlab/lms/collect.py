@@ -7,11 +7,13 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
+from cardlab.archives import Refused
+from cardlab.bookkeeping import BOOKKEEPING, LATE, TIMESTAMP
 from cardlab.course import Course
 from cardlab.errors import CardlabError
 from cardlab.files import digest
-from cardlab.gradebook import open_gradebook
-from cardlab.lateness import moment, read_timestamp
+from cardlab.gradebook.db import open_gradebook
+from cardlab.gradebook.lateness import moment, read_timestamp
 from cardlab.lms import attempts, names
 from cardlab.lms.attempts import Attempt, Outcome, Shelf
 from cardlab.lms.directory import Directory, missing
@@ -19,7 +21,6 @@ from cardlab.lms.download import DAMAGE, Member, is_clutter, open_download, read
 from cardlab.lms.names import Clues, Entry
 from cardlab.lms.people import Person, file_name
 from cardlab.lms.roster import Roster, read_roster
-from cardlab.read import BOOKKEEPING, LATE, TIMESTAMP, Refused
 from cardlab.text import decode
 
 Files = list[tuple[Entry, Member]]

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import count
 
 from cardlab.course import Course
-from cardlab.gradebook import open_gradebook
+from cardlab.gradebook.db import open_gradebook
 from cardlab.lms.people import Person, account, file_name, folded, scope
 
 CANVAS_TEST_STUDENT = "Test Student"

@@ -14,8 +14,8 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
+from cardlab.archives import Budget, Refused, name_within
 from cardlab.errors import CardlabError
-from cardlab.read import Budget, Refused, name_within
 from cardlab.settings import Limits
 
 LINK = "is a link or a special file"

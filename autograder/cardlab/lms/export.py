@@ -9,8 +9,8 @@ from pathlib import Path
 from cardlab import files
 from cardlab.course import Course
 from cardlab.errors import CardlabError
-from cardlab.grade import refresh
-from cardlab.gradebook import open_gradebook
+from cardlab.gradebook.db import open_gradebook
+from cardlab.gradebook.update import refresh
 from cardlab.lms import feedback_zip
 from cardlab.lms.attempts import label
 from cardlab.lms.directory import CANVAS_TEST_STUDENT, Directory, missing
@@ -19,7 +19,7 @@ from cardlab.lms.people import Person
 from cardlab.lms.roster import Roster, read_roster
 from cardlab.lms.sheets import Row, as_text, number
 from cardlab.lms.template import Column, find_column
-from cardlab.standing import Standing
+from cardlab.model import Standing
 from cardlab.text import count, points
 
 PLAIN_HEADER = ("student", "name", "score", "maximum", "late_penalty", "note", "comments")

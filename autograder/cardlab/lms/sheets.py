@@ -5,13 +5,14 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from cardlab.aliases import old_names
 from cardlab.errors import CardlabError
 
 SEPARATORS = ",;\t|"
 
 
 @dataclass(frozen=True)
-class Cell:
+class Field:
     text: str  # without quotes and outer space
     start: int = 0
     end: int = 0
@@ -20,7 +21,7 @@ class Cell:
 @dataclass(frozen=True)
 class Row:
     line: int
-    cells: tuple[Cell, ...]
+    cells: tuple[Field, ...]
 
     def __getitem__(self, column: int | None) -> str:
         return self.cells[column].text if column is not None and column < len(self.cells) else ""
@@ -88,7 +89,7 @@ def _rows(name: str, text: str, separator: str) -> tuple[Row, ...]:
                 "download the sheet again."
             )
         content = found[1] if found[2] is None else found[2].replace('""', '"')
-        cells.append(Cell(content.strip(), *found.span(1)))
+        cells.append(Field(content.strip(), *found.span(1)))
         place = found.end()
         if found[3] != separator:
             if any(cell.text for cell in cells):
@@ -109,3 +110,6 @@ def number(text: str) -> float | None:
 def as_text(text: str) -> str:
     """The text, marked so that a spreadsheet does not run it as a formula."""
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+__getattr__ = old_names(__name__)

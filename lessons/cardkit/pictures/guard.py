@@ -5,9 +5,10 @@ import traceback
 from collections.abc import Callable
 from contextlib import nullcontext
 
-from cardkit.failures import explain, place
-from cardkit.limits import Stopped, time_limit
-from cardkit.talk import scripted
+from cardkit.checking.failures import explain
+from cardkit.checking.limits import Stopped, time_limit
+from cardkit.checking.talk import scripted
+from cardkit.code.frames import place
 
 SECONDS = 2.0
 

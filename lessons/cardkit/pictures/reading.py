@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from cardkit.code.objects import fields
 from cardkit.pictures.art import RANKS, SUITS
 from cardkit.pictures.guard import guarded
 
@@ -42,20 +43,6 @@ def read(thing: object, name: str) -> Any:
     """An attribute, or the result of a method without arguments, or None."""
     value = attempt(lambda: getattr(thing, name))
     return attempt(value) if callable(value) else value
-
-
-def fields(thing: object) -> dict[str, Any]:
-    """An object's instance variables, from its dict and its slots, without running its code."""
-    found = dict(attempt(lambda: object.__getattribute__(thing, "__dict__"), {}))
-    for kind in type(thing).__mro__:
-        if "__slots__" in vars(kind):
-            for name, slot in vars(kind).items():
-                if type(slot).__name__ == "member_descriptor":
-                    try:
-                        found[name] = slot.__get__(thing)
-                    except AttributeError:
-                        continue  # a slot that was never filled
-    return found
 
 
 def face(card: object) -> Face | None:

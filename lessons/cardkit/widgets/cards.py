@@ -8,7 +8,8 @@ from typing import Any
 import ipywidgets as ui
 
 from cardkit import pictures
-from cardkit.pictures.reading import attempt, face, fields
+from cardkit.code.objects import fields
+from cardkit.pictures.reading import attempt, face
 from cardkit.widgets import sources, stand_ins
 from cardkit.widgets.panel import Panel, code, refusal
 

@@ -5,9 +5,10 @@ from typing import Any
 
 import ipywidgets as ui
 
+from cardkit.code.objects import fields
 from cardkit.pictures.felt import YELLOW, badge, felt, outlined, spread
 from cardkit.pictures.guard import Problem
-from cardkit.pictures.reading import cards_in, face, fields
+from cardkit.pictures.reading import cards_in, face
 from cardkit.pictures.rows import count, fan, text
 from cardkit.widgets import sources, stand_ins
 from cardkit.widgets.panel import Panel

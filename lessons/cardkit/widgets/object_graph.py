@@ -7,7 +7,8 @@ from itertools import islice
 from types import ModuleType
 from typing import Any
 
-from cardkit.pictures.reading import Face, attempt, face, fields
+from cardkit.code.objects import fields
+from cardkit.pictures.reading import Face, attempt, face
 
 MOST_BOXES = 40
 MOST_ITEMS = 6

@@ -8,8 +8,8 @@ from typing import Any
 import ipywidgets as ui
 from IPython import get_ipython
 
+from cardkit.code.frames import remember
 from cardkit.pictures.guard import Problem, guarded
-from cardkit.syntax import remember
 from cardkit.widgets import object_layout
 from cardkit.widgets.object_graph import trace
 from cardkit.widgets.panel import Panel, code

@@ -1,0 +1,175 @@
+"""Reads autograder/specimens/<lab>/: right answers, named mistakes and excused changes."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import tomli_w
+from pydantic import BaseModel, ConfigDict, PositiveInt, StringConstraints, ValidationError
+
+from cardlab.audit.mutants import Change
+from cardlab.authoring.notebooks import solution
+from cardlab.errors import CardlabError
+from cardlab.model import Lab, Master
+from cardlab.text import decode
+
+Answers = dict[str, str]  # source by grade_id
+Words = Annotated[str, StringConstraints(pattern=r"\S")]
+
+
+@dataclass(frozen=True)
+class Mistake:
+    about: str
+    cell: str
+    source: str  # of that cell, with the mistake made
+    notebook: str  # in which the test stands
+    test: str
+    hint: str
+
+
+@dataclass(frozen=True)
+class Excuse:
+    """Why no test should catch a change: it behaves the same, or the rules leave it `free`."""
+
+    reason: str
+    free: bool = False
+
+
+@dataclass(frozen=True)
+class Specimens:
+    right: dict[str, Answers]
+    mistakes: dict[str, Mistake]
+    excuses: dict[Change, Excuse]
+
+
+class _Entry(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+    cell: str
+
+
+class _MistakeEntry(_Entry):
+    about: Words
+    edits: list[tuple[str, str]] = []
+    source: str | None = None
+    test: str
+    hint: Words
+
+
+class _ChangeEntry(_Entry):
+    within: str = ""
+    old: str
+    new: str
+    nth: PositiveInt = 1
+    reason: Words
+    free: bool = False
+
+
+Entry = TypeVar("Entry", bound=_Entry)
+
+
+def read_specimens(course_root: Path, lab: Lab) -> Specimens:
+    """The lab's specimens. Every file is optional."""
+    folder = course_root / "autograder" / "specimens" / lab.name
+    return Specimens(
+        {path.stem: _right(path, lab) for path in sorted(folder.glob("right/[!.]*.py"))},
+        _mistakes(folder / "mistakes.toml", lab),
+        _excuses(folder / "equivalent.toml"),
+    )
+
+
+def answer_cells(lab: Lab) -> dict[str, Master]:
+    """The notebook of each tested answer, by the name that `solution` gives that answer."""
+    names = solution(lab)
+    return {
+        long if (long := f"{master.name}/{cell.name}") in names else cell.name: master
+        for master in lab.masters
+        for cell in master.having("answer")
+    }
+
+
+def entry_for(change: Change) -> str:
+    """The change as equivalent.toml lists it, with the reason left to write."""
+    values = {"cell": change.cell, "within": change.within, "old": change.old, "new": change.new}
+    entry: dict[str, object] = {key: value for key, value in values.items() if value}
+    if change.nth > 1:
+        entry["nth"] = change.nth
+    return "[[change]]\n" + tomli_w.dumps(entry | {"reason": ""}).rstrip()
+
+
+def _right(path: Path, lab: Lab) -> Answers:
+    text = decode(path.read_bytes()).replace("\r\n", "\n")
+    _, *parts = re.split(r"(?m)^# %% +(.+?) *$", text)
+    names, sources = parts[::2], parts[1::2]
+    for name in names:
+        _known(name, list(solution(lab)), "answer cell", str(path))
+    if odd := next((name for name in answer_cells(lab) if names.count(name) != 1), None):
+        raise CardlabError(f"{path} needs the line `# %% {odd}` once, above that answer.")
+    return {name: source.strip("\n") for name, source in zip(names, sources, strict=True)}
+
+
+def _mistakes(path: Path, lab: Lab) -> dict[str, Mistake]:
+    answers, homes = solution(lab), answer_cells(lab)
+    mistakes = {}
+    for name, table in _toml(path).items():
+        place = f"[{name}] in {path}"
+        entry = _checked(_MistakeEntry, table, place)
+        _known(entry.cell, list(homes), "answer cell", place)
+        onwards = lab.masters[lab.masters.index(homes[entry.cell]) :]
+        tests = {c.name: master.name for master in onwards[::-1] for c in master.having("test")}
+        _known(entry.test, list(tests), "test of that answer", place)
+        if bool(entry.edits) == (entry.source is not None):
+            raise CardlabError(f"{place} needs either `edits` or `source`; give one of the two.")
+        source = answers[entry.cell] if entry.source is None else entry.source
+        for old, new in entry.edits:
+            if source.count(old) != 1:
+                raise CardlabError(
+                    f"{place} edits {old!r}, which stands {source.count(old)} times in the "
+                    f"solution's {entry.cell}; quote text that stands there once."
+                )
+            source = source.replace(old, new)
+        mistakes[name] = Mistake(
+            entry.about, entry.cell, source, tests[entry.test], entry.test, entry.hint
+        )
+    return mistakes
+
+
+def _excuses(path: Path) -> dict[Change, Excuse]:
+    tables = _toml(path)
+    changes = tables.pop("change", [])
+    if tables or not isinstance(changes, list):
+        raise CardlabError(f"{path} holds more than changes; begin each entry with [[change]].")
+    entries = [
+        _checked(_ChangeEntry, table, f"Entry {number} in {path}")
+        for number, table in enumerate(changes, 1)
+    ]
+    return {
+        Change(e.cell, e.within, e.old, e.new, e.nth): Excuse(e.reason, e.free) for e in entries
+    }
+
+
+def _toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(decode(path.read_bytes())) if path.exists() else {}
+    except tomllib.TOMLDecodeError as error:
+        raise CardlabError(f"{path} is not valid TOML: {error}; mend that line.") from None
+
+
+def _checked(model: type[Entry], table: object, place: str) -> Entry:
+    try:
+        return model.model_validate(table)
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = first["loc"][0] if first["loc"] else "heading"
+        fault = {
+            "missing": f"has no `{key}`; add it",
+            "string_pattern_mismatch": f"has an empty `{key}`; write it",
+            "extra_forbidden": f"has an unknown key, `{key}`; use {', '.join(model.model_fields)}",
+        }.get(first["type"], f"has a wrong `{key}`; {first['msg'].replace('Input', 'it')}")
+        raise CardlabError(f"{place} {fault}.") from None
+
+
+def _known(name: str, names: list[str], kind: str, place: str) -> None:
+    if name not in names:
+        raise CardlabError(f"{place} names {name!r}, but the lab has no such {kind}; use its id.")

@@ -1,0 +1,1 @@
+"""The instructor's notebooks: reading masters, and making what comes of them."""

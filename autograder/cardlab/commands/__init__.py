@@ -1,0 +1,1 @@
+"""One module for each command: arguments in, printing out. Only `cli` imports them."""

@@ -1,0 +1,36 @@
+"""`cardlab build`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from cardlab import terminal
+from cardlab.commands.arguments import AnyLab, locked_course, new_app
+from cardlab.course import Course
+from cardlab.publishing.build import build_labs, check_built, compiled_labs
+from cardlab.text import count, points
+
+app = new_app()
+
+
+@app.command()
+def command(
+    lab: AnyLab = None,
+    check: Annotated[bool, Option("--check", help="Write nothing; fail if out of date.")] = False,
+) -> None:
+    """Generate release/ and solutions/ from source/."""
+    with locked_course() as course:
+        build(course, lab, check)
+
+
+def build(course: Course, name: str | None = None, check: bool = False) -> None:
+    labs = compiled_labs(course, name)
+    if check:
+        check_built(course, labs)
+        terminal.say("release/ and solutions/ are up to date.")
+        return
+    build_labs(course, labs)
+    for lab in labs:
+        tests = count(sum(c.points > 0 for m in lab.masters for c in m.having("test")), "test")
+        terminal.say(f"✓ {lab.name}: {tests}, {points(lab.points)} points")
+    terminal.say("The solution passes every test, and the untouched release none.")

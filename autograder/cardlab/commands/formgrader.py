@@ -1,0 +1,20 @@
+"""`cardlab formgrader`."""
+
+import typer
+
+from cardlab.commands.arguments import AnyLab, new_app
+from cardlab.course import Course
+from cardlab.formgrader import serve
+
+app = new_app()
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def command(context: typer.Context, lab: AnyLab = None) -> None:
+    """Mark written answers in nbgrader's Formgrader. Other options go to Jupyter."""
+    course, options = Course.find(), context.args
+    if lab and lab.startswith("-"):
+        options, lab = [lab, *options], None
+    name = course.lab(lab) if lab else None
+
+    serve(course.root, name, options)

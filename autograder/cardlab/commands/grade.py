@@ -1,0 +1,70 @@
+"""`cardlab grade`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from cardlab import terminal
+from cardlab.commands.arguments import Jobs, LabName, locked_course, new_app
+from cardlab.course import Course
+from cardlab.errors import CardlabError
+from cardlab.gradebook.update import grade_class
+from cardlab.grading.engine import unconfined
+from cardlab.views.summary import Summary
+
+app = new_app()
+
+
+@app.command()
+def command(
+    lab: LabName,
+    student: Annotated[str | None, Option(metavar="ID", help="Only this student.")] = None,
+    jobs: Jobs = None,
+    force: Annotated[bool, Option("--force", help="Run unchanged hand-ins too.")] = False,
+    require_sandbox: Annotated[
+        bool, Option("--require-sandbox", help="Refuse to run student code unconfined.")
+    ] = False,
+) -> None:
+    """Grade submitted/<student>/LAB/ and write feedback."""
+    with locked_course() as course:
+        grade_lab(course, lab, student, jobs, force, require_sandbox)
+
+
+def grade_lab(
+    course: Course,
+    name: str,
+    student: str | None = None,
+    jobs: int | None = None,
+    force: bool = False,
+    require_sandbox: bool = False,
+) -> None:
+    name = course.lab(name)
+    students = _students(course, name, student)
+    if reason := unconfined(course.settings):
+        if require_sandbox:
+            raise CardlabError(
+                f"Student code cannot be confined, as {reason}; "
+                "mend that, or leave out --require-sandbox."
+            )
+        terminal.say(f"Student code runs unconfined, with your rights, as {reason}.", "yellow")
+    summary = Summary()
+    tracked = terminal.track(students, len(students), f"Grading {name}")
+    summary.show(grade_class(course, name, tracked, summary.add, jobs, force))
+    dates = course.settings.labs.get(name)
+    for unknown in sorted({*dates.extensions, *dates.handed_in} if dates else ()):
+        if not (course.root / "submitted" / unknown).exists():
+            terminal.say(
+                f"course.toml has a date for {unknown}, who is not in submitted/.", "yellow"
+            )
+
+
+def _students(course: Course, lab: str, only: str | None) -> list[str]:
+    students = course.students(lab)
+    if only is not None and only not in students:
+        raise CardlabError(f"There is no submitted/{only}/{lab}/; check the student's id.")
+    if not students:
+        raise CardlabError(
+            f"There are no hand-ins in submitted/<student>/{lab}/; "
+            f"put them there, or run `cardlab collect {lab} DOWNLOAD.zip`."
+        )
+    return [only] if only else students

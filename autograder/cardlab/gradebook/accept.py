@@ -1,0 +1,41 @@
+"""Settles a hand-in that needs attention."""
+
+from dataclasses import replace
+
+from cardlab.course import Course
+from cardlab.errors import CardlabError
+from cardlab.fingerprints import fingerprint, lab_fingerprint
+from cardlab.gradebook.db import open_gradebook, stored_lab, stored_result
+from cardlab.gradebook.save import record
+from cardlab.gradebook.standing import standing
+from cardlab.grading.read import read_hand_in
+from cardlab.model import Standing
+
+
+def accept(course: Course, name: str, student: str) -> tuple[tuple[str, ...], Standing]:
+    """Make the points so far final, for the hand-in as it stands.
+
+    Returns the reasons that this settled, and the new standing. Written answers still await marks.
+    """
+    name = course.lab(name)
+    if student not in course.students(name):
+        raise CardlabError(f"There is no submitted/{student}/{name}/; check the student's id.")
+    with open_gradebook(course) as db:
+        lab, result = stored_lab(db, name)[0], stored_result(db, name, student)[0]
+        hand_in = read_hand_in(course, name, student)
+        if not (
+            lab
+            and result
+            and lab.fingerprint == lab_fingerprint(course, name)
+            and result.fingerprint == fingerprint(lab, course.settings, hand_in)
+        ):
+            raise CardlabError(
+                f"{student}'s hand-in has not been graded as it stands; "
+                f"run `cardlab grade {name}` first."
+            )
+        now = standing(db, course, lab, student, result, stale=False)
+        if not now.attention:
+            return (), now
+        rows = [(name, student, hand_in.fingerprint, reason) for reason in now.attention]
+        db.executemany("INSERT OR IGNORE INTO cardlab_accepted VALUES (?, ?, ?, ?)", rows)
+        return now.attention, record(db, course, lab, replace(result, hand_in=hand_in.fingerprint))

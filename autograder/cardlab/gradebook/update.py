@@ -1,0 +1,79 @@
+"""Keeps the gradebook up to date: grades what has changed, and refreshes the rest."""
+
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator
+
+from cardlab.authoring.masters import compile_lab
+from cardlab.course import Course
+from cardlab.errors import CardlabError
+from cardlab.fingerprints import engine, fingerprint, lab_fingerprint
+from cardlab.gradebook.assignments import store_lab
+from cardlab.gradebook.db import open_gradebook, stored_lab, stored_result
+from cardlab.gradebook.save import record, refresh_student
+from cardlab.gradebook.standing import standing
+from cardlab.grading.engine import Grader
+from cardlab.grading.prove import verify
+from cardlab.grading.read import read_hand_in
+from cardlab.model import HandIn, Lab, Result, Standing
+
+
+def grade_class(
+    course: Course,
+    name: str,
+    students: Iterable[str],
+    tell: Callable[[Standing, bool, Result | None], None],
+    jobs: int | None = None,
+    force: bool = False,
+) -> Lab:
+    """`tell` hears each standing, whether it was graded now, and the result before that."""
+    with open_gradebook(course) as db:
+        lab = _current_lab(db, course, name)
+
+        def changed() -> Iterator[tuple[str, HandIn]]:
+            for student in students:
+                hand_in = read_hand_in(course, name, student)
+                old, graded_by = stored_result(db, name, student)
+                folder = course.folder("autograded", student, name)
+                whole = all((folder / f"{master.name}.ipynb").exists() for master in lab.masters)
+                same = old and old.fingerprint == fingerprint(lab, course.settings, hand_in)
+                if old and same and whole and graded_by == engine() and not force:
+                    tell(refresh_student(db, course, lab, old), False, None)
+                else:
+                    yield student, hand_in
+
+        with Grader.of(course, lab, jobs) as grader:
+            for result in grader.grade_all(changed()):
+                old = stored_result(db, name, result.student)[0]
+                tell(record(db, course, lab, result), True, old)
+    return lab
+
+
+def refresh(course: Course, name: str) -> tuple[Lab, list[Standing]]:
+    """Every student's standing, with penalties and feedback brought up to date. Runs no code."""
+    name = course.lab(name)
+    with open_gradebook(course) as db:
+        lab = stored_lab(db, name)[0]
+        query = "SELECT student FROM cardlab_result WHERE lab = ?"
+        graded = {student for (student,) in db.execute(query, [name])}
+        if lab is None or not graded:
+            raise CardlabError(f"{name} has not been graded; run `cardlab grade {name}` first.")
+        outdated = lab.fingerprint != lab_fingerprint(course, name)
+        standings = []
+        for student in sorted(graded | set(course.students(name))):
+            result = stored_result(db, name, student)[0]
+            now = fingerprint(lab, course.settings, read_hand_in(course, name, student))
+            if result and result.fingerprint == now and not outdated:
+                standings.append(refresh_student(db, course, lab, result))
+            else:
+                standings.append(standing(db, course, lab, student, result, stale=True))
+    return lab, standings
+
+
+def _current_lab(db: sqlite3.Connection, course: Course, name: str) -> Lab:
+    """The lab as it is in source/. The solution must pass changed tests before they count."""
+    lab, read_by = stored_lab(db, name)
+    if not lab or (lab.fingerprint, read_by) != (lab_fingerprint(course, name), engine()):
+        lab = compile_lab(course, name)
+        verify(course, lab)
+        store_lab(db, course, lab)
+    return lab

@@ -1,0 +1,51 @@
+"""What the grader asks of a process that runs student code, and the clock they share."""
+
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Literal
+
+from cardkit.checking.limits import WAITING
+
+# Files in a runner's folder. Student code can reach only WORK.
+JOB, EVENTS, WORK = "job.json", "events.jsonl", "work"
+
+
+@dataclass(frozen=True)
+class Step:
+    """One piece of code to run.
+
+    A "reference" step runs the solution, apart from the student's names. After it, "replace" hands
+    the reference's `names` to the student's code, and "keep" hands the student's to the reference.
+    """
+
+    kind: Literal["given", "student", "test", "reference", "replace", "keep"]
+    source: str = ""
+    cell: int = -1  # the master cell that its output belongs to
+    names: tuple[str, ...] = ()
+
+
+@dataclass
+class Job:
+    steps: list[Step]
+    seconds: float
+    memory_mb: int
+    output_kb: int
+    file_mb: int
+    skip: list[list[int]] = field(default_factory=list)  # [step, statement]: these ended a process
+    stuck: list[str] = field(default_factory=list)  # functions that have run into a limit
+    hurry: bool = False  # several tests have run into a limit
+    usual: dict[str, float] = field(default_factory=dict)  # the solution's seconds, by cell
+    stop_early: bool = False
+
+
+def waited(pid: int | str = "self") -> float:
+    """Wall-clock seconds, less those that the process spent queueing for a busy processor."""
+    with suppress(OSError, ValueError, IndexError), open(f"/proc/{pid}/schedstat", "rb") as file:
+        return time.monotonic() - int(file.read().split()[1]) / 1e9
+    return time.monotonic()
+
+
+def charged(cpu: float, wall: float) -> float:
+    """The seconds that count against a limit: computing in full, sleeping in part."""
+    return cpu + max(0, wall - cpu) * WAITING

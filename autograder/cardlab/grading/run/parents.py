@@ -1,0 +1,57 @@
+"""The two programs that start student code: a warm parent that forks, and a one-off process.
+
+Neither ever holds a solution or another student's work. Each ends when its standard input closes,
+which happens however the grader dies.
+"""
+
+import gc
+import os
+import select
+import shutil
+import signal
+import sys
+import threading
+from pathlib import Path
+
+import cardkit
+import cardlab
+from cardlab.grading.run import child
+from cardlab.grading.run.sandbox import Sandbox, die_with_parent
+
+
+def warm(folder: Path, secrets: list[Path]) -> None:
+    """For each byte read: fork a confined child, print its id, and then how it ended."""
+    try:
+        prepared = child.prepare(folder)
+        sandbox = Sandbox(Path(cardkit.__file__).parent, [*secrets, Path(cardlab.__file__).parent])
+        gc.freeze()
+        while os.read(0, 1):
+            if (pid := os.fork()) == 0:
+                die_with_parent()
+                child.serve(folder, *prepared, sandbox)
+            handle = os.pidfd_open(pid)
+            try:
+                os.write(1, b"%d\n" % pid)
+                select.select([0, handle], [], [])
+            finally:
+                os.kill(pid, signal.SIGKILL)
+                status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+                os.close(handle)
+            os.write(1, b"%d\n" % status)
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+        os._exit(0)
+
+
+def once(folder: Path, secrets: list[Path]) -> None:
+    """Run one job, unconfined."""
+    threading.Thread(target=_end_with_grader, args=[os.dup(0), folder], daemon=True).start()
+    child.serve(folder, *child.prepare(folder), None)
+
+
+def _end_with_grader(pipe: int, folder: Path) -> None:
+    os.read(pipe, 1)
+    shutil.rmtree(folder, ignore_errors=True)
+    if sys.platform != "win32":
+        os.killpg(0, signal.SIGKILL)
+    os._exit(0)

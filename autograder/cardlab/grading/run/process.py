@@ -1,0 +1,145 @@
+"""Starts and ends the processes that run student code, one at a time, in a folder of their own."""
+
+import json
+import os
+import select
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+import cardkit
+import cardlab
+from cardlab.errors import CardlabError
+from cardlab.grading.run.job import WORK
+
+START = """
+import json, pathlib, sys
+sys.path[:], program, folder, secrets = json.loads(sys.argv.pop())
+from cardlab.grading.run import parents
+getattr(parents, program)(pathlib.Path(folder), [pathlib.Path(s) for s in secrets])
+"""
+LOG = "log.txt"
+
+
+class Spawned:
+    """A new Python for each job, unconfined."""
+
+    confined = False
+
+    def __init__(self, secrets: list[Path]) -> None:
+        self.folder = Path(tempfile.mkdtemp(prefix="cardlab-")).resolve()
+        self._secrets = secrets
+        self._python: subprocess.Popen[bytes] | None = None
+        self.pid = 0
+
+    def start(self) -> None:
+        self._python = self._launch("once")
+        self.pid = self._python.pid
+
+    def wait(self, seconds: float) -> int | None:
+        """The exit status, or None if the job is still running after this long."""
+        assert self._python
+        try:
+            status = self._python.wait(seconds)
+        except subprocess.TimeoutExpired:
+            return None
+        self.kill()  # whatever it left behind
+        self._python.communicate()
+        return status
+
+    def kill(self) -> None:
+        with suppress(psutil.Error):
+            if self._python and self._python.poll() is None:
+                for process in psutil.Process(self.pid).children(recursive=True):
+                    process.kill()
+                self._python.kill()
+        if sys.platform != "win32" and self.pid:
+            with suppress(OSError):
+                os.killpg(self.pid, signal.SIGKILL)
+
+    def close(self) -> None:
+        if self._python and self._python.returncode is None:
+            self.kill()
+            self._python.communicate()
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def broken(self) -> CardlabError:
+        log = ""
+        with suppress(OSError):
+            log = (self.folder / LOG).read_text(errors="replace").strip().rpartition("\n")[2]
+        return CardlabError(
+            f"The process that runs student code failed ({log or 'it was killed'}); "
+            "run the command again to grade the rest."
+        )
+
+    def _launch(self, program: str) -> subprocess.Popen[bytes]:
+        work = str(self.folder / WORK)
+        environment = {
+            **dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP"], work),
+            **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MALLOC_ARENA_MAX"], "1"),
+            **{k: os.environ[k] for k in ("SYSTEMROOT", "LD_LIBRARY_PATH") if k in os.environ},
+            "PATH": os.defpath,
+            "PYTHONHASHSEED": "0",
+            "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+            "NBGRADER_EXECUTION": "autograde",
+        }
+        ours = [str(Path(package.__path__[0]).parent) for package in (cardlab, cardkit)]
+        elsewhere = (os.getcwd(), *map(str, self._secrets))
+        path = [entry for entry in sys.path if entry and entry not in elsewhere] + ours
+        request = json.dumps([path, program, str(self.folder), [str(s) for s in self._secrets]])
+        with open(self.folder / LOG, "wb") as log:
+            return subprocess.Popen(
+                [sys.executable, "-P", "-B", "-X", "utf8", "-c", START, request],
+                bufsize=0,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE if program == "warm" else subprocess.DEVNULL,
+                stderr=log,
+                cwd=self.folder,
+                env=environment,
+                start_new_session=True,
+            )
+
+
+class Forked(Spawned):
+    """A confined child of a warm parent for each job."""
+
+    confined = True
+
+    def start(self) -> None:
+        self._python = self._python or self._launch("warm")
+        assert self._python.stdin
+        try:
+            self._python.stdin.write(b"!")
+        except OSError:
+            raise self.broken() from None
+        self.pid = self._number()
+
+    def wait(self, seconds: float) -> int | None:
+        assert self._python and self._python.stdout
+        if not select.select([self._python.stdout], [], [], seconds)[0]:
+            return None
+        self.pid = 0
+        return self._number()
+
+    def kill(self) -> None:
+        if pid := self.pid:
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+
+    def close(self) -> None:
+        if self._python:
+            self._python.communicate()
+        super().close()
+
+    def _number(self) -> int:
+        assert self._python and self._python.stdout
+        line = self._python.stdout.readline()
+        if not line:
+            raise self.broken()
+        return int(line)

@@ -1,0 +1,196 @@
+"""Takes a notebook's steps to their end, through as many processes as its mistakes require."""
+
+import json
+import os
+import shutil
+import signal
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import BinaryIO, Literal
+from uuid import uuid4
+
+import psutil
+from pydantic import TypeAdapter, ValidationError
+
+from cardkit.checking.failures import Failure
+from cardlab.errors import CardlabError
+from cardlab.grading.run.job import EVENTS, JOB, WORK, Job, Step, charged, waited
+from cardlab.grading.run.process import Spawned
+from cardlab.settings import Limits
+
+MB = 2**20
+POLL = 0.1
+GRACE = 0.3  # for the process to report its own time-out
+HURRY_AFTER = 3
+MOST_FILES = 2000
+MOST_PROCESSES = 16
+PYTHON_ITSELF_MB = 150
+
+
+@dataclass(frozen=True)
+class Event:
+    """One line from the process. It ran student code, so the line is checked like any input."""
+
+    event: Literal["ready", "start", "done", "limit", "finished"]
+    step: int = -1
+    statement: int = 0
+    seconds: float = 0
+    failure: Failure | None = None
+    value: bool | float | None = None
+    text: str = ""
+    images: tuple[str, ...] = ()
+    stuck: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Run:
+    """How each step ended, by its index. With a `problem`, the run does not count."""
+
+    outcomes: dict[int, Event]
+    problem: str = ""
+
+
+@dataclass
+class Patience:
+    """What a hand-in has cost so far; see watch.py."""
+
+    stuck: set[str] = field(default_factory=set)
+    overruns: int = 0
+
+
+_EVENT = TypeAdapter(Event)
+
+
+class Runner:
+    def __init__(self, process: Spawned, limits: Limits) -> None:
+        self.process, self.limits = process, limits
+        self.cancelled = threading.Event()
+
+    def run(
+        self,
+        steps: Sequence[Step],
+        files: Mapping[str, bytes],
+        patience: Patience,
+        usual: Callable[[], dict[str, float]] = dict,
+        stop_early: bool = False,
+    ) -> Run:
+        limits = self.limits
+        job = Job(
+            list(steps), limits.cell_seconds, limits.memory_mb, limits.output_kb, limits.file_mb
+        )
+        job.stop_early = stop_early
+        outcomes: dict[int, Event] = {}
+        spent, killed_before = 0.0, False
+        while spent <= limits.notebook_seconds:
+            if patience.overruns:
+                job.stuck, job.usual = sorted(patience.stuck), usual()
+                job.hurry = patience.overruns >= HURRY_AFTER
+            events, reason, status, seconds = self._attempt(job, files, spent)
+            spent += max(seconds, POLL)
+            for event in events:
+                if event.event == "done":
+                    outcomes.setdefault(event.step, event)
+            last = events[-1]
+            start = next((e for e in reversed(events) if e.event == "start"), None)
+            if last.event == "finished" and not reason:
+                return Run(outcomes)
+            if status == -getattr(signal, "SIGKILL", 9) and not reason and not killed_before:
+                killed_before = True  # from outside, and so perhaps no fault of this code
+                continue
+            if start is None or not 0 <= start.step < len(steps):
+                return Run({}, "its code broke the process that ran it")
+            if last.event != "limit":
+                reason = reason or "it ended Python itself, as os._exit() or a crash does"
+                last = Event("limit", failure=Failure("", (("you got", f"stopped: {reason}"),)))
+            outcomes.setdefault(start.step, replace(last, step=start.step))
+            job.skip.append([start.step, start.statement])
+            if steps[start.step].kind == "test":
+                patience.overruns += 1
+                patience.stuck.update(last.stuck)
+                if stop_early:
+                    return Run(outcomes)
+        return Run({}, f"it ran past the limit of {limits.notebook_seconds:g} s for one notebook")
+
+    def _attempt(
+        self, job: Job, files: Mapping[str, bytes], spent: float
+    ) -> tuple[list[Event], str, int, float]:
+        """One process: its events, why we killed it if we did, its exit status and its seconds."""
+        folder = self.process.folder
+        self._lay_out(job, files)
+        self.process.start()
+        events: list[Event] = []
+        reason, seconds = "", 0.0
+        current, origin, since = None, None, (0.0, 0.0)
+        room = self.limits.file_mb * MB + sum(map(len, files.values()))
+        with open(folder / EVENTS, "rb") as stream:
+            while (status := self.process.wait(POLL)) is None:
+                events += _read(stream)
+                with suppress(psutil.Error):
+                    process = psutil.Process(self.process.pid)
+                    now = sum(process.cpu_times()[:2]), waited(process.pid)
+                    if events and events[-1] is not current:
+                        current, since, origin = events[-1], now, origin or now
+                    if current and origin and not reason:
+                        seconds = charged(now[0] - origin[0], now[1] - origin[1])
+                        used = charged(now[0] - since[0], now[1] - since[1])
+                        allowed = current.seconds if current.event == "start" else job.seconds
+                        if used > allowed + GRACE or spent + seconds > self.limits.notebook_seconds:
+                            reason = f"still running at the time limit of {allowed:g} s"
+                        else:
+                            reason = self._excess(process, room, MOST_FILES + len(files))
+                if reason or self.cancelled.is_set():
+                    self.process.kill()
+            events += _read(stream)
+        if self.cancelled.is_set():
+            raise CardlabError("Grading was cancelled.")
+        _empty(folder / WORK)
+        if shutil.disk_usage(folder).free < MB:
+            raise CardlabError(f"The disk that holds {folder.parent} is full; free some space.")
+        if not events:
+            raise self.process.broken()
+        return events, reason, status, seconds
+
+    def _lay_out(self, job: Job, files: Mapping[str, bytes]) -> None:
+        folder = self.process.folder
+        (folder / WORK).mkdir(exist_ok=True)
+        for name, data in files.items():
+            path = folder / WORK / name
+            with suppress(FileExistsError, NotADirectoryError, IsADirectoryError):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(data)
+        (folder / EVENTS).write_bytes(b"")
+        (folder / JOB).write_text(json.dumps(job, default=vars), encoding="utf-8")
+
+    def _excess(self, process: psutil.Process, room: int, most_files: int) -> str:
+        """The limits that the system does not keep for us everywhere."""
+        if process.memory_info().rss > (self.limits.memory_mb + PYTHON_ITSELF_MB) * MB:
+            return f"it went past the memory limit of {self.limits.memory_mb} MB"
+        if not self.process.confined and len(process.children(recursive=True)) > MOST_PROCESSES:
+            return f"it went past the limit of {MOST_PROCESSES} processes"
+        with suppress(OSError, RecursionError):
+            for number, path in enumerate((self.process.folder / WORK).rglob("*")):
+                room -= path.lstat().st_size
+                if room < 0 or number > most_files:
+                    return f"it wrote more than {self.limits.file_mb} MB or {MOST_FILES} files"
+        return ""
+
+
+def _read(stream: BinaryIO) -> list[Event]:
+    """The whole lines written since the last call."""
+    data = stream.read()
+    whole, _, rest = data.rpartition(b"\n")
+    stream.seek(-len(rest), os.SEEK_CUR)
+    events = []
+    for line in whole.splitlines():
+        with suppress(ValidationError):
+            events.append(_EVENT.validate_json(line))
+    return events
+
+
+def _empty(work: Path) -> None:
+    """Set the folder aside first: whatever cannot be removed, the next student never sees it."""
+    with suppress(OSError, RecursionError):
+        shutil.rmtree(work.rename(work.with_name(f"used-{uuid4().hex}")), ignore_errors=True)

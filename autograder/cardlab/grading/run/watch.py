@@ -1,0 +1,65 @@
+"""Ends the process, from inside it, when a piece of code goes past a limit."""
+
+import signal
+import time
+import traceback
+from collections.abc import Callable
+from types import FrameType
+
+from cardkit.code.frames import is_students
+from cardlab.grading.run.job import Job, charged, waited
+
+Frames = list[tuple[FrameType, int]]
+
+TICK = 0.02
+IMPORT_FACTOR = 10  # a large library takes seconds to load, through no fault of the student
+# An answer that loops in every test must not cost the whole limit each time. These shorter limits
+# apply only after a test has used up the full one, and always leave many times the solution's time.
+STUCK_CALL_SECONDS = 0.06
+HURRIED_SHARE = 1 / 4
+TIMES_THE_SOLUTION = 20
+
+
+class Watch:
+    def __init__(self, job: Job, on_limit: Callable[[str, Frames], None]) -> None:
+        self._job, self._on_limit = job, on_limit
+        self._running = False
+
+    def start(self, cell: int, is_test: bool, is_import: bool) -> float:
+        """Start the clock, and return the seconds allowed."""
+        job = self._job
+        generous = TIMES_THE_SOLUTION * job.usual.get(str(cell), 0)
+        self._allowed = job.seconds * (IMPORT_FACTOR if is_import else 1)
+        if job.hurry and is_test:
+            self._allowed = min(job.seconds, max(job.seconds * HURRIED_SHARE, generous))
+        self._stuck_allowed = max(STUCK_CALL_SECONDS, generous)
+        self._calls: dict[FrameType, float] = {}
+        self._cpu, self._wall = time.thread_time(), waited()
+        self._running = True
+        if hasattr(signal, "setitimer"):  # elsewhere the grader's own watch has to do
+            signal.signal(signal.SIGALRM, self._tick)
+            signal.setitimer(signal.ITIMER_REAL, TICK, TICK)
+        return self._allowed
+
+    def stop(self) -> float:
+        """Stop the clock, and return the seconds used."""
+        self._running = False
+        return self._used()
+
+    def _used(self) -> float:
+        return charged(time.thread_time() - self._cpu, waited() - self._wall)
+
+    def _tick(self, _: int, frame: FrameType | None) -> None:
+        if not self._running or frame is None:
+            return
+        try:
+            used = self._used()
+            frames = list(traceback.walk_stack(frame))
+            if used > self._allowed:
+                self._on_limit(f"still running at the time limit of {self._allowed:g} s", frames)
+            stuck = (f for f, _ in frames if f.f_code.co_qualname in self._job.stuck)
+            self._calls = {f: self._calls.get(f, used) for f in stuck if is_students(f)}
+            if any(used - since > self._stuck_allowed for since in self._calls.values()):
+                self._on_limit("stuck again where an earlier test hit its time limit", frames)
+        except (RecursionError, MemoryError):
+            pass  # the student's code is about to meet the same error

@@ -1,0 +1,235 @@
+"""The frozen records that pass between the steps of grading."""
+
+import ast
+from dataclasses import dataclass, field
+from datetime import datetime
+from decimal import ROUND_HALF_UP, Decimal
+from functools import cached_property
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from cardkit.checking.failures import Failure
+from cardkit.code.syntax import statements
+from cardkit.diagnosis import Diagnosis
+from cardkit.notebook.answers import Cell
+
+Role = Literal["text", "given", "practice", "answer", "test", "manual"]
+
+
+@dataclass(frozen=True)
+class MasterCell:
+    """One cell of an instructor's notebook. A "manual" cell is marked by a person."""
+
+    name: str  # nbgrader's grade_id, or ""
+    role: Role
+    json: dict[str, Any]  # as nbgrader keeps it: with hidden tests, without solutions
+    released: str  # its source as students get it
+    released_checksum: str = ""
+    solution: str = ""  # for a cell that students fill in; a written one includes the marking guide
+    title: str = ""
+    lesson: str = ""  # the lesson to revisit
+    points: float = 0
+    defines: tuple[str, ...] = ()  # the names that an answer must define
+    provides: tuple[str, ...] = ()  # the names that a given cell defines or loads
+    loads: tuple[tuple[str, tuple[str, ...]], ...] = ()  # what it loads: (notebook, names)
+
+    @property
+    def id(self) -> str:
+        return str(self.json.get("id", ""))
+
+    @property
+    def label(self) -> str:
+        return ", ".join(self.defines) or self.name
+
+    @property
+    def is_locked(self) -> bool:
+        return self.role == "test" or (self.role == "given" and bool(self.name))
+
+    @property
+    def source(self) -> str:
+        return str(self.json["source"])
+
+    @property
+    def is_code(self) -> bool:
+        return bool(self.json["cell_type"] == "code")
+
+    @property
+    def is_filled_in(self) -> bool:
+        """Whether the student writes this cell."""
+        return bool(self.json["metadata"].get("nbgrader", {}).get("solution"))
+
+    @property
+    def tags(self) -> list[str]:
+        return list(self.json["metadata"].get("tags", []))
+
+    @property
+    def is_hidden(self) -> bool:
+        return self.role == "test" and self.source.strip() != self.released.strip()
+
+
+@dataclass(frozen=True)
+class Master:
+    """An instructor's notebook."""
+
+    name: str
+    cells: tuple[MasterCell, ...]
+    metadata: dict[str, Any]
+
+    def having(self, *roles: Role) -> list[MasterCell]:
+        return [cell for cell in self.cells if cell.role in roles]
+
+    @cached_property
+    def given_statements(self) -> frozenset[str]:
+        given = self.having("given")
+        return frozenset(ast.unparse(node) for cell in given for node in statements(cell.source))
+
+
+@dataclass(frozen=True)
+class Lab:
+    name: str
+    fingerprint: str  # changes with source/<lab>/
+    masters: tuple[Master, ...]
+
+    @property
+    def points(self) -> float:
+        return sum(cell.points for master in self.masters for cell in master.cells)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What one test cell earned."""
+
+    name: str
+    score: float  # less than full without a failure: a slip was mended to pass it
+    failure: Failure | None = None
+
+
+@dataclass(frozen=True)
+class Slip:
+    """An edit that the grader or a marker made to the student's code, and what it cost."""
+
+    cause: Diagnosis
+    before: str  # the lines as handed in
+    after: str
+    tests: tuple[str, ...] = ()  # those that it won back, by grade_id
+    cost: float = 0  # the points kept back from these tests
+
+
+@dataclass(frozen=True)
+class NotebookResult:
+    """One notebook of one hand-in. With a `problem` it was not graded, and has no verdicts."""
+
+    name: str
+    answers: dict[str, str]  # by grade_id: what the student wrote, "" if not started
+    verdicts: tuple[Verdict, ...] = ()
+    errors: tuple[Failure, ...] = ()  # from running the answers themselves
+    notes: tuple[str, ...] = ()  # repairs and tips, worded for the student
+    problem: str = ""
+    carried: bool = False  # scored on the reference's earlier classes
+    # By master cell: what it printed, and its PNG images. For autograded/; never stored.
+    outputs: Annotated[dict[int, tuple[str, tuple[str, ...]]], Field(exclude=True)] = field(
+        default_factory=dict
+    )
+
+    doubts: tuple[str, ...] = ()  # why lost points may be our doing: each a cause and its cure
+    slips: tuple[Slip, ...] = ()
+    other_code: tuple[str, ...] = ()  # the student's cells beside the answers that counted too
+
+    @property
+    def score(self) -> float:
+        return sum(verdict.score for verdict in self.verdicts)
+
+
+@dataclass(frozen=True)
+class Result:
+    """What grading found in one hand-in. Manual scores and lateness are not in it."""
+
+    student: str
+    fingerprint: str  # of the hand-in, the lab and the settings that bear on scores
+    notebooks: tuple[NotebookResult, ...]
+    hand_in: str = ""  # the fingerprint of the hand-in alone
+
+    @property
+    def score(self) -> float:
+        return sum(notebook.score for notebook in self.notebooks)
+
+
+@dataclass(frozen=True)
+class Notebook:
+    file: str
+    cells: tuple[Cell, ...]
+    lab: str  # the lab that it was released for, if it says
+
+
+@dataclass(frozen=True)
+class Correction:
+    """A marker's change to one of the student's cells. It is graded at a slip's price."""
+
+    before: str  # the whole cell, as handed in
+    after: str
+
+
+@dataclass(frozen=True)
+class HandIn:
+    fingerprint: str
+    notebooks: tuple[Notebook, ...] = ()
+    unreadable: dict[str, str] = field(default_factory=dict)  # file: cause
+    files: dict[str, bytes] = field(default_factory=dict)  # all that is not a notebook
+    refusal: str = ""
+    corrections: tuple[Correction, ...] = ()
+
+
+@dataclass(frozen=True)
+class Lateness:
+    handed_in: datetime | None = None
+    percent: float = 0
+    sentence: str = ""
+    unknown: str = ""  # why the penalty cannot be worked out
+
+
+@dataclass(frozen=True)
+class Mark:
+    score: float | None = None  # None: not graded
+    waiting: bool = False
+    comment: str = ""
+    by_hand: bool = False
+    reasons: tuple[tuple[str, float], ...] = ()  # the rubric items chosen, and their points
+
+
+@dataclass(frozen=True)
+class Standing:
+    student: str
+    name: str
+    result: Result | None
+    marks: dict[tuple[str, str], Mark]  # by (notebook, grade_id)
+    maximum: float
+    late: Lateness
+    attention: tuple[str, ...]
+    waiting: int  # cells that await manual grading
+    stale: bool = False  # something changed after grading, so the marks may be wrong
+
+    @property
+    def earned(self) -> float:
+        return rounded(sum(mark.score or 0 for mark in self.marks.values()))
+
+    @property
+    def total(self) -> float:
+        return rounded(max(0, self.earned) * (100 - self.late.percent) / 100)
+
+    @property
+    def penalty(self) -> float:
+        return rounded(max(0, self.earned) - self.total)
+
+    @property
+    def lateness(self) -> str:
+        return self.late.sentence
+
+    @property
+    def final(self) -> bool:
+        return not self.attention and not self.waiting
+
+
+def rounded(points: float) -> float:
+    """To two decimals, halves upwards, after dropping the noise of binary fractions."""
+    return float(Decimal(f"{points:.8f}").quantize(Decimal("0.01"), ROUND_HALF_UP))

@@ -1,0 +1,79 @@
+"""Pack all that students need into one zip, and nothing that they must not see."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from wheel.wheelfile import WheelFile
+
+import cardkit
+from cardlab import files
+from cardlab.authoring.leaks import find_leaks
+from cardlab.course import Course
+from cardlab.errors import CardlabError
+from cardlab.publishing.build import check_built, compiled_labs
+
+Files = dict[str, bytes]
+
+
+def write_handout(course: Course, labs: Sequence[str], target: Path) -> None:
+    """Zip the lessons and these labs' releases (or all), in one folder named after the zip."""
+    root, chosen = course.root, [course.lab(name) for name in labs]
+    files.check_zip_name(target, "handout.zip")
+    folders = {"lessons": root / "lessons"} | {
+        lab: root / "release" / lab for lab in chosen or course.labs
+    }
+    for folder in (root / "lessons", root / "release", root / "source"):
+        if target.resolve().is_relative_to(folder.resolve()):
+            raise CardlabError(
+                f"A zip in {folder} would be packed into the next; put it elsewhere."
+            )
+
+    to_check: list[str | None] = [*chosen] or [None]
+    for lab in to_check:
+        check_built(course, compiled_labs(course, lab))
+
+    toolbox = _read(Path(cardkit.__file__).parent, "cardkit")
+    extras = _read(Path(__file__).with_name("handout_files"), ".")
+    contents: Files = {}
+    for name, folder in folders.items():
+        contents |= _read(folder, name)
+    if leaks := list(find_leaks(contents | toolbox | extras, root / "source")):
+        raise CardlabError(f"No zip was written, since {'; '.join(leaks)}: take that out first.")
+
+    contents |= extras | _wheel(toolbox)
+    for name, folder in folders.items():  # Python finds a package beside a notebook, unaided
+        if folder.is_dir():
+            contents |= {f"{name}/{path}": data for path, data in toolbox.items()}
+    packed = files.zipped({f"{target.stem}/{name}": data for name, data in contents.items()})
+    try:
+        files.write(target, packed)
+    except OSError as error:
+        raise CardlabError(f"Cannot write {target} ({error.strerror}); try elsewhere.") from error
+
+
+def _read(folder: Path, under: str) -> Files:
+    """The folder's files, without hidden ones and without its copy of cardkit."""
+    return {
+        Path(under, name).as_posix(): data
+        for name, data in files.contents(folder).items()
+        if not name.startswith((".", "cardkit/")) and "/." not in name
+    }
+
+
+def _wheel(toolbox: Files) -> Files:
+    """cardkit alone, for pip. No build tool is run, since it would need the network."""
+    release = cardkit.__version__
+    info = f"cardkit-{release}.dist-info"
+    metadata = (
+        f"Metadata-Version: 2.1\nName: cardkit\nVersion: {release}\nRequires-Python: >=3.11\n"
+        "Requires-Dist: ipywidgets>=8.1,<9\nRequires-Dist: pytest>=8\n"
+    )
+    wheel = "Wheel-Version: 1.0\nGenerator: cardlab\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+    contents = toolbox | {f"{info}/METADATA": metadata.encode(), f"{info}/WHEEL": wheel.encode()}
+    name = f"cardkit-{release}-py3-none-any.whl"
+    with TemporaryDirectory() as folder:
+        with WheelFile(Path(folder, name), "w") as archive:
+            for path, data in contents.items():
+                archive.writestr(files.zip_entry(path), data)
+        return {name: Path(folder, name).read_bytes()}

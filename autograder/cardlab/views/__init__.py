@@ -1,0 +1,1 @@
+"""What people read, made from the records of `model` alone."""

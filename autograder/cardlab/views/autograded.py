@@ -1,0 +1,77 @@
+"""The notebooks that Formgrader shows: the master, with one student's answers and results."""
+
+import re
+from html import escape
+from typing import Any
+
+from cardlab.authoring import notebooks
+from cardlab.model import Master, NotebookResult, Verdict
+
+CARRIED = (
+    "An earlier notebook lost points, so this one was also run on the course's own earlier "
+    "classes. That run went better, and it is the one that counts: a mistake costs points once."
+)
+
+
+def notes(result: NotebookResult) -> list[str]:
+    return [*result.notes, *([CARRIED] if result.carried else [])]
+
+
+def autograded(master: Master, result: NotebookResult) -> bytes:
+    verdicts = {verdict.name: verdict for verdict in result.verdicts}
+    cells = []
+    told = notes(result)
+    if result.problem:
+        told.insert(0, f"NOT GRADED: {result.problem}")
+    if told:
+        cells.append(
+            _markdown("cardlab-notes", "**From the grader**\n\n" + _inert("\n".join(told)))
+        )
+    for index, cell in enumerate(master.cells):
+        json = dict(cell.json)
+        if answer := result.answers.get(cell.name):
+            json["source"] = answer if cell.is_code else _inert(answer)
+        if cell.is_code:
+            json["outputs"] = _outputs(*result.outputs.get(index, ("", ())))
+            if verdict := verdicts.get(cell.name):
+                json["outputs"] += _verdict(verdict)
+            prefix = f"Running your cell for {cell.label} "
+            json["outputs"] += [_error(e) for e in result.errors if e.title.startswith(prefix)]
+        cells.append(json)
+        if cell.role == "manual" and cell.solution:
+            guide = f"```python\n{cell.solution}\n```" if cell.is_code else cell.solution
+            heading = "#### For the marker: model answer and marking guide"
+            cells.append(_markdown(f"cardlab-guide-{index}", f"{heading}\n\n{guide}"))
+    return notebooks.notebook(master, cells, indent=None)
+
+
+def _inert(text: str) -> str:
+    """Markdown that shows this text as it is, whatever it holds."""
+    safe = escape(text, quote=False).replace("$", "&#36;")
+    return f'<pre style="white-space:pre-wrap;word-break:normal;font-family:inherit">{safe}</pre>'
+
+
+def _markdown(name: str, source: str) -> dict[str, Any]:
+    return {"cell_type": "markdown", "id": name, "metadata": {}, "source": source}
+
+
+def _outputs(text: str, images: tuple[str, ...]) -> list[dict[str, Any]]:
+    streams = [{"output_type": "stream", "name": "stdout", "text": text}] if text else []
+    return streams + [
+        {"output_type": "display_data", "data": {"image/png": image}, "metadata": {}}
+        for image in images
+        if re.fullmatch(r"[A-Za-z0-9+/=\n]+", image)
+    ]
+
+
+def _verdict(verdict: Verdict) -> list[dict[str, Any]]:
+    """Outputs from which nbgrader would read the same score."""
+    if verdict.failure and verdict.score:
+        value = {"data": {"text/plain": str(verdict.score)}, "execution_count": None}
+        return [{"output_type": "execute_result", "metadata": {}, **value}]
+    return [_error(verdict.failure)] if verdict.failure else []
+
+
+def _error(failure: object) -> dict[str, Any]:
+    text = str(failure)
+    return {"output_type": "error", "ename": "CheckFailed", "evalue": text, "traceback": [text]}

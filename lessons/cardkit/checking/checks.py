@@ -1,0 +1,78 @@
+"""The `check` decorator, behind every visible check and hidden test."""
+
+import random
+from collections.abc import Callable
+from contextlib import suppress
+from types import FunctionType
+
+from IPython.display import HTML, display
+
+from cardkit import mode
+from cardkit.checking.failures import CheckFailed, Failure
+from cardkit.checking.last_run import note_last_run
+from cardkit.checking.limits import Stopped, stopped, time_limit
+from cardkit.checking.probe import Probe, notebook_names
+from cardkit.checking.talk import scripted
+from cardkit.code.frames import students_line
+
+SECONDS = 3
+
+running: list[Probe] = []  # lets a grader that stops a cell say what was being checked
+passed: list[str] = []  # its positive word that a check ran to its end
+
+
+def check(title: str, hint: str = "") -> Callable[[Callable[[Probe], object]], None]:
+    """Run the decorated function now. Print a tick, or raise `CheckFailed`.
+
+    Work that is not started raises only under a grader, so "Run all" stays calm for a student.
+    """
+
+    def run_now(test: Callable[[Probe], object]) -> None:
+        names = notebook_names(test.__globals__)
+        probe = Probe(title, hint, names)
+        isolated = FunctionType(test.__code__, names, None, test.__defaults__, test.__closure__)
+        failure = _attempt(isolated, probe)
+        if mode.current.watched:
+            note_last_run()
+        if failure is None:
+            passed.append(title)
+            print(f"✓ {title}")
+        elif failure.started or not mode.current.watched:
+            _draw(probe)
+            raise CheckFailed(failure)
+        else:
+            print(failure)
+
+    return run_now
+
+
+def _attempt(test: Callable[[Probe], object], probe: Probe) -> Failure | None:
+    state = random.getstate()
+    random.seed(probe.title)  # the same answer gets the same verdict
+    running.append(probe)
+    graded = mode.current.supervised  # which keeps its own clock and watches memory
+    try:
+        with scripted(), time_limit(None if graded else SECONDS):
+            test(probe)
+            return probe.failure(f"stopped: {stopped()}") if stopped() else None
+    except CheckFailed as failed:
+        return failed.failure
+    except Stopped as stop:
+        return probe.failure(f"stopped: {stop}", where=students_line(stop))
+    except (Exception, SystemExit) as error:
+        if graded and isinstance(error, MemoryError):
+            error.probe = probe  # type: ignore[attr-defined]
+            raise
+        return probe.crash(error)
+    finally:
+        running.pop()
+        random.setstate(state)
+
+
+def _draw(probe: Probe) -> None:
+    if probe.drawing and mode.current.watched:
+        # Broken classes may not be drawable; the failure itself says what is wrong.
+        with suppress(Exception, Stopped):
+            with scripted(), time_limit(SECONDS):
+                html = probe.drawing() if callable(probe.drawing) else probe.drawing
+            display(HTML(html))

@@ -1,0 +1,80 @@
+"""What a failed check says, and how it finds the student's own line."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from cardkit.code.frames import students_line
+from cardkit.diagnosis.model import Diagnosis
+
+LONGEST_VALUE = 4000
+
+
+@dataclass(frozen=True)
+class Failure:
+    """One failed check: its sentence, and labelled rows such as ("you got", "...")."""
+
+    title: str
+    rows: tuple[tuple[str, str], ...] = ()
+    started: bool = True
+    cause: Diagnosis | None = None  # the line that is wrong and why, if it was recognised
+
+    def __str__(self) -> str:
+        if not self.started:
+            return f"○ {self.title}\n    not started: {self.rows[0][1]}"
+        width = max([11, *(len(label) for label, _ in self.rows)])
+        lines = [f"✗ {self.title}"]
+        for label, text in self.rows:
+            first, *rest = text.split("\n")
+            lines.append(f"    {label:<{width}} {first}")
+            lines += [" " * (width + 5) + line for line in rest]
+        return "\n".join(lines)
+
+
+class CheckFailed(AssertionError):
+    """Raised by a failed check. Jupyter shows its message in place of a traceback."""
+
+    def __init__(self, failure: Failure) -> None:
+        super().__init__(str(failure))
+        self.failure = failure
+
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
+
+
+def shown(value: object) -> str:
+    """A value as a failure shows it: whole, with the spaces in text made visible."""
+    if not isinstance(value, str):
+        return _safely(repr, value)
+    dotted = clipped(value).replace(" ", "·")
+    lines = value.count("\n") + 1
+    if lines > 1:
+        return f"{dotted}\n({lines} lines)"
+    return f"'{dotted}'   ({len(value)} character{'' if len(value) == 1 else 's'})"
+
+
+def clipped(text: str) -> str:
+    """The text, cut only when it is too long for anyone to read."""
+    extra = len(text) - LONGEST_VALUE
+    return text if extra <= 0 else f"{text[:LONGEST_VALUE]}\n... and {extra} more characters"
+
+
+def described(error: BaseException) -> str:
+    """An exception's kind and message."""
+    if isinstance(error, SystemExit):
+        return "a call to exit(), which ends the whole program"
+    if isinstance(error, RecursionError):
+        return "RecursionError: the calls went past Python's depth limit; something calls itself"
+    message = _safely(str, error)
+    return f"{type(error).__name__}: {message}" if message else type(error).__name__
+
+
+def _safely(convert: Callable[[object], str], value: object) -> str:
+    try:
+        return clipped(convert(value))
+    except Exception:
+        return f"a {type(value).__name__} that cannot be shown"
+
+
+def explain(error: BaseException) -> str:
+    """The exception and the student's own line, without our frames."""
+    return f"{described(error)}\n{students_line(error)}".rstrip()

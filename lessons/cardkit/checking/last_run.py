@@ -1,0 +1,43 @@
+"""Notes when each answer last ran, so that other notebooks can tell whether it is saved."""
+
+import hashlib
+import json
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from cardkit.checking import style
+from cardkit.code.syntax import defined, snake_case
+
+# Jupyter, git and nbgrader all ignore this folder.
+LAST_RUN = Path(".ipynb_checkpoints", "cardkit-last-run.json")
+
+
+def note_last_run() -> None:
+    """Note which answers this kernel has run, so that other notebooks can tell if it is saved."""
+    with suppress(OSError):
+        if not any(Path().glob("*.ipynb")):
+            return
+        runs = last_runs()
+        latest = {
+            snake_case(name): digest(source)
+            for source in style.typed()
+            for name in defined(source)
+            if f"class {name}" in source or f"def {name}" in source
+        }
+        news = {n: [d, time.time()] for n, d in latest.items() if runs.get(n, [""])[0] != d}
+        if news.keys() - {"_"}:
+            LAST_RUN.parent.mkdir(exist_ok=True)
+            LAST_RUN.write_text(json.dumps(runs | news), encoding="utf-8")
+
+
+def last_runs() -> dict[str, Any]:
+    try:
+        return dict(json.loads(LAST_RUN.read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}
+
+
+def digest(source: str) -> str:
+    return hashlib.sha256(source.strip().encode(errors="replace")).hexdigest()

@@ -1,0 +1,101 @@
+"""Stops endless code in any thread, on any system, even inside a bare `except:`."""
+
+import dis
+import sys
+import threading
+import time
+from functools import lru_cache
+from types import CodeType, FrameType
+from typing import Any, NoReturn
+
+from cardkit.code.frames import is_library
+
+# A second of sleeping or waiting counts for this much, so a busy machine does not stop good code.
+WAITING = 0.1
+
+_thread = threading.local()
+
+
+class Stopped(BaseException):
+    """Raised inside code that went past a limit."""
+
+    def __init__(self, limit: "time_limit") -> None:
+        super().__init__(limit.reason)
+        self._limit = limit
+
+    def __del__(self) -> None:
+        # Python drops a trace function that raises. An `except:` that swallowed this exception
+        # frees it on the way out, which is the moment to arm the trace again.
+        if self._limit is getattr(_thread, "limit", None):
+            self._limit.arm(sys._getframe(1))
+
+
+class time_limit:
+    """Within this block, code that runs for more than `seconds` raises `Stopped`.
+
+    With `None` there is no clock, and only `stop` ends the block.
+    """
+
+    def __init__(self, seconds: float | None) -> None:
+        self.seconds = seconds
+        self.reason = ""
+
+    def __enter__(self) -> None:
+        self._frame = sys._getframe(1)
+        self._outer = getattr(_thread, "limit", None), sys.gettrace(), self._frame.f_trace
+        self._wall, self._cpu = time.monotonic(), time.thread_time()
+        _thread.limit = self
+        if self.seconds is not None:
+            self.arm(self._frame)
+
+    def __exit__(self, *error: object) -> None:
+        _thread.limit, trace, self._frame.f_trace = self._outer
+        sys.settrace(trace)
+
+    def arm(self, frame: FrameType | None) -> None:
+        """Watch every line of the user's code, from `frame` out to the `with` block."""
+        sys.settrace(self._trace)
+        while frame is not None:
+            if not is_library(frame.f_code.co_filename):
+                frame.f_trace = self._trace
+                frame.f_trace_opcodes = _spins(frame.f_code)
+            frame = None if frame is self._frame else frame.f_back
+
+    def _trace(self, frame: FrameType, event: str, _: object) -> Any:
+        if event == "call":
+            if is_library(frame.f_code.co_filename):
+                return None
+            frame.f_trace_opcodes = _spins(frame.f_code)
+        if event in ("line", "opcode") and self is _thread.limit:
+            if not self.reason and self._overdue():
+                self.reason = f"still running at the time limit of {self.seconds:g} s"
+            # The `with` line itself must be let through, or the block could never be left.
+            leaving = frame is self._frame and sys.exception() is not None
+            if self.reason and not leaving:
+                raise Stopped(self)
+        return self._trace
+
+    def _overdue(self) -> bool:
+        wall = time.monotonic() - self._wall
+        if self.seconds is None or wall < self.seconds:
+            return False
+        return max(time.thread_time() - self._cpu, wall * WAITING) > self.seconds
+
+
+@lru_cache(maxsize=1024)
+def _spins(code: CodeType) -> bool:
+    """Whether the code has a `while True: pass`, which jumps to itself and starts no new line."""
+    return any(i.opcode in dis.hasjrel and i.argval == i.offset for i in dis.get_instructions(code))
+
+
+def stop(reason: str) -> NoReturn:
+    """End the innermost `time_limit` block now."""
+    limit = getattr(_thread, "limit", None) or time_limit(None)
+    limit.reason = limit.reason or reason
+    raise Stopped(limit)
+
+
+def stopped() -> str:
+    """Why the innermost block was told to stop, or "": code may have caught the exception."""
+    limit = getattr(_thread, "limit", None)
+    return limit.reason if limit else ""

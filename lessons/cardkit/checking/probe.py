@@ -1,0 +1,239 @@
+"""The `t` of a check: runs lines of code on the student's classes and judges what comes back."""
+
+import ast
+import builtins
+import itertools
+import re
+import textwrap
+from collections.abc import Callable
+from functools import lru_cache
+from types import CodeType
+from typing import Any, NoReturn
+
+from cardkit.checking import style
+from cardkit.checking.failures import CheckFailed, Failure, clipped, described, shown
+from cardkit.checking.talk import Answers, Talk, scripted
+from cardkit.code.frames import students_line
+from cardkit.code.objects import fields
+from cardkit.code.syntax import parse
+
+MOST_LINES_RUN = 30
+MOST_LINES_OF_SCREEN = 40
+
+
+def wording_hint(error: BaseException, phrase: str) -> str:
+    """Name the slip, if the right error only just misses the phrase."""
+    if phrase.lower() in str(error).lower():
+        return "The error is right. Copy its words exactly: capital and small letters differ."
+    if len(error.args) > 1:
+        return "Unlike print, an error does not join its arguments. Give it one f-string."
+    return ""
+
+
+class Probe:
+    """Code is given as text, so that a failure can show exactly what to run again."""
+
+    shown = staticmethod(shown)
+
+    def __init__(self, title: str, hint: str, names: dict[str, Any]) -> None:
+        self.title = title
+        self.hint = hint
+        self.names = dict(names)
+        self._notebook = names
+        self.drawing: str | Callable[[], str] = ""
+        self.fresh()
+
+    def fresh(self) -> None:
+        """Start a new case: forget the lines run and the notes made so far."""
+        self._ran: list[str] = []
+        self._passing = False  # the last line only asked a question of new objects
+        self._notes: dict[str, str] = {}
+        self._talk: Talk | None = None
+
+    def note(self, label: str, text: object) -> None:
+        """Add a row to the failure, should there be one."""
+        self._notes[label] = str(text)
+
+    def picture(self, html: str | Callable[[], str]) -> None:
+        """Draw this in the notebook, should the check fail."""
+        self.drawing = html
+
+    def run(self, code: str, hint: str = "") -> Any:
+        """Run statements, and return the value of the last if it is an expression."""
+        try:
+            return self._execute(code)
+        except (Exception, SystemExit) as error:
+            if isinstance(error, (CheckFailed, MemoryError)):
+                raise
+            raise CheckFailed(self.crash(error, hint)) from None
+
+    def equal(self, code: str, wanted: object, hint: str = "") -> None:
+        got = self.run(code, hint)
+        kind: Any = (int, float) if isinstance(wanted, (int, float)) else type(wanted)
+        if not (isinstance(got, kind) and wanted == got):
+            self.fail(shown(got), shown(wanted), hint)
+        self._done_with(code)
+
+    def text(self, code: str, wanted: str, hint: str = "") -> None:
+        """Like `equal`, but blank lines and space at the end of a line do not matter."""
+        got = self.run(code, hint)
+        if not isinstance(got, str) or lines_of(got) != lines_of(wanted):
+            self.fail(shown(got), shown(wanted), hint)
+        self._done_with(code)
+
+    def raises(
+        self, code: str, kind: type[Exception], phrase: str = "", hint: str = ""
+    ) -> Exception:
+        """The code must raise this kind of error, with the phrase in its message."""
+        wanted = kind.__name__ + (f" with “{phrase}” in its message" if phrase else "")
+        with scripted() as talk:
+            try:
+                value = self._execute(code)
+            except (CheckFailed, MemoryError):
+                raise
+            except (Exception, SystemExit) as error:
+                if isinstance(error, kind) and phrase in str(error):
+                    self._done_with(code)
+                    return error
+                if isinstance(error, kind):
+                    hint = wording_hint(error, phrase) or hint
+                raise CheckFailed(self.crash(error, hint, wanted)) from None
+        got = "no error"
+        if talk.printed.strip():
+            got += f"; it printed “{clipped(talk.printed.strip())}”, and printing is not raising"
+        elif isinstance(value, Exception):
+            got += f"; it returned {shown(value)}, and returning is not raising"
+        elif code.endswith(")") and (value is None or isinstance(value, (str, int))):
+            got += f"; it gave {shown(value)}"
+        self.fail(got, wanted, hint)
+
+    def talk(self, code: str, answers: Answers = (), eof: bool = False, hint: str = "") -> Talk:
+        """Run code with a scripted keyboard. With `eof`, it may end by running out of input."""
+        with scripted(answers) as talk:
+            self._talk = talk
+            try:
+                talk.value = self._execute(code)
+            except (CheckFailed, MemoryError):
+                raise
+            except (Exception, SystemExit) as error:
+                talk.eof = isinstance(error, EOFError)
+                if not (talk.eof and eof):
+                    raise CheckFailed(self.crash(error, hint)) from None
+        return talk
+
+    def fields(self, code: str) -> dict[str, Any]:
+        """An object's instance variables, whether it keeps them in a dict or in slots."""
+        return fields(self.run(code))
+
+    def source(self, name: str) -> str:
+        """The text of the cell that defines this class or function."""
+        source = style.source_of(name) if name in self._notebook else None
+        if source is None:
+            raise CheckFailed(self._not_started(name))
+        return source
+
+    def docstrings(self, name: str, hint: str = "") -> None:
+        missing = list(style.undocumented(self._written(name)))
+        self.require(
+            not missing,
+            "no docstring on " + ", ".join(missing),
+            "a docstring on each class, and on each def whose name does not start with _",
+            hint,
+        )
+
+    def named_numbers(self, name: str, hint: str = "") -> None:
+        lines = self.source(name).split("\n")
+        found = [
+            f"{number.value!r} on line {number.lineno}:  {lines[number.lineno - 1].strip()}"
+            for number in style.magic_numbers(self._written(name))
+        ]
+        wanted = "no number but 0, 1 and -1 inside a function; name the others as constants"
+        self.require(not found, "\n".join(found), wanted, hint)
+
+    def require(self, condition: object, got: str = "", wanted: str = "", hint: str = "") -> None:
+        if not condition:
+            self.fail(got, wanted, hint)
+
+    def fail(self, got: str = "", wanted: str = "", hint: str = "") -> NoReturn:
+        raise CheckFailed(self.failure(got, wanted, hint))
+
+    def failure(self, got: str, wanted: str = "", hint: str = "", where: str = "") -> Failure:
+        rows = [("you ran", _shortened(_counted(self._ran), MOST_LINES_RUN))]
+        rows += self._notes.items()
+        if self._talk and self._talk.typed:
+            typed = _shortened([repr(text) for text in self._talk.typed], MOST_LINES_RUN)
+            rows.append(("typing", typed.replace("\n", ", ")))
+        if self._talk and self._talk.eof:
+            screen = re.sub(r"\x1b\[[0-9;]*m", "", self._talk.screen)
+            rows.append(("the screen", _shortened(lines_of(screen), MOST_LINES_OF_SCREEN)))
+        rows += [("you got", got), ("at", where), ("we wanted", wanted)]
+        rows.append(("hint", hint or self.hint))
+        return Failure(self.title, tuple((label, clipped(text)) for label, text in rows if text))
+
+    def crash(self, error: BaseException, hint: str = "", wanted: str = "") -> Failure:
+        """The failure for an exception that the check did not expect."""
+        where = students_line(error)
+        if type(error) is NameError and error.name and not where:
+            return self._not_started(error.name)
+        return self.failure(described(error), wanted, hint, where)
+
+    def _not_started(self, name: str) -> Failure:
+        advice = f"{name} is not defined yet. Write it in its answer cell, and run that cell."
+        return Failure(self.title, (("not started", advice),), started=False)
+
+    def _written(self, name: str) -> ast.Module:
+        tree = parse(self.source(name))
+        if style.is_hollow(tree, name):
+            advice = f"{name} has no working code yet, so there is no style to check."
+            raise CheckFailed(Failure(self.title, (("not started", advice),), started=False))
+        return tree
+
+    def _execute(self, code: str) -> Any:
+        if self._passing:
+            self._ran.pop()
+        self._passing = False
+        self._ran.append(code)
+        body, last = _compiled(code)
+        exec(body, self.names)
+        return eval(last, self.names)
+
+    def _done_with(self, code: str) -> None:
+        """Leave a passed line out of later failures, unless it used the check's own objects."""
+        used = {name for part in _compiled(code) for name in part.co_names}
+        self._passing = not any(name in self.names and name not in self._notebook for name in used)
+
+
+def lines_of(text: str) -> list[str]:
+    """The lines that matter: none blank, none with space at its end."""
+    return [line.rstrip() for line in text.splitlines() if line.strip()]
+
+
+def notebook_names(names: dict[str, Any]) -> dict[str, Any]:
+    """A copy of a notebook's names without those, like `list = [...]`, that hide a built-in."""
+    hidden = vars(builtins)
+    return {name: v for name, v in names.items() if name not in hidden or name.startswith("__")}
+
+
+@lru_cache(maxsize=4096)
+def _compiled(code: str) -> tuple[CodeType, CodeType]:
+    tree = ast.parse(code)
+    last: ast.expr = ast.Constant(None, lineno=1, col_offset=0)
+    if tree.body and isinstance(final := tree.body[-1], ast.Expr):
+        last = final.value
+        tree.body.pop()
+    return compile(tree, "<check>", "exec"), compile(ast.Expression(last), "<check>", "eval")
+
+
+def _counted(ran: list[str]) -> list[str]:
+    runs = [(line, len(list(same))) for line, same in itertools.groupby(ran)]
+    return [
+        line if count == 1 else f"for _ in range({count}):\n{textwrap.indent(line, '    ')}"
+        for line, count in runs
+    ]
+
+
+def _shortened(lines: list[str], most: int) -> str:
+    if len(lines) > most:
+        half = most // 2
+        lines = [*lines[:half], f"... {len(lines) - 2 * half} more ...", *lines[-half:]]
+    return "\n".join(lines)

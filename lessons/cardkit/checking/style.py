@@ -1,0 +1,80 @@
+"""The two style rules: docstrings, and no magic numbers."""
+
+import ast
+from collections.abc import Iterator
+
+from IPython.core.getipython import get_ipython
+
+from cardkit import mode
+from cardkit.code.syntax import DEFINITIONS, FUNCTIONS, defined, top_level
+
+
+def typed() -> list[str]:
+    """The cells that this kernel has run, oldest first."""
+    manager = getattr(get_ipython(), "history_manager", None)
+    return list(manager.input_hist_raw) if manager else []
+
+
+def source_of(name: str) -> str | None:
+    """The cell that last defined this name."""
+    cells = reversed(mode.sources + typed())
+    return next((cell for cell in cells if name in cell and name in defined(cell)), None)
+
+
+def is_hollow(tree: ast.Module, name: str) -> bool:
+    """Whether the class or function has no working code yet, and so no style to judge."""
+    for node in top_level(tree):
+        if isinstance(node, DEFINITIONS) and node.name == name:
+            bases = node.bases if isinstance(node, ast.ClassDef) else []
+            inherits_code = any(isinstance(b, ast.Call) or _is_own(tree, b) for b in bases)
+            return not (inherits_code or _works(node))
+    return False
+
+
+def _works(node: ast.stmt) -> bool:
+    """Whether a definition is more than a skeleton. Fields and abstract methods count."""
+    if isinstance(node, ast.ClassDef):
+        return any(isinstance(part, ast.AnnAssign) or _works(part) for part in node.body)
+    if isinstance(node, FUNCTIONS):
+        lines = [ast.unparse(part) for part in node.body[bool(ast.get_docstring(node)) :]]
+        abstract = any("abstract" in ast.unparse(mark) for mark in node.decorator_list)
+        return abstract or any(line not in ("pass", "...") for line in lines)
+    return False
+
+
+def _is_own(tree: ast.Module, base: ast.expr) -> bool:
+    """Whether the student wrote this base class, in the same cell or an earlier one."""
+    classes = {node.name for node in tree.body if isinstance(node, ast.ClassDef)}
+    name = base.id if isinstance(base, ast.Name) else None
+    return name is not None and (name in classes or f"class {name}" in (source_of(name) or ""))
+
+
+def undocumented(tree: ast.AST, owner: str = "") -> Iterator[str]:
+    """The classes and public functions that lack a docstring."""
+    for node in ast.iter_child_nodes(tree):
+        if isinstance(node, ast.ClassDef):
+            if not ast.get_docstring(node):
+                yield f"class {node.name} (line {node.lineno})"
+            yield from undocumented(node, f"{node.name}.")
+        elif isinstance(node, FUNCTIONS):
+            marks = {getattr(decorator, "attr", "") for decorator in node.decorator_list}
+            exempt = node.name.startswith("_") or marks & {"setter", "deleter"}
+            if not exempt and not ast.get_docstring(node):
+                yield f"{owner}{node.name} (line {node.lineno})"
+        elif isinstance(node, (ast.stmt, ast.ExceptHandler)):
+            yield from undocumented(node, owner)
+
+
+def magic_numbers(node: ast.AST, inside: bool = False) -> Iterator[ast.Constant]:
+    """The numbers other than 0, 1 and -1 that stand inside a function's body."""
+    if isinstance(node, ast.Constant):
+        if inside and isinstance(node.value, (int, float, complex)) and node.value not in (0, 1):
+            yield node
+    elif isinstance(node, FUNCTIONS):
+        for statement in node.body:
+            yield from magic_numbers(statement, inside=True)
+    elif isinstance(node, ast.Lambda):
+        yield from magic_numbers(node.body, inside=True)
+    else:
+        for child in ast.iter_child_nodes(node):
+            yield from magic_numbers(child, inside)

@@ -1,0 +1,1 @@
+"""Reads Python code and live objects. It knows neither cards nor notebooks."""

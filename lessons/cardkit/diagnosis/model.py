@@ -1,0 +1,34 @@
+"""What a diagnosis is."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Puts `text` in the place of a cell's lines from `first` to `last`, counted from 1.
+
+    With `last` one less than `first`, it is inserted above `first`.
+    """
+
+    first: int
+    last: int
+    text: str
+
+    def apply(self, source: str) -> str:
+        lines = source.split("\n")
+        return "\n".join([*lines[: self.first - 1], self.text, *lines[self.last :]])
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """The line of the student's code that is wrong, and why."""
+
+    kind: str  # the same for all slips of one sort, such as "A colon is missing"
+    cell: str  # the `cell_key` of the cell that holds the line
+    line: int
+    why: str  # a sentence for a beginner, with code in backticks
+    code: str = ""  # the line itself
+    edits: tuple[Edit, ...] = ()  # ways to fix it, the likeliest first
+
+    def __str__(self) -> str:
+        return f"Line {self.line}: {self.why}"

@@ -1,0 +1,1 @@
+"""A student's notebooks: finding their answers, progress, and handing in."""

@@ -1,0 +1,34 @@
+"""Runs a student's program with typed answers, and keeps the run in a file."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from cardkit import mode
+from cardkit.checking.failures import clipped, explain
+from cardkit.checking.limits import Stopped, time_limit
+from cardkit.checking.talk import scripted
+from cardkit.code.frames import students_line
+
+SECONDS = 3
+
+
+def save_run(code: str, answers: Sequence[str] = (), file: str = "output.txt") -> None:
+    """Run the code, show the run, and save it if it reached its end."""
+    if not mode.current.writes_files:
+        return
+    names = dict(sys._getframe(1).f_globals)
+    problem = ""
+    with scripted(answers) as talk:
+        try:
+            with time_limit(None if mode.current.supervised else SECONDS):
+                exec(code, names)
+        except (Exception, SystemExit, Stopped) as error:
+            problem = f"✗ The run ended early, so {file} was not saved.\n{explain(error)}"
+            if isinstance(error, NameError) and not students_line(error):
+                problem = f"○ not started: this run is waiting for your {error.name}."
+    if problem:
+        print(clipped(talk.screen) + problem)
+    else:
+        Path(file).write_text(talk.screen, encoding="utf-8")
+        print(f"{talk.screen.rstrip()}\n\n✓ This run is saved as {file}.")

@@ -1,0 +1,77 @@
+"""The lab's notebooks as they are on disk, and whether they are up to date."""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from cardkit.checking.last_run import digest, last_runs
+from cardkit.code.syntax import defined, snake_case
+from cardkit.notebook.answers import Cell, candidates, dig
+
+
+class Unreadable(Exception):
+    """A notebook cannot be read; the message says what to do."""
+
+
+@dataclass(frozen=True)
+class Saved:
+    path: Path
+    data: dict[str, Any]
+    cells: tuple[Cell, ...]
+
+    def role(self, index: int) -> str:
+        """One of "written", "answer", "test", "given" and ""."""
+        metadata = self.data["cells"][index].get("metadata")
+        grade, solution, locked = (
+            dig(metadata, "nbgrader", key) for key in ("grade", "solution", "locked")
+        )
+        if "practice" in (dig(metadata, "tags") or ()):
+            return ""
+        if solution:
+            return "written" if self.cells[index].kind == "markdown" and grade else "answer"
+        return "test" if grade else "given" if locked else ""
+
+    def names(self, role: str) -> list[str]:
+        """The ids of the cells in this role."""
+        return list(dict.fromkeys(c.name for i, c in enumerate(self.cells) if self.role(i) == role))
+
+    def answer(self, name: str) -> int | None:
+        """The index of the cell that holds the answer with this id, if it is started."""
+        defines = {n for cell in self.cells for n in defined(cell.code) if snake_case(n) == name}
+        classes = {n for n in defines if n != name}  # `card = Card(...)` is no answer
+        return next(iter(candidates(self.cells, name, classes or defines)), None)
+
+    def unsaved(self) -> bool:
+        """Whether an answer was run, in any kernel, in a newer form than the file holds."""
+        on_disk = {digest(cell.source) for cell in self.cells}
+        runs = [run for name, run in last_runs().items() if name in self.names("answer")]
+        return any(d not in on_disk and when > self.path.stat().st_mtime for d, when in runs)
+
+
+def read(name: str) -> Saved:
+    """The notebook of this name in the current folder."""
+    path = Path(f"{name}.ipynb")
+    try:
+        data = json.loads(path.read_bytes())
+        return Saved(path, data, tuple(Cell.from_json(cell) for cell in data["cells"]))
+    except FileNotFoundError:
+        raise Unreadable(
+            f"{path} is not in this folder. Put it here, under exactly that name."
+        ) from None
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
+        raise Unreadable(f"{path} is damaged. Open it in Jupyter and save it again.") from None
+
+
+def lab_notebooks() -> list[str]:
+    """The names of this lab's notebooks: those that its release lists, or else those here."""
+    graded = []
+    for path in sorted(Path().glob("*.ipynb")):
+        with suppress(Unreadable):
+            notebook = read(path.stem)
+            if listed := dig(notebook.data, "metadata", "cardlab", "notebooks"):
+                return list(listed)
+            if notebook.names("answer") or notebook.names("written"):
+                graded.append(path.stem)
+    return graded

@@ -1,0 +1,96 @@
+"""The proof that the course's own tests are right."""
+
+from functools import cache
+
+import pytest
+
+from cardlab.audit.audit import audit_lab, fault, without_carrying
+from cardlab.audit.specimens import read_specimens
+from cardlab.authoring.masters import compile_lab
+from cardlab.authoring.notebooks import filled_in, solution
+from cardlab.course import Course
+from cardlab.grading.engine import Grader
+from cardlab.grading.read import from_files
+from courses import ROOT
+
+COURSE = Course.find(ROOT)
+RUNS = 20
+
+pytestmark = pytest.mark.parametrize("name", ["lab1_cards", "lab2_trump", "lab3_blackjack"])
+
+
+@cache
+def lab(name):
+    return compile_lab(COURSE, name)
+
+
+def test_every_right_answer_is_accepted_and_every_mistake_meets_its_hint(name):
+    audit = audit_lab(COURSE, lab(name), specimens_only=True)
+    assert len(audit.specimens.right) >= 5
+    assert len(audit.specimens.mistakes) >= 25
+    assert audit.refused == {}
+    assert audit.missed == {}
+
+
+@pytest.mark.full
+def test_right_answers_get_full_marks_on_every_run(name):
+    right = read_specimens(COURSE.root, lab(name)).right
+    hand_ins = [(style, from_files(filled_in(lab(name), own))) for style, own in right.items()]
+    with Grader.of(without_carrying(COURSE), lab(name)) as grader:
+        results = list(grader.grade_all(hand_ins * RUNS))
+    full = sum(cell.points for master in lab(name).masters for cell in master.having("test"))
+    assert [(r.student, fault(r)) for r in results if r.score != full] == []
+    assert len(results) == RUNS * len(right)
+
+
+@pytest.mark.full
+def test_every_change_that_breaks_a_rule_is_caught_and_few_are_excused(name):
+    audit = audit_lab(COURSE, lab(name))
+    assert audit.stale == []
+    assert audit.unexplained == []
+    # The aim is 98%. Lab 3 falls short by its changes to wording and colour, which are not graded.
+    assert audit.caught / audit.altering >= (0.96 if name == "lab3_blackjack" else 0.98)
+
+
+ABOVE = '%%time\n!ls\nwho = input("Your name? ")\nimport a_library_that_we_lack\n'
+BELOW = '\nimport sys\nprint("debug", file=sys.stderr)\nif __name__ == "__main__":\n    sys.exit()'
+
+
+def scores(name, hand_ins):
+    """Each test's score, by the hand-in's place in the list."""
+    numbered = [(str(place), from_files(files)) for place, files in enumerate(hand_ins)]
+    with Grader.of(COURSE, lab(name)) as grader:
+        return {
+            (result.student, notebook.name, verdict.name): verdict.score
+            for result in grader.grade_all(numbered)
+            for notebook in result.notebooks
+            for verdict in notebook.verdicts
+        }
+
+
+@pytest.mark.parametrize("every", [15, pytest.param(1, marks=pytest.mark.full)])
+def test_a_demo_above_or_below_each_answer_changes_no_score(name, every):
+    specimens = read_specimens(COURSE.root, lab(name))
+    # The order of a set's items, and so which tests it fails, changes from run to run.
+    steady = [m for key, m in specimens.mistakes.items() if key != "winners_through_a_set"]
+    wrong = [solution(lab(name)) | {m.cell: m.source} for m in steady]
+    cells = [cell.name for master in lab(name).masters for cell in master.having("answer")]
+
+    def amid(above, below):
+        answers = [*specimens.right.values(), *wrong[::every]]
+        noisy = (own | {cell: above + own[cell] + below for cell in cells} for own in answers)
+        return scores(name, [filled_in(lab(name), own) for own in noisy])
+
+    assert amid("", "") == amid(ABOVE, "") == amid("", BELOW)
+
+
+def test_a_missing_notebook_costs_the_others_nothing(name):
+    whole = filled_in(lab(name), solution(lab(name)))
+    hand_ins = [{file: data for file, data in whole.items() if file != gone} for gone in whole]
+    assert scores(name, hand_ins) == {
+        (str(place), master.name, test.name): test.points
+        for place, gone in enumerate(lab(name).masters)
+        for master in lab(name).masters
+        for test in master.having("test")
+        if master is not gone
+    }

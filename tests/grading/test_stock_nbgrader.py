@@ -1,0 +1,121 @@
+"""Stock nbgrader in our course folder: the same scores, and its commands work on what we wrote."""
+
+import csv
+import json
+import os
+import shutil
+import subprocess
+import sysconfig
+
+import pytest
+from nbgrader.api import Gradebook
+
+import kernels
+from cardlab.audit.specimens import read_specimens
+from cardlab.authoring import notebooks
+from cardlab.authoring.masters import compile_lab
+from cardlab.course import Course
+from courses import LAB, ROOT, SOLVED, WRONG, hand_in, mark_by_hand, standings
+
+LABS = Course.find(ROOT).labs
+
+
+def nbgrader(*words):
+    path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
+    done = subprocess.run(
+        ["nbgrader", *words], env=os.environ | {"PATH": path}, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def scores(root, lab):
+    with Gradebook(f"sqlite:///{root}/gradebook.db") as gradebook:
+        return {
+            (submission.student_id, notebook.name, grade.name): (
+                grade.auto_score,
+                grade.needs_manual_grade,
+            )
+            for submission in gradebook.assignment_submissions(lab)
+            for notebook in submission.notebooks
+            for grade in notebook.grades
+        }
+
+
+def assert_parity(course, cardlab, lab, class_):
+    (course / "course.toml").write_text("[grading]\ncarry_forward = false")
+    for student, answers in class_.items():
+        hand_in(course, student, answers, lab)
+    assert cardlab("grade", lab).exit_code == 0
+    ours = scores(course, lab)
+    (course / "gradebook.db").unlink()
+    shutil.rmtree(course / "autograded")
+    nbgrader("generate_assignment", lab)
+    nbgrader("autograde", lab)
+    assert {student for student, _, _ in ours} == set(class_)
+    assert scores(course, lab) == ours
+
+
+@pytest.mark.parametrize(
+    "name", [LABS[0], *(pytest.param(name, marks=pytest.mark.full) for name in LABS[1:])]
+)
+def test_solved_untouched_and_wrong_score_the_same_in_every_cell(course, cardlab, name):
+    lab = compile_lab(Course.find(), name)
+    solved = notebooks.solution(lab)
+    mistakes = list(read_specimens(course, lab).mistakes.values())
+    wrong = {mistake.cell: mistake.source for mistake in (mistakes[0], mistakes[-1])}
+    assert_parity(
+        course, cardlab, name, {"solved": solved, "untouched": {}, "wrong": solved | wrong}
+    )
+
+
+def test_stock_commands_work_on_what_we_wrote(tiny, cardlab):
+    hand_in(tiny, "right")
+    hand_in(tiny, "wrong", SOLVED | {"fahrenheit": WRONG})
+    cardlab("grade", LAB)
+    assert "Success" in nbgrader("validate", f"solutions/{LAB}/1_convert.ipynb")
+    assert "VALIDATION FAILED" in nbgrader("validate", f"release/{LAB}/1_convert.ipynb")
+    nbgrader("export", "--to", "stock.csv")
+    with open("stock.csv") as sheet:
+        assert {r["student_id"]: r["score"] for r in csv.DictReader(sheet)} == {
+            "right": "8.0",
+            "wrong": "5.0",
+        }
+    nbgrader("generate_feedback", LAB, "--force")
+    page = tiny / "feedback/wrong" / LAB / "1_convert.html"
+    assert "Score: 1.0 / 6.0" in page.read_text()
+    cardlab("grade", LAB)
+    assert "Score:" not in page.read_text(), "ours replaces the page that shows hidden tests"
+    before = scores(tiny, LAB)
+    nbgrader("autograde", LAB, "--force", "--student", "right")
+    assert scores(tiny, LAB) == before
+
+
+def test_a_gradebook_from_stock_nbgrader_keeps_its_manual_marks(tiny, cardlab):
+    (tiny / "gradebook.db").unlink()
+    hand_in(tiny, "right")
+    nbgrader("generate_assignment", LAB, "--force")
+    nbgrader("autograde", LAB)
+    mark_by_hand(tiny, "right", "why", 2)
+    cardlab("grade", LAB)
+    now = standings(tiny)["right"]
+    assert (now.total, now.final) == (10, True)
+
+
+def test_our_release_is_stock_nbgraders(tiny):
+    def cells():
+        paths = sorted(tiny.glob("release/*/*.ipynb"))
+        return [json.loads(path.read_bytes())["cells"] for path in paths]
+
+    ours = cells()
+    nbgrader("generate_assignment", LAB, "--force")
+    assert cells() == ours
+
+
+@pytest.mark.parametrize("name", LABS)
+def test_run_all_on_an_untouched_release_is_calm(name, tmp_path):
+    folder = shutil.copytree(ROOT / "release" / name, tmp_path / name)
+    for path in sorted(folder.glob("*.ipynb")):
+        notebook = kernels.run(kernels.read(path), folder)
+        checks = kernels.tagged(notebook, "raises-exception")
+        assert all("not started" in kernels.said(cell) for cell in checks), path.name

@@ -1,0 +1,144 @@
+"""What a student sees from a check, run through a real IPython shell."""
+
+import sys
+
+import pytest
+from IPython.core.interactiveshell import InteractiveShell
+
+from cardkit import mode
+from cardkit.checking import checks
+from cardkit.checking.failures import CheckFailed
+from cardkit.checking.limits import Stopped, time_limit
+
+DIE = '''\
+class Die:
+    """A die."""
+    def __init__(self, sides):
+        if sides < 1:
+            print("too few")
+        self.sides = sides
+    def __str__(self):
+        return f" d{self.sides}"
+    def half(self):
+        return self.sides / 0 * 2
+'''
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(checks, "SECONDS", 0.2)
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+    shell = InteractiveShell.instance(ipython_dir=str(tmp_path))
+
+    def run(answer, body):
+        shell.run_cell("import cardkit", store_history=True)
+        shell.run_cell(answer, store_history=True)
+        check = f'@cardkit.check("It works", hint="Look again.")\ndef _(t):\n    {body}'
+        error = shell.run_cell(check, store_history=True).error_in_exec
+        assert error is None or isinstance(error, CheckFailed)
+        return str(error or "")
+
+    yield run
+    InteractiveShell.clear_instance()
+
+
+def test_a_failure_shows_what_ran_with_spaces_made_visible(run):
+    assert run(DIE, "t.equal('str(Die(6))', ' d6'); t.equal('str(Die(10))', 'd10')") == (
+        "✗ It works\n"
+        "    you ran     str(Die(10))\n"
+        "    you got     '·d10'   (4 characters)\n"
+        "    we wanted   'd10'   (3 characters)\n"
+        "    hint        Look again."
+    )
+
+
+def test_an_exception_shows_the_students_own_line(run):
+    failure = run(DIE, "t.run('die = Die(6)'); t.run('die.half()')")
+    assert "die = Die(6)\n" in failure
+    assert "line 10 in Die.half:  return self.sides / 0 * 2" in failure
+
+
+def test_a_printed_error_is_told_from_a_raised_one(run):
+    assert "printing is not raising" in run(DIE, "t.raises('Die(0)', ValueError, 'too few')")
+
+
+def test_not_started_is_calm_for_a_student_and_fails_under_a_grader(run, capsys, monkeypatch):
+    assert run("pass", "t.run('Die(6)')") == ""
+    assert "not started: Die is not defined" in capsys.readouterr().out
+    monkeypatch.setattr(mode, "current", mode.NBGRADER)
+    assert "not started" in run("pass", "t.run('Die(6)')")
+
+
+@pytest.mark.parametrize(
+    ("body", "limit"),
+    [
+        ("while True: pass", "time limit"),
+        ("while True: print('x' * 999)", "output limit"),
+        ("while True:\n  try: x = 1\n  except: pass", "time limit"),
+        ("while True:\n  try: input()\n  except: pass", "swallow EOFError"),
+        (
+            "while True:\n  try:\n   while 1:\n    try: input()\n    except: pass\n  except: pass",
+            "swallow EOFError",
+        ),
+        ("f()", "depth limit"),
+        ("raise SystemExit", "exit()"),
+    ],
+)
+def test_endless_code_is_stopped(run, body, limit):
+    assert limit in run(f"def f():\n {body}", "t.run('f()')")
+
+
+def test_code_that_catches_the_stop_and_returns_does_not_pass(run):
+    answer = "def f():\n try:\n  while True: pass\n except: return 1"
+    assert "time limit" in run(answer, "t.equal('f()', 1)")
+
+
+def test_a_time_limit_ends_with_its_block():
+    before = sys.gettrace()
+    with pytest.raises(Stopped), time_limit(0.01):
+        while True:
+            pass
+    assert sys.gettrace() is before
+
+
+def test_an_object_that_equals_everything_does_not_pass(run):
+    assert run("class A:\n def __eq__(self, other): return True", "t.equal('A()', 3)")
+
+
+def test_a_hidden_built_in_does_not_break_the_check(run):
+    assert run("list = [1]\nlen = 5", "t.equal('len(list(\"ab\"))', len(list('ab')))") == ""
+
+
+def test_a_kept_input_function_is_scripted_too(run):
+    answer = "def ask(read=input):\n return read('n? ')"
+    assert run(answer, "t.require(t.talk('ask()', ['3']).value == '3')") == ""
+
+
+def test_style_rules(run):
+    assert "no docstring on Die.half (line 9)\n" in run(DIE, "t.docstrings('Die')")
+    assert "you got     2 on line 10" in run(DIE, "t.named_numbers('Die')")
+    fine = '''
+class Die:
+    """A die."""
+    SIDES = 6
+    @property
+    def top(self):
+        """The top."""
+        def inner(by=2): return -1
+        return f"{self.SIDES:>2}"
+    @top.setter
+    def top(self, value=3): self._top = True
+'''
+    assert run(fine, "t.docstrings('Die'); t.named_numbers('Die')") == ""
+
+
+@pytest.mark.parametrize("body", ['"""A die."""', 'def roll(self):\n  """Roll."""\n  pass'])
+def test_an_empty_class_earns_no_style_points(run, monkeypatch, body):
+    monkeypatch.setattr(mode, "current", mode.NBGRADER)
+    assert "no working code" in run(f"class Die:\n {body}", "t.named_numbers('Die')")
+
+
+def test_fields_are_found_in_slots_and_under_mangled_names(run):
+    answer = "class A:\n __slots__ = ('__x', 'y')\n def __init__(self): self.__x = 1"
+    assert run(answer, "t.require(t.fields('A()') == {'_A__x': 1})") == ""

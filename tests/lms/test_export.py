@@ -1,0 +1,158 @@
+"""From a download, through real grading, to the filled-in sheet."""
+
+import csv
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from cardlab.authoring import notebooks
+from cardlab.authoring.masters import compile_lab
+from cardlab.course import Course
+from cardlab.gradebook.db import open_gradebook
+from courses import LAB, SECRET, SOLVED, WRONG, edit, hand_in, mark_by_hand
+from downloads import moodle, saved, zipped
+from sheets import CANVAS, GERMAN, MOODLE
+
+ADA = "quillfeatherada_4101_900017_"
+BO = "marrowbybo_LATE_4102_900044_"
+ZOE = "tansleyzoë_4103_900050_"
+HALF = SOLVED | {"fahrenheit": WRONG}  # 5 points before the written answer
+
+
+@pytest.fixture
+def graded(tiny, cardlab):
+    """Collects and grades these answers, given by the LMS's prefix for each student."""
+    lab = compile_lab(Course.find(), LAB)
+
+    def run(answers, *options, extra=None):
+        files = {
+            prefix + name: data
+            for prefix, own in answers.items()
+            for name, data in notebooks.filled_in(lab, own).items()
+        }
+        assert not cardlab("collect", LAB, zipped(files | (extra or {})), *options).exit_code
+        assert not cardlab("grade", LAB).exit_code
+
+    return run
+
+
+@pytest.fixture
+def export(cardlab):
+    def run(*options):
+        result = cardlab("export", LAB, "-o", "out.csv", *options)
+        assert not result.exit_code, result.output
+        return Path("out.csv").read_bytes().decode(), result.output
+
+    return run
+
+
+def scores(text):
+    return {row["student"]: row["score"] for row in csv.DictReader(text.splitlines())}
+
+
+def test_canvas(tiny, graded, export):
+    graded({ADA: SOLVED, BO: HALF, ZOE: SOLVED, "new_4104_900060_": SOLVED})
+    for student in ("quillfeatherada_4101", "marrowbybo_4102", "new_4104"):
+        mark_by_hand(tiny, student, "why", 1.5)
+    sheet = saved(CANVAS)
+
+    text, said = export("--template", sheet, "--column", "Homework 1", "--feedback", "back.zip")
+    assert text == CANVAS.replace("8.50", "23.75").replace("A,,EX", "A,16.25,EX")
+    assert "tansleyzoë_4103: 1 answer to be graded manually" in said
+    assert "new_4104: no row" in said and "(8.50 to 23.75)" in said
+    with zipfile.ZipFile("back.zip") as archive:
+        assert sorted(archive.namelist()) == [BO + "feedback.html", ADA + "feedback.html"]
+        page = archive.read(BO + "feedback.html")
+    assert page == Path("feedback/marrowbybo_4102/weather/index.html").read_bytes()
+    assert SECRET.encode() not in page
+
+    text, said = export("--template", sheet, "--column", "Quiz (5502)", "--partial")
+    assert text == CANVAS.replace("4.00", "4.75").replace("3.00,,", "3.00,4.00,")
+    assert "marrowbybo_4102: excused" in said
+
+    layout = "\ufeffStudent;ID;HW (1)\r\nPoints Possible;;5,00\r\n{};4101;{}\r\n"
+    text, _ = export("--template", saved(layout.format("=1+1", "")))
+    assert text == layout.format("'=1+1", "4,75")
+
+
+def test_moodle_with_namesakes_and_lateness(tiny, graded, export, cardlab):
+    twins = MOODLE.replace("Bo Marrowby", "Ada Quillfeather")
+    first, second = (moodle("Ada Quillfeather", number, "") for number in (7301, 7302))
+    graded({first: HALF, second: SOLVED}, "--roster", saved(twins))
+    for student in ("ada", "bo"):
+        mark_by_hand(tiny, student, "why", 2)
+    settings = Path("course.toml").read_text().replace("per_day = 0", "per_day = 10")
+    Path("course.toml").write_text(f"{settings}\n[labs.weather]\ndue = 2026-03-02 12:00:00\n")
+
+    text, _ = export("--template", "sheet.csv", "--feedback", "back.zip")
+    assert text == twins.replace(",,25", ",17.50,25", 1).replace(",,25", ",22.50,25", 1)
+    with zipfile.ZipFile("back.zip") as archive:
+        assert archive.namelist() == [first + "feedback.html", second + "feedback.html"]
+    german = GERMAN.replace("Bo Marrowby", "Ada Quillfeather")
+    text, _ = export("--template", saved(german))
+    assert text == german.replace(',,"25', ',"17,50","25', 1).replace(',,"25', ',"22,50","25')
+    Path("out.csv").unlink()
+    assert scores(export()[0]) == {"ada": "7", "bo": "9", "zoe": ""}
+
+    other = saved(twins.replace("730", "830"))
+    assert "another assignment" in cardlab("export", LAB, "--template", other, "-o", "x.csv").output
+
+
+def test_no_unearned_zero_and_no_stale_score(tiny, graded, export):
+    roster = saved("id,name\nabsent,=cmd()\n")
+    extra = {"refused/../x": "", "one_bad/2_warmest.ipynb": "{", "all_bad/1_convert.ipynb": ""}
+    answers = {"untouched/": {}, "changed/": SOLVED, "right/": SOLVED, "one_bad/": SOLVED}
+    graded(answers, "--roster", roster, extra=extra)
+    for student, score in {"untouched": 0, "changed": 2, "right": 2}.items():
+        mark_by_hand(tiny, student, "why", score)
+    hand_in(tiny, "changed", HALF)
+    hand_in(tiny, "ungraded")
+
+    text, said = export()
+    blank = dict.fromkeys(["absent", "refused", "one_bad", "all_bad", "changed", "ungraded"], "")
+    assert scores(text) == blank | {"untouched": "0", "right": "10"}
+    assert "refused: the hand-in was refused: ../x points outside" in said
+    assert "absent,'=cmd(),,,,handed in nothing" in text
+    assert scores(export("--partial")[0]) == scores(text) | {"one_bad": "4"}
+
+    edit(tiny / "source" / LAB / "1_convert.ipynb", lambda cells: cells.pop(3))
+    assert set(scores(export("--partial")[0]).values()) == {""}
+
+
+def test_hand_ins_from_the_exchange_are_matched_by_user_name(tiny, cardlab, export):
+    hand_in(tiny, "aquill")
+    cardlab("grade", LAB)
+    text, said = export("--template", saved(CANVAS), "--column", "quiz", "--partial")
+    assert text == CANVAS and "Wrote 1 score" in said  # 8 of 10 is the 4.00 that it had
+    text, _ = export("--template", "sheet.csv", "--column", "Homework 1", "--partial")
+    assert text == CANVAS.replace("8.50", "20.00")
+    result = cardlab("export", LAB, "--template", saved(MOODLE), "-o", "x.csv")
+    assert "Nobody in sheet.csv handed in" in result.output
+    with open_gradebook(Course.find()) as book, book:
+        book.execute("UPDATE student SET email = 'Ada@example.edu'")
+    text, _ = export("--template", "sheet.csv", "--partial")
+    assert text == MOODLE.replace(",,25", ",20.00,25", 1)
+
+
+@pytest.mark.parametrize(
+    "words, message",
+    [
+        ("--template sheet.csv -o ./sheet.csv", "does not overwrite"),
+        ("--template sheet.csv -o link.csv", "does not overwrite"),
+        ("-o sheet.csv", "does not overwrite"),
+        ("-o gradebook.db", "is a CSV file"),
+        ("-o out.csv --feedback download.zip", "not a zip of feedback"),
+        ("-o out.csv --feedback sheet.csv", "not a zip's name"),
+        ("-o out.csv --column Grade", "give that as --template"),
+        ("-o out.csv --template nowhere.csv", "cannot be read"),
+        ("-o out.csv", "has not been graded"),
+    ],
+)
+def test_a_slip_gets_a_sentence_and_costs_no_file(tiny, cardlab, words, message):
+    Path("link.csv").symlink_to(saved(MOODLE))
+    download = zipped({"ada/a.ipynb": ""}).read_bytes()
+    result = cardlab("export", LAB, *words.split())
+    assert result.exit_code == 1 and message in result.output
+    assert Path("sheet.csv").read_bytes().decode() == MOODLE
+    assert Path("download.zip").read_bytes() == download and not Path("out.csv").exists()

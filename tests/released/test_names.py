@@ -1,0 +1,30 @@
+"""Programs written against the first release's functions and classes keep working."""
+
+import inspect
+import json
+from importlib import import_module
+
+# These were the bodies of commands, which only Typer could call.
+COMMANDS = "cardlab.cli"
+
+
+def test_every_released_name_is_there_with_its_arguments(stored):
+    lost = []
+    for module, names in json.loads((stored / "names.json").read_bytes()).items():
+        for name, arguments in names.items() if module != COMMANDS else [("main", [])]:
+            thing = getattr(import_module(module), name, None)
+            now = list(inspect.signature(thing).parameters) if thing and arguments else []
+            if thing is None or now[: len(arguments)] != arguments:
+                lost.append(f"{module}.{name}")
+    assert lost == []
+
+
+def test_an_old_module_reads_and_sets_the_new_ones_names(monkeypatch):
+    import cardkit.limits
+    from cardlab.run.job import Step as OldStep
+
+    from cardkit.checking import limits
+    from cardlab.grading.run.job import Step
+
+    monkeypatch.setattr(cardkit.limits, "WAITING", 0.5)
+    assert (limits.WAITING, OldStep, cardkit.mode.grader) == (0.5, Step, "")
