@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, PositiveInt
 from pydantic import field_validator as validates
 
 from cardlab.errors import CardlabError
-from cardlab.text import decode
+from cardlab.text import decode_saved
 
 Seconds = Annotated[float, Field(gt=0, le=86_400)]
 Percent = Annotated[float, Field(ge=0, le=100)]
@@ -78,7 +78,7 @@ class Settings(Table):
 
 def read_settings(path: Path) -> Settings:
     try:
-        text = "\n".join(decode(path.read_bytes()).splitlines())
+        text = "\n".join(decode_saved(path.read_bytes())[0].splitlines())
         return Settings.model_validate(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
         raise CardlabError(f"{path.name} is not valid TOML: {error}; mend that line.") from None

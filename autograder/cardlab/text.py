@@ -1,16 +1,21 @@
 """Users' text: decoding it, and keeping it harmless on a terminal."""
 
-import codecs
 import json
 import re
 
 
 def decode(data: bytes) -> str:
-    """The text of a file in UTF-8, UTF-16, UTF-32 or, failing those, Windows-1252."""
-    try:
-        return data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+    """The text of a notebook, or of a file that a program wrote. A bad byte spoils only itself."""
+    return data.decode(json.detect_encoding(data), errors="replace")
+
+
+def decode_saved(data: bytes) -> tuple[str, str]:
+    """The text of a file from a spreadsheet or an editor, and its encoding."""
+    from bs4.dammit import UnicodeDammit
+
+    # The first that fits. A guess by the look of the text would misread short files.
+    found = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252", "latin-1"])
+    return found.unicode_markup or "", found.original_encoding or "utf-8"
 
 
 def printable(text: str) -> str:

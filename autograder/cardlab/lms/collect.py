@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from cardlab.archives import Refused
+from cardlab.archives import DAMAGE, Member, Refused
 from cardlab.bookkeeping import BOOKKEEPING, LATE, TIMESTAMP
 from cardlab.course import Course
 from cardlab.errors import CardlabError
@@ -17,7 +17,7 @@ from cardlab.gradebook.lateness import moment, read_timestamp
 from cardlab.lms import attempts, names
 from cardlab.lms.attempts import Attempt, Outcome, Shelf
 from cardlab.lms.directory import Directory, missing
-from cardlab.lms.download import DAMAGE, Member, is_clutter, open_download, read_within
+from cardlab.lms.download import is_clutter, open_download, read_within
 from cardlab.lms.names import Clues, Entry
 from cardlab.lms.people import Person, file_name
 from cardlab.lms.roster import Roster, read_roster

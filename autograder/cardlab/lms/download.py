@@ -3,33 +3,20 @@
 import os
 import re
 import stat
-import unicodedata
 import zipfile
-import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import IO
 
-from cardlab.archives import Budget, Refused, name_within
+from cardlab import archives
+from cardlab.archives import DAMAGE, LINK, Budget, Member, Refused, Unreadable
 from cardlab.errors import CardlabError
 from cardlab.settings import Limits
 
-LINK = "is a link or a special file"
 CLUTTER = ("__MACOSX", "__pycache__", "venv", "Thumbs.db", "desktop.ini")
-DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError)
-
-
-@dataclass(frozen=True)
-class Member:
-    path: str  # a folder's ends with "/"
-    size: int
-    date: str  # when it was last changed, in ISO form
-    flaw: str  # why it must not be opened, or ""
-    open: Callable[[], IO[bytes]]
 
 
 def is_clutter(path: str) -> bool:
@@ -50,7 +37,7 @@ def open_download(source: Path) -> Iterator[list[Member]]:
             f"{source.name} is not a whole zip file; download the hand-ins again."
         ) from None
     with archive:
-        yield [_zipped(archive, info) for info in archive.infolist()]
+        yield list(archives.in_zip(archive))
 
 
 def _walk(root: Path) -> Iterator[Member]:
@@ -61,9 +48,9 @@ def _walk(root: Path) -> Iterator[Member]:
         folders[:] = sorted(name for name in folders if not is_clutter(name))
         for path in (Path(parent, name) for name in [*folders, *sorted(files)]):
             about = path.lstat()
-            name = _tidy(name_within(root, path))
+            name = archives.tidy(archives.name_within(root, path))
             yield Member(
-                name + "/" * path.is_dir(),
+                f"{name}/" if path.is_dir() else name,
                 about.st_size if stat.S_ISREG(about.st_mode) else 0,
                 datetime.fromtimestamp(about.st_mtime).isoformat(),
                 "" if stat.S_IFMT(about.st_mode) in (stat.S_IFREG, stat.S_IFDIR) else LINK,
@@ -75,43 +62,14 @@ def _open(path: Path) -> IO[bytes]:
     return path.open("rb")
 
 
-def _zipped(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Member:
-    name = info.filename
-    if not info.flag_bits & 0x800:  # Many programs write UTF-8 without saying so.
-        with suppress(UnicodeError):
-            name = name.encode("cp437").decode()
-    flaw = LINK if stat.S_ISLNK(info.external_attr >> 16) else ""
-    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        flaw = "is packed by a method other than deflate"  # which could unpack without limit
-    return Member(
-        _tidy(name),
-        info.file_size,
-        "{:04}-{:02}-{:02}T{:02}:{:02}:{:02}".format(*info.date_time),
-        flaw,
-        partial(archive.open, info),
-    )
-
-
-def _tidy(name: str) -> str:
-    return unicodedata.normalize("NFC", name).replace("\\", "/").removeprefix("./")
-
-
 def read_within(limits: Limits, members: list[tuple[str, Member]]) -> list[tuple[str, bytes]]:
     """One hand-in's files, under the names given, or `Refused`. Zips are left to the grader."""
-    budget, wanted = Budget(limits), []
-    for name, member in members:
-        if ".." in name.split("/") or re.match(r"/|[A-Za-z]:/", name):
-            raise Refused(f"{name} points outside the hand-in")
-        if not is_clutter(name):
-            if member.flaw:
-                raise Refused(f"{name or member.path} {member.flaw}")
-            budget.spend(name, member.size)
-            wanted += [(name, member)] if name and not name.endswith("/") else []
     files = []
-    for name, member in wanted:
+    for name, member in archives.admit(members, Budget(limits), is_clutter):
         try:
-            with member.open() as stream:
-                files.append((name, stream.read(member.size)))
+            files.append((name, archives.read_member(member)))
+        except Unreadable as flaw:
+            raise Refused(f"{name} {flaw}") from None
         except DAMAGE:
-            raise Refused(f"{name} is damaged, encrypted or unreadable in the download") from None
+            raise Refused(f"{name} is damaged or unreadable in the download") from None
     return files
