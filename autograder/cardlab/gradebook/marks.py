@@ -1,0 +1,156 @@
+"""Marks given by a person: the score in nbgrader's tables, its reasons and history in ours."""
+
+import json
+import sqlite3
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from cardlab.model import Lab, Mark
+
+Place = tuple[str, str]  # (notebook, grade_id)
+
+
+@dataclass(frozen=True)
+class Given:
+    """What a person has said of one student's answer or test."""
+
+    score: float | None = None
+    comment: str = ""
+    waiting: bool = False  # with a score: it has to be looked at again
+    chosen: tuple[tuple[str, float], ...] = ()  # rubric items by key, each whole (1) or half
+    reasons: tuple[tuple[str, float], ...] = ()  # the same, as the student reads them
+
+
+@dataclass(frozen=True)
+class Slot:
+    """Where nbgrader keeps that, and what stands there now."""
+
+    student: str
+    grade: str
+    comment: str | None  # nbgrader has no comment for a test
+    automatic: float | None
+    extra_credit: float | None
+    given: Given
+
+
+@dataclass(frozen=True)
+class Change:
+    batch: int  # shared by the changes that were made in one step
+    at: str  # in UTC
+    who: str
+    kind: str  # "mark", "rubric", "accept" or "correction"
+    question: str
+    student: str
+    before: Any
+    after: Any
+
+
+GIVEN = TypeAdapter(Given)
+
+
+def question_ids(lab: Lab) -> dict[Place, str]:
+    """A name for each cell with points: its grade_id, with the notebook only where two share it."""
+    places = [(m.name, cell.name) for m in lab.masters for cell in m.having("test", "manual")]
+    uses = Counter(cell for _, cell in places)
+    return {place: place[1] if uses[place[1]] == 1 else "/".join(place) for place in places}
+
+
+def explained(
+    db: sqlite3.Connection, lab: Lab, student: str, marks: dict[Place, Mark]
+) -> dict[Place, Mark]:
+    """The marks with their reasons, except where the score has since been changed elsewhere."""
+    query = "SELECT question, json FROM cardlab_reason WHERE lab = ? AND student = ?"
+    stored = dict(db.execute(query, [lab.name, student]))
+    marks = dict(marks)
+    for place, question in question_ids(lab).items() if stored else ():
+        if question in stored:
+            for slot in slots(db, lab.name, place, question, student):
+                given = slot.given
+                marks[place] = replace(marks[place], comment=given.comment, reasons=given.reasons)
+    return marks
+
+
+def slots(
+    db: sqlite3.Connection, lab: str, place: Place, question: str, student: str | None = None
+) -> list[Slot]:
+    """One cell's slots: the whole class's, or one student's."""
+    # CROSS JOIN keeps SQLite to this order, in which every step has an index.
+    rows = db.execute(
+        f"""SELECT s.student_id, g.id, k.id, g.auto_score, g.extra_credit,
+            g.manual_score, k.manual_comment, g.needs_manual_grade, r.json
+        FROM assignment a
+        CROSS JOIN notebook m ON m.assignment_id = a.id AND m.name = :notebook
+        CROSS JOIN base_cell c ON c.notebook_id = m.id AND c.name = :cell
+            AND c.type != 'SolutionCell'
+        LEFT JOIN base_cell w ON w.notebook_id = m.id AND w.name = :cell AND w.type != 'GradeCell'
+        CROSS JOIN submitted_assignment s ON s.assignment_id = a.id
+        CROSS JOIN submitted_notebook n ON n.assignment_id = s.id AND n.notebook_id = m.id
+        CROSS JOIN grade g ON g.notebook_id = n.id AND g.cell_id = c.id
+        LEFT JOIN comment k ON k.notebook_id = n.id AND k.cell_id = w.id
+        LEFT JOIN cardlab_reason r ON (r.lab, r.student, r.question) = (:lab, s.student_id, :id)
+        WHERE a.name = :lab {"" if student is None else "AND s.student_id = :student"}""",
+        {"lab": lab, "notebook": place[0], "cell": place[1], "id": question, "student": student},
+    )
+    found = []
+    for who, grade, row, automatic, extra, score, comment, waiting, stored in rows:
+        ours = GIVEN.validate_json(stored) if stored else None
+        if ours is None or ours.score != score:
+            ours = Given()
+        waiting = bool(waiting) or (score is None and automatic is None)
+        said = (comment or "") if row else ours.comment
+        given = Given(score, said, waiting, ours.chosen, ours.reasons)
+        found.append(Slot(who, grade, row, automatic, extra, given))
+    return found
+
+
+@dataclass
+class Batch:
+    """The changes that one person makes in one step."""
+
+    db: sqlite3.Connection
+    lab: str
+    who: str
+    number: int
+    students: set[str] = field(default_factory=set)  # whose feedback is now out of date
+
+    def give(self, question: str, slot: Slot, given: Given) -> None:
+        if given == slot.given:
+            return
+        grade = "UPDATE grade SET manual_score = ?, needs_manual_grade = ? WHERE id = ?"
+        self.db.execute(grade, [given.score, given.waiting, slot.grade])
+        comment = "UPDATE comment SET manual_comment = ? WHERE id = ?"
+        self.db.execute(comment, [given.comment or None, slot.comment])
+        row = [self.lab, slot.student, question, json.dumps(vars(given))]
+        self.db.execute("INSERT OR REPLACE INTO cardlab_reason VALUES (?, ?, ?, ?)", row)
+        self.note("mark", question, slot.student, vars(slot.given), vars(given))
+        self.students.add(slot.student)
+
+    def note(self, kind: str, question: str, student: str, before: object, after: object) -> None:
+        now = datetime.now(UTC).isoformat(timespec="seconds")
+        row = [self.lab, self.number, now, self.who, kind, question, student]
+        values = [*row, json.dumps(before), json.dumps(after)]
+        self.db.execute("INSERT INTO cardlab_change VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
+
+
+@contextmanager
+def batch(db: sqlite3.Connection, lab: str, who: str) -> Iterator[Batch]:
+    """A transaction. Nobody else can write between what it reads and what it writes."""
+    with db:
+        db.execute("BEGIN IMMEDIATE")
+        (last,) = db.execute("SELECT max(rowid) FROM cardlab_change").fetchone()
+        yield Batch(db, lab, who, (last or 0) + 1)
+
+
+def changes(db: sqlite3.Connection, lab: str, **where: object) -> list[Change]:
+    """The lab's history, oldest first; or the part with a given batch, student or question."""
+    conditions = "".join(f" AND {column} = ?" for column in where)
+    query = f"""SELECT batch, at, who, kind, question, student, before, after
+        FROM cardlab_change WHERE lab = ?{conditions} ORDER BY rowid"""
+    rows = db.execute(query, [lab, *where.values()])
+    return [Change(*row[:6], *map(json.loads, row[6:])) for row in rows]
