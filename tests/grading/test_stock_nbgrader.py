@@ -117,5 +117,9 @@ def test_run_all_on_an_untouched_release_is_calm(name, tmp_path):
     folder = shutil.copytree(ROOT / "release" / name, tmp_path / name)
     for path in sorted(folder.glob("*.ipynb")):
         notebook = kernels.run(kernels.read(path), folder)
-        checks = kernels.tagged(notebook, "raises-exception")
+        checks = [
+            c
+            for c in notebook.cells
+            if c.source.count("\n@cardkit.check(") or c.source.startswith("@cardkit.check(")
+        ]
         assert all("not started" in kernels.said(cell) for cell in checks), path.name

@@ -27,7 +27,8 @@ def is_hollow(tree: ast.Module, name: str) -> bool:
         if isinstance(node, DEFINITIONS) and node.name == name:
             bases = node.bases if isinstance(node, ast.ClassDef) else []
             inherits_code = any(isinstance(b, ast.Call) or _is_own(tree, b) for b in bases)
-            return not (inherits_code or _works(node))
+            has_methods = any(isinstance(part, FUNCTIONS) for part in node.body)
+            return not ((inherits_code and not has_methods) or _works(node))
     return False
 
 

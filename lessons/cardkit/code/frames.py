@@ -11,6 +11,8 @@ from types import FrameType
 
 from IPython.core.getipython import get_ipython
 
+from cardkit import mode
+
 STUDENTS = "your cell"
 _LIBRARIES = (
     os.path.dirname(os.path.dirname(__file__)) + os.sep,
@@ -49,7 +51,8 @@ def is_students_file(filename: str) -> bool:
         return "HIDDEN TESTS" not in source and "cardkit.check(" not in source
     if is_library(filename) or not filename.endswith(".py"):
         return False
-    return os.path.dirname(os.path.abspath(filename)) == os.getcwd()
+    # The grader's own files are neither libraries nor in the folder that it runs code in.
+    return not mode.current.supervised or os.path.abspath(filename).startswith(os.getcwd() + os.sep)
 
 
 def is_students(frame: FrameType) -> bool:
