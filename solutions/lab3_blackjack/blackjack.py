@@ -278,19 +278,6 @@ class Messages:
             print("Please type a name.")
         return name, self.ask_number(f"How many dollars do you bring, {name}?")
 
-    def ask_bet(self, player):
-        """Return a bet that the player can afford."""
-        question = f"{player.name}, you have {self._dollars(player.money)}. What is your bet?"
-        return self.ask_number(question, player.money)
-
-    def ask_choice(self, player, hand, options):
-        """Return what the player chooses to do with the hand."""
-        return self.ask_word(f"{self._label(player, hand)}, your move?", options)
-
-    def show_dealer(self, dealer):
-        """Say who deals."""
-        print(f"\n{dealer.name} deals.\n")
-
     def show_table(self, dealer, hands):
         """Show the dealer's first card, and each (player, hand) on the table."""
         first_card = self._cards([dealer.hand.cards[0]])
@@ -314,6 +301,19 @@ class Messages:
             if person.money is not None
         ]
         print(f"\n{title}", *lines or ["  Nobody is left at the table."], sep="\n", end="\n\n")
+
+    def ask_bet(self, player):
+        """Return a bet that the player can afford."""
+        question = f"{player.name}, you have {self._dollars(player.money)}. What is your bet?"
+        return self.ask_number(question, player.money)
+
+    def ask_choice(self, player, hand, options):
+        """Return what the player chooses to do with the hand."""
+        return self.ask_word(f"{self._label(player, hand)}, your move?", options)
+
+    def show_dealer(self, dealer):
+        """Say who deals."""
+        print(f"\n{dealer.name} deals.\n")
 
     def _label(self, player, hand):
         return player.name + self._HAND_LABELS[len(player.hands)][player.hands.index(hand)]
@@ -350,7 +350,6 @@ class Blackjack(CardGame):
         self.dealer = BlackjackDealer(self.COMPUTER) if dealer is None else dealer
         self._turns = []  # the (player, hand) pairs that are still to be played, next first
 
-    # A round: rules only, with no input or output.
 
     @property
     def current_player(self):
@@ -361,6 +360,18 @@ class Blackjack(CardGame):
     def current_hand(self):
         """The hand that is being played, or None between rounds."""
         return self._turns[0][1] if self._turns else None
+
+    def options(self):
+        """Return the choices that are allowed now: none between rounds."""
+        if not self._turns:
+            return []
+        player, hand = self._turns[0]
+        choices = ["hit", "stand"]
+        if player.can_split(hand):
+            choices.append("split")
+        if player.can_double(hand):
+            choices.append("double")
+        return choices
 
     def start_round(self, bets):
         """Take one bet for each player, and deal."""
@@ -382,18 +393,6 @@ class Blackjack(CardGame):
         if not self._dealer_has_natural():
             self._turns = self._all_hands()
         self._move_on()
-
-    def options(self):
-        """Return the choices that are allowed now: none between rounds."""
-        if not self._turns:
-            return []
-        player, hand = self._turns[0]
-        choices = ["hit", "stand"]
-        if player.can_split(hand):
-            choices.append("split")
-        if player.can_double(hand):
-            choices.append("double")
-        return choices
 
     def act(self, choice):
         """Carry out one of the options for the current hand."""
@@ -446,7 +445,7 @@ class Blackjack(CardGame):
     def _all_hands(self):
         return [(player, hand) for player in self.players for hand in player.hands]
 
-    # A sitting: it asks through Messages, and plays through the methods above.
+
 
     def play(self):
         """Seat the people, and play rounds until they cash out or cannot go on."""

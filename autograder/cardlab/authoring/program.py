@@ -28,7 +28,7 @@ def program(lab: Lab) -> tuple[str, str]:
                 imports.add(ast.unparse(node))
                 for number in range(node.lineno, (node.end_lineno or 0) + 1):
                     lines.pop(number, None)
-        prompts = {line for line in cell.released.split("\n") if line.startswith("#")}
+        prompts = {line for line in cell.released.split("\n") if line.lstrip().startswith("#")}
         parts.append("\n".join(line for line in lines.values() if line not in prompts).strip("\n"))
     options = lab.masters[-1].metadata["cardlab"]
     if "main" in options:

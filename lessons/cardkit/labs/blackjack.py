@@ -11,8 +11,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cardkit import pictures
-from cardkit.checking.failures import CheckFailed
+from cardkit import mode, pictures
+from cardkit.checking.failures import CheckFailed, Failure
 from cardkit.checking.probe import Probe, lines_of
 from cardkit.pictures.art import RANKS
 
@@ -67,6 +67,26 @@ class Stack:
     def __call__(self) -> Any:
         self.made += 1
         return self._deck_class(list(self._cards))
+
+
+def wait_for_card_game(names: dict[str, Any]) -> None:
+    """Let the skeleton of Blackjack run before its superclass is written. No game can be made."""
+
+    class CardGame:
+        def __new__(cls, *args: Any, **kwargs: Any) -> CardGame:
+            raise NameError("CardGame is not written yet: see 6_games.ipynb", name="CardGame")
+
+    if mode.current not in (mode.CARDLAB, mode.NBGRADER):
+        names.setdefault("CardGame", CardGame)
+
+
+def suggested(t: Probe, class_name: str, *methods: str) -> None:
+    """Call a practice check not started until the class has one of the methods that it tries."""
+    written = t.run(class_name)
+    t.fresh()
+    if not any(hasattr(written, method) for method in methods):
+        advice = f"{class_name} has none of these methods yet: {', '.join(methods)}."
+        raise CheckFailed(Failure(t.title, (("not started", advice),), started=False))
 
 
 def hand(t: Probe, names: str, bet: int | None = None, of: str = "") -> None:
