@@ -1,5 +1,7 @@
 """What students get: checks, pictures and widgets. It holds no solution and no hidden test."""
 
+import builtins
+
 from cardkit import aliases, lazy
 from cardkit import mode as mode
 
@@ -13,6 +15,7 @@ _HOMES = {
     "ready": "notebook.earlier",
     "progress": "notebook.progress",
     "hand_in": "notebook.hand_in",
+    "versions": "notebook.versions",
     "save_run": "notebook.save_run",
     "show": "pictures",
 }
@@ -25,3 +28,6 @@ def __dir__() -> list[str]:
 
 
 aliases.install(aliases.MOVED)
+
+if mode.current.watched and hasattr(builtins, "__IPYTHON__"):
+    __getattr__("notebook.workbench").install()

@@ -2,13 +2,14 @@
 
 import hashlib
 import json
+import re
 import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from cardkit.checking import style
-from cardkit.code.syntax import defined, snake_case
+from cardkit.code.syntax import snake_case
 
 # Jupyter, git and nbgrader all ignore this folder.
 LAST_RUN = Path(".ipynb_checkpoints", "cardkit-last-run.json")
@@ -20,16 +21,16 @@ def note_last_run() -> None:
         if not any(Path().glob("*.ipynb")):
             return
         runs = last_runs()
-        latest = {
-            snake_case(name): digest(source)
-            for source in style.typed()
-            for name in defined(source)
-            if f"class {name}" in source or f"def {name}" in source
-        }
+        latest = {name: digest(cell) for cell in style.typed() for name in answer_names(cell)}
         news = {n: [d, time.time()] for n, d in latest.items() if runs.get(n, [""])[0] != d}
         if news.keys() - {"_"}:
             LAST_RUN.parent.mkdir(exist_ok=True)
             LAST_RUN.write_text(json.dumps(runs | news), encoding="utf-8")
+
+
+def answer_names(source: str) -> set[str]:
+    """The ids of the answers that a cell could be, even if Python cannot read it."""
+    return {snake_case(name) for name in re.findall(r"(?im)^ ?(?:class|def) +(\w+)", source)}
 
 
 def last_runs() -> dict[str, Any]:

@@ -37,6 +37,10 @@ class NotebookProgress:
         return sum(mark == "✓" for mark, _ in self.items)
 
     @property
+    def is_started(self) -> bool:
+        return bool(self.problem) or any(mark != "○" for mark, _ in self.items)
+
+    @property
     def next(self) -> str:
         todo = (f"{WORDS[mark]}: {title}" for mark, title in self.items if mark != "✓")
         return self.problem or next(todo, "all done")
@@ -99,6 +103,12 @@ def _standing(name: str) -> NotebookProgress:
             answered = cell.source.replace("YOUR ANSWER HERE", "").strip()
             standing.items.append(["✓" if answered else "○", "A written answer"])
     return standing
+
+
+def written_answers(notebook: saved.Saved) -> list[str]:
+    """What the student wrote for each question, or ""."""
+    cells = (c for index, c in enumerate(notebook.cells) if notebook.role(index) == "written")
+    return [cell.source.replace("YOUR ANSWER HERE", "").strip() for cell in cells]
 
 
 def _check(source: str, names: dict[str, Any]) -> list[list[str]]:
