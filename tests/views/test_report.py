@@ -89,7 +89,7 @@ def test_one_hint_in_two_tests_is_one_failure_and_counts_a_student_once(graded):
     )
     (mistake,) = statistics.mistakes(lab, [both, one])
     assert ids(mistake.students) == ["both", "one"]
-    assert list(mistake.tests) == ["freezing", "boiling"]
+    assert list(mistake.tests) == ["Water freezes", "Water boils"]
 
 
 def test_a_changed_hand_in_counts_in_no_figure(graded):
@@ -103,7 +103,8 @@ def test_a_failure_names_its_lesson(graded):
     course, lab, standings = graded
     cells = [replace(c, lesson="02_units" * (c.name == "boiling")) for c in lab.masters[0].cells]
     lab = replace(lab, masters=(replace(lab.masters[0], cells=tuple(cells)), lab.masters[1]))
-    assert render(course, lab, standings).count("Revisit 02_units") == 1
+    wrong = [standing for standing in standings if standing.student in ("bo", "cy")]
+    assert render(course, lab, wrong).count("Revisit 02_units") == 1
 
 
 def test_the_command_needs_grades_first(tiny, cardlab):

@@ -5,7 +5,8 @@ from html import escape
 from typing import Any
 
 from cardlab.authoring import notebooks
-from cardlab.model import Master, NotebookResult, Verdict
+from cardlab.model import Master, NotebookResult, Slip, Verdict
+from cardlab.text import points
 
 CARRIED = (
     "An earlier notebook lost points, so this one was also run on the course's own earlier "
@@ -20,7 +21,8 @@ def notes(result: NotebookResult) -> list[str]:
 def autograded(master: Master, result: NotebookResult) -> bytes:
     verdicts = {verdict.name: verdict for verdict in result.verdicts}
     cells = []
-    told = notes(result)
+    told = [*notes(result), *result.doubts, *map(_mended, result.slips)]
+    told += [f"\nThis cell of the student's counted too:\n{code}" for code in result.other_code]
     if result.problem:
         told.insert(0, f"NOT GRADED: {result.problem}")
     if told:
@@ -34,7 +36,7 @@ def autograded(master: Master, result: NotebookResult) -> bytes:
         if cell.is_code:
             json["outputs"] = _outputs(*result.outputs.get(index, ("", ())))
             if verdict := verdicts.get(cell.name):
-                json["outputs"] += _verdict(verdict)
+                json["outputs"] += _verdict(verdict, cell.points)
             prefix = f"Running your cell for {cell.label} "
             json["outputs"] += [_error(e) for e in result.errors if e.title.startswith(prefix)]
         cells.append(json)
@@ -43,6 +45,10 @@ def autograded(master: Master, result: NotebookResult) -> bytes:
             heading = "#### For the marker: model answer and marking guide"
             cells.append(_markdown(f"cardlab-guide-{index}", f"{heading}\n\n{guide}"))
     return notebooks.notebook(master, cells, indent=None)
+
+
+def _mended(slip: Slip) -> str:
+    return f"{slip.cause} Mended, for {points(slip.cost)} points: {slip.after.strip()}"
 
 
 def _inert(text: str) -> str:
@@ -64,12 +70,13 @@ def _outputs(text: str, images: tuple[str, ...]) -> list[dict[str, Any]]:
     ]
 
 
-def _verdict(verdict: Verdict) -> list[dict[str, Any]]:
+def _verdict(verdict: Verdict, full: float) -> list[dict[str, Any]]:
     """Outputs from which nbgrader would read the same score."""
-    if verdict.failure and verdict.score:
+    if 0 < verdict.score < full:
         value = {"data": {"text/plain": str(verdict.score)}, "execution_count": None}
         return [{"output_type": "execute_result", "metadata": {}, **value}]
-    return [_error(verdict.failure)] if verdict.failure else []
+    lost = verdict.failure or verdict.score < full
+    return [_error(verdict.failure or "It passes only once a slip is mended.")] if lost else []
 
 
 def _error(failure: object) -> dict[str, Any]:

@@ -1,19 +1,15 @@
 """A student's feedback. It is made from results alone, so no test's source can reach it."""
 
+from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from markupsafe import Markup
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
-
 from cardkit.checking.failures import Failure
-from cardlab.model import Lab, Mark, Master, NotebookResult, Standing
+from cardlab.model import Lab, Mark, Master, MasterCell, NotebookResult, Standing
 from cardlab.views.autograded import notes
-from cardlab.views.pages import render
-
-LONGEST_HIGHLIGHTED = 30_000
-_LEXER, _FORMATTER = PythonLexer(stripnl=False), HtmlFormatter(linenos="inline")
+from cardlab.views.causes import causes
+from cardlab.views.listing import excerpt, listing, place
+from cardlab.views.pages import macros, render
 
 
 @dataclass(frozen=True)
@@ -25,36 +21,60 @@ class Item:
     mark: Mark
     failure: Failure | None = None
     answer: str = ""
+    question: str = ""  # Markdown
 
 
-def pages(lab: Lab, standing: Standing) -> dict[str, bytes]:
-    """index.html for the whole lab, and a page for each notebook, as nbgrader's exchange wants."""
+def pages(lab: Lab, standing: Standing, lessons_url: str = "") -> dict[str, bytes]:
+    """index.html for the whole lab, and a page for each notebook, as nbgrader's exchange wants.
+
+    Each cause and each notebook's part is rendered once, for all the pages that show it.
+    """
     assert standing.result
-    notebooks = zip(lab.masters, standing.result.notebooks, strict=True)
-    parts = {master.name: _part(master, result, standing) for master, result in notebooks}
+    notebooks, draw = standing.result.notebooks, macros("feedback_parts.html")
+    cells = [cell for n in notebooks for cell in (*n.answers.values(), *n.other_code)]
+    marked: dict[str, set[int]] = defaultdict(set)
+    explained = []
+    for cause in causes(lab, standing):
+        if at := place(cause, cells):
+            marked[at[0]].add(at[1])
+        explained.append((cause, draw.explanation(cause, at and excerpt(*at), lessons_url)))
+    parts = {
+        master.name: _part(master, result, standing, marked)
+        for master, result in zip(lab.masters, notebooks, strict=True)
+    }
+    drawn = {name: draw.notebook(name, part) for name, part in parts.items()}
     chosen = {name: [name] for name in parts} | {"index": list(parts)}
     return {
         f"{page}.html": render(
-            "feedback.html", lab=lab.name, standing=standing, parts=parts, shown=shown
+            "feedback.html",
+            lab=lab.name,
+            standing=standing,
+            parts=parts,
+            shown={name: drawn[name] for name in shown},
+            causes=[(c, html) for c, html in explained if not set(c.notebooks).isdisjoint(shown)],
         ).encode(errors="replace")
         for page, shown in chosen.items()
     }
 
 
-def _part(master: Master, result: NotebookResult, standing: Standing) -> dict[str, object]:
+def _part(
+    master: Master, result: NotebookResult, standing: Standing, marked: Mapping[str, set[int]]
+) -> dict[str, object]:
     failures = {verdict.name: verdict.failure for verdict in result.verdicts}
-    items: dict[str, list[Item]] = {"test": [], "manual": [], "answer": []}
-    for cell in master.having("test", "manual", "answer"):
-        if cell.role == "test" and not cell.points:
-            continue  # it holds code for other tests
+    items: dict[str, list[Item]] = {"test": [], "manual": [], "other": []}
+    for cell in master.cells:
+        mark = standing.marks.get((master.name, cell.name), Mark())
+        if not (cell.points or cell.role in ("manual", "answer") or mark.comment or mark.score):
+            continue
         answer = result.answers.get(cell.name, "")
-        items[cell.role].append(
+        items.get(cell.role, items["other"]).append(
             Item(
                 cell.title if cell.role == "test" else cell.label,
                 cell.points,
-                standing.marks.get((master.name, cell.name), Mark()),
+                mark,
                 failures.get(cell.name),
-                _highlighted(answer) if cell.is_code and answer else answer,
+                listing(answer, marked.get(answer, ())) if cell.is_code and answer else answer,
+                _question(master, cell) if cell.role == "manual" else "",
             )
         )
     scored = items["test"] + items["manual"]
@@ -63,13 +83,16 @@ def _part(master: Master, result: NotebookResult, standing: Standing) -> dict[st
         "points": sum(item.points for item in scored),
         "waiting": any(item.mark.waiting for item in scored),
         "problem": result.problem,
+        "unsettled": result.problem in standing.attention,
+        "doubted": any(doubt in standing.attention for doubt in result.doubts),
         "notes": notes(result),
-        "errors": result.errors,
-        "lessons": sorted({c.lesson for c in master.cells if c.lesson and failures.get(c.name)}),
+        "other_code": [listing(code, marked.get(code, ())) for code in result.other_code],
     }
 
 
-def _highlighted(code: str) -> str:
-    if len(code) > LONGEST_HIGHLIGHTED:
-        return Markup("<pre>{}</pre>").format(code)
-    return Markup(highlight(code, _LEXER, _FORMATTER))
+def _question(master: Master, cell: MasterCell) -> str:
+    """As it was released: the text above an answer, or the cell itself if it is a task."""
+    if not cell.is_filled_in:
+        return cell.released
+    above = reversed(master.cells[: master.cells.index(cell)])
+    return next((c.released for c in above if not (c.is_code or c.is_filled_in)), "")

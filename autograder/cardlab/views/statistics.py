@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from math import ceil
 
 from cardkit.checking.failures import Failure
-from cardlab.model import Lab, Master, MasterCell, NotebookResult, Standing
+from cardlab.model import Lab, Mark, Master, MasterCell, NotebookResult, Standing
 from cardlab.text import points
+from cardlab.views.causes import Cause, causes, message
 
 LOW_SHARE = 0.5  # of the tests' points; a student below it may need help
 
@@ -40,7 +41,7 @@ class Rate:
 
 @dataclass
 class CommonFailure:
-    """One message, and all who met it."""
+    """One cause, and all who met it."""
 
     notebook: str
     message: str
@@ -49,6 +50,7 @@ class CommonFailure:
     out_of: int  # the students whose notebook was graded
     students: list[Standing] = field(default_factory=list)
     tests: dict[str, None] = field(default_factory=dict)  # titles of the tests that fail with it
+    keys: dict[str, str] = field(default_factory=dict)  # by student: its place in their feedback
 
 
 def graded(standings: Sequence[Standing]) -> list[Standing]:
@@ -63,6 +65,18 @@ def notebooks(standing: Standing) -> dict[str, NotebookResult]:
 
 def test_points(*masters: Master) -> float:
     return sum(cell.points for master in masters for cell in master.having("test"))
+
+
+def test_marks(master: Master, standing: Standing) -> list[Mark]:
+    return [standing.marks.get((master.name, cell.name), Mark()) for cell in master.having("test")]
+
+
+def test_score(master: Master, standing: Standing) -> float | None:
+    """What a notebook's tests earn, with a marker's overrides; None if that is not known."""
+    marks = test_marks(master, standing)
+    if standing.stale or not standing.result or any(mark.score is None for mark in marks):
+        return None
+    return sum(mark.score or 0 for mark in marks)
 
 
 def distribution(lab: Lab, standings: Sequence[Standing]) -> list[Bar]:
@@ -81,13 +95,16 @@ def distribution(lab: Lab, standings: Sequence[Standing]) -> list[Bar]:
 def pass_rates(master: Master, standings: Sequence[Standing]) -> list[Rate]:
     tests = {cell.name: cell for cell in master.having("test") if cell.points}
     seen: Counter[tuple[str, str]] = Counter()
-    for _, notebook in _work(master, standings):
+    for standing, notebook in _work(master, standings):
         for verdict in notebook.verdicts:
-            if verdict.failure and not (verdict.failure.started and _started(notebook)):
-                seen[verdict.name, "not started"] += 1
-            elif verdict.name in tests:
-                full = verdict.score >= tests[verdict.name].points
-                seen[verdict.name, "passed" if full else "failed"] += 1
+            mark, failure = standing.marks.get((master.name, verdict.name), Mark()), verdict.failure
+            if mark.by_hand and verdict.name in tests:
+                state = "passed" if (mark.score or 0) >= tests[verdict.name].points else "failed"
+            elif failure:
+                state = "failed" if failure.started and _started(notebook) else "not started"
+            else:
+                state = "passed"
+            seen[verdict.name, state] += 1
     return [
         Rate(cell, seen[name, "passed"], seen[name, "failed"], seen[name, "not started"])
         for name, cell in tests.items()
@@ -95,34 +112,53 @@ def pass_rates(master: Master, standings: Sequence[Standing]) -> list[Rate]:
 
 
 def mistakes(lab: Lab, standings: Sequence[Standing]) -> list[CommonFailure]:
-    """Failures by message, commonest first. Those that always come together count as one."""
+    """Causes, commonest first. Unnamed ones that always come together count as one."""
     merged: dict[tuple[str, ...], CommonFailure] = {}
-    for master in lab.masters:
-        for mistake in _by_message(master, standings):
-            same = (master.name, *(standing.student for standing in mistake.students))
-            merged.setdefault(same, mistake).tests.update(mistake.tests)
+    for mistake in _by_cause(lab, standings):
+        kind = mistake.example.cause.kind if mistake.example.cause else ""
+        same = (mistake.notebook, kind, *mistake.keys)
+        merged.setdefault(same, mistake).tests.update(mistake.tests)
     return sorted(merged.values(), key=lambda mistake: -len(mistake.students))
 
 
-def _by_message(master: Master, standings: Sequence[Standing]) -> list[CommonFailure]:
-    lessons = defaultdict(str, {cell.name: cell.lesson for cell in master.cells})
-    lessons[""] = next((cell.lesson for cell in master.having("test")), "")
-    found: dict[str | tuple[str, str], CommonFailure] = {}
-    work = list(_work(master, standings))
-    for standing, notebook in work:
-        failures = [("", error) for error in notebook.errors[:1]]
-        if notebook.score or not failures:  # or else the failed tests only echo that error
-            failures += [(v.name, v.failure) for v in notebook.verdicts if v.failure]
-        for name, failure in failures:
-            if failure.started and _started(notebook):
-                rows = dict(failure.rows)
-                message = rows.get("hint") or rows.get("you got", "").split("\n")[0]
-                new = CommonFailure(master.name, message, failure, lessons[name], len(work))
-                mistake = found.setdefault(rows.get("hint") or (failure.title, message), new)
-                mistake.tests[failure.title] = None
-                if not mistake.students or mistake.students[-1] is not standing:
-                    mistake.students.append(standing)
+def _by_cause(lab: Lab, standings: Sequence[Standing]) -> list[CommonFailure]:
+    out_of = Counter(name for standing in standings for name in notebooks(standing))
+    found: dict[tuple[str, ...], CommonFailure] = {}
+    for standing, cause in _causes(lab, standings):
+        if wrong := cause.diagnosis:
+            example = Failure(wrong.kind, ((f"line {wrong.line}", wrong.code),), cause=wrong)
+            told, same = wrong.why, wrong.kind
+        elif cause.failure and cause.failure.started:
+            example, told = cause.failure, message(cause.failure)
+            same = dict(example.rows).get("hint") or f"{example.title}: {told}"
+        else:
+            continue
+        lesson = next(iter(cause.lessons), "")
+        new = CommonFailure(cause.notebook, told, example, lesson, out_of[cause.notebook])
+        mistake = found.setdefault((cause.notebook, same), new)
+        mistake.tests |= {test.cell.title: None for test in cause.tests}
+        if standing.student not in mistake.keys:
+            mistake.keys[standing.student] = cause.key
+            mistake.students.append(standing)
     return list(found.values())
+
+
+def slips(lab: Lab, standings: Sequence[Standing]) -> dict[str, list[tuple[Standing, Cause]]]:
+    """The slips that were named, mended or not, by kind and commonest first."""
+    found = defaultdict(list)
+    for standing, cause in _causes(lab, standings):
+        if cause.diagnosis:
+            found[cause.diagnosis.kind].append((standing, cause))
+    return dict(sorted(found.items(), key=lambda item: -len(item[1])))
+
+
+def _causes(lab: Lab, standings: Sequence[Standing]) -> Iterator[tuple[Standing, Cause]]:
+    """Those in work that was started and graded."""
+    for standing in standings:
+        started = {name for name, notebook in notebooks(standing).items() if _started(notebook)}
+        for cause in causes(lab, standing) if started else ():
+            if cause.notebook in started:
+                yield standing, cause
 
 
 def _started(notebook: NotebookResult) -> bool:
@@ -142,8 +178,9 @@ def struggling(lab: Lab, standings: Sequence[Standing]) -> list[tuple[Standing, 
     found = []
     for standing in graded(standings):
         work = notebooks(standing)
-        possible = test_points(*(master for master in lab.masters if master.name in work))
-        score = sum(notebook.score for notebook in work.values())
+        masters = [master for master in lab.masters if master.name in work]
+        possible = test_points(*masters)
+        score = sum(test_score(master, standing) or 0 for master in masters)
         if score < LOW_SHARE * possible:
             why = [f"{points(score)} of the tests' {points(possible)} points"]
             if untouched := [name for name, n in work.items() if not _started(n)]:

@@ -1,6 +1,7 @@
 """The closing summary of `cardlab grade`, in the terminal."""
 
 from collections import Counter
+from collections.abc import Sequence
 from statistics import median
 
 from cardlab import terminal
@@ -18,6 +19,7 @@ class Summary:
         self.tally: Counter[str] = Counter()
         self.attention: list[tuple[str, str]] = []
         self.repairs: list[tuple[str, str]] = []
+        self.slips: list[tuple[str, str, str, str]] = []
         self.moved: list[tuple[str, str, str, str]] = []
 
     def add(self, now: Standing, graded: bool = False, before: Result | None = None) -> None:
@@ -30,6 +32,11 @@ class Summary:
         if graded:
             self.tally["carried"] += any(notebook.carried for notebook in result.notebooks)
             self.repairs += [(now.student, note) for n in result.notebooks for note in n.notes]
+            self.slips += [
+                (now.student, f"{n.name}, line {s.cause.line}", s.cause.kind, points(s.cost))
+                for n in result.notebooks
+                for s in n.slips
+            ]
         if before and (change := round(result.score - before.score, 2)):
             sign = "+" if change > 0 else ""
             self.moved.append(
@@ -46,7 +53,7 @@ class Summary:
             low, middle, high = (points(f(self.totals)) for f in (min, median, max))
             say(f"Out of {points(lab.points)}: lowest {low}, median {middle}, highest {high}.")
         for key, what in {
-            "waiting": "to mark by hand: `cardlab formgrader`",
+            "waiting": f"to mark by hand: `cardlab mark {lab.name}`",
             "late": "with a late penalty",
             "carried": "partly scored on the solution's earlier classes",
         }.items():
@@ -55,13 +62,18 @@ class Summary:
         if self.moved:
             say("\nTest scores that moved", "bold")
             terminal.table(["Student", "Before", "Now", "Change"], sorted(self.moved))
-        if self.repairs:
-            say("\nRepairs and tips, as the students read them", "bold")
-            terminal.table(["Student", "Note"], sorted(self.repairs)[:LONGEST_LIST])
-            if len(self.repairs) > LONGEST_LIST:
-                say(f"... and {len(self.repairs) - LONGEST_LIST} more, in the students' feedback.")
+        _list("Slips that were mended", ["Student", "Where", "Slip", "Cost"], self.slips)
+        _list("Repairs and tips, as the students read them", ["Student", "Note"], self.repairs)
         if self.attention:
             say("\nNeeds attention (not a zero)", "bold yellow")
             terminal.table(["Student", "Why"], sorted(self.attention))
             say(f"To make the points so far final: `cardlab accept {lab.name} --student ID`.")
         say(f"\nFeedback is in feedback/<student>/{lab.name}/. Next: `cardlab report {lab.name}`.")
+
+
+def _list(heading: str, columns: Sequence[str], rows: Sequence[tuple[str, ...]]) -> None:
+    if rows:
+        terminal.say(f"\n{heading}", "bold")
+        terminal.table(columns, sorted(rows)[:LONGEST_LIST])
+    if len(rows) > LONGEST_LIST:
+        terminal.say(f"... and {len(rows) - LONGEST_LIST} more, in the report.")

@@ -1,0 +1,53 @@
+"""A student's code as HTML: a whole cell, or the lines around one that is wrong."""
+
+import re
+from collections.abc import Collection, Sequence
+from functools import lru_cache
+
+from markupsafe import Markup, escape
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from cardkit.code.frames import cell_key
+from cardlab.views.causes import Cause
+
+LONGEST_HIGHLIGHTED = 30_000
+AROUND = 3  # lines
+_LEXER, _FORMATTER = PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)
+_ROW = '<div class="{}"><b>{}</b><code>{}</code></div>'
+_AT = re.compile(r"line (\d+)[^:\n]*: +(.*)")
+
+
+def listing(source: str, marked: Collection[int] = (), shown: slice = slice(None)) -> Markup:
+    rows = "".join(
+        _ROW.format("marked" if number in marked else "", number, line)
+        for number, line in list(enumerate(_lines(source), 1))[shown]
+    )
+    return Markup(f'<div class="listing">{rows}</div>')
+
+
+def excerpt(source: str, line: int) -> Markup:
+    return listing(source, [line], slice(max(0, line - 1 - AROUND), line + AROUND))
+
+
+def place(cause: Cause, cells: Sequence[str]) -> tuple[str, int] | None:
+    """The cell and line at fault, if one of these cells has that text on that line."""
+    if wrong := cause.diagnosis:
+        line, code = wrong.line, wrong.code
+        cells = sorted(cells, key=lambda cell: cell_key(cell) != wrong.cell)
+    elif cause.failure and (at := _AT.match(dict(cause.failure.rows).get("at", ""))):
+        line, code = int(at[1]), at[2]
+    else:
+        return None
+    same = (
+        c for c in cells if [t.strip() for t in c.split("\n")[line - 1 : line]] == [code.strip()]
+    )
+    return next(((cell, line) for cell in same), None)
+
+
+@lru_cache(maxsize=32)
+def _lines(source: str) -> list[str]:
+    plain = len(source) > LONGEST_HIGHLIGHTED
+    html = str(escape(source)) if plain else highlight(source, _LEXER, _FORMATTER)
+    return html.removesuffix("\n").split("\n")

@@ -1,0 +1,230 @@
+"""A student's feedback: its causes, what a marker did, and its page in Chromium."""
+
+import re
+import shutil
+from dataclasses import replace
+from html import unescape
+
+import pytest
+
+from cardkit.code.frames import cell_key
+from cardkit.diagnosis import Diagnosis
+from cardlab.commands.grade import grade_lab
+from cardlab.course import Course
+from cardlab.gradebook.accept import accept
+from cardlab.gradebook.update import refresh
+from cardlab.model import Mark, Slip, Verdict
+from cardlab.views import statistics
+from cardlab.views.autograded import autograded
+from cardlab.views.causes import causes
+from cardlab.views.feedback import pages
+from cardlab.views.report import render
+from cardlab.views.summary import Summary
+from courses import LAB, RIGHT, SECRET, SOLVED, WRONG, hand_in
+
+CRASH = (
+    "def fahrenheit(celsius):\n    scale = [9, 5]\n    return celsius * scale[0] / scale[2] + 32"
+)
+NO_COLON = RIGHT.replace(":", "")
+ANSWERS = {
+    "right": SOLVED,
+    "wrong": SOLVED | {"fahrenheit": WRONG, "warmest": "def warmest(readings):\n    return 0"},
+    "crash": SOLVED | {"fahrenheit": CRASH},
+    "stops": SOLVED | {"warmest": "raise ValueError('not yet')"},
+    "empty": {},
+    "torn": SOLVED,
+    "accepted": SOLVED,
+}
+
+
+@pytest.fixture(scope="module")
+def graded(built_tiny, tmp_path_factory):
+    root = shutil.copytree(built_tiny, tmp_path_factory.mktemp("feedback") / "course")
+    for student, answers in ANSWERS.items():
+        folder = hand_in(root, student, answers)
+        if student in ("torn", "accepted"):
+            (folder / "1_convert.ipynb").write_text("")
+    course = Course.find(root)
+    grade_lab(course, LAB)
+    accept(course, LAB, "accepted")
+    lab, standings = refresh(course, LAB)
+    return course, lab, {standing.student: standing for standing in standings}
+
+
+@pytest.fixture
+def lab(graded):
+    return graded[1]
+
+
+@pytest.fixture
+def students(graded):
+    return graded[2]
+
+
+@pytest.fixture
+def slipped(students):
+    """A missing colon, mended at 20%."""
+    wrong = Diagnosis(
+        "A colon is missing", cell_key(NO_COLON), 1, "Add `:`.", "def fahrenheit(celsius)"
+    )
+    slip = Slip(wrong, wrong.code, wrong.code + ":", ("freezing", "boiling"), 0.8)
+    verdicts = (Verdict("freezing", 0.8), Verdict("boiling", 2.4))
+    answers = {"fahrenheit": NO_COLON}
+    standing = changed(students["right"], slips=(slip,), verdicts=verdicts, answers=answers)
+    return marked(standing, freezing=Mark(0.8), boiling=Mark(2.4))
+
+
+def changed(standing, **first_notebook):
+    first, second = standing.result.notebooks
+    notebooks = (replace(first, **first_notebook), second)
+    return replace(standing, result=replace(standing.result, notebooks=notebooks))
+
+
+def marked(standing, **marks):
+    return replace(standing, marks=standing.marks | {("1_convert", n): m for n, m in marks.items()})
+
+
+def html(lab, standing, page="index", **options):
+    return pages(lab, standing, **options)[f"{page}.html"].decode().partition("</style>")[2]
+
+
+def words(page):
+    return " ".join(unescape(re.sub(r"<[^>]*>", "", page)).split())
+
+
+def marked_lines(page):
+    return {words(line) for line in re.findall(r'class="marked">.*?<code>(.*?)</code>', page)}
+
+
+def test_causes_come_costliest_first_and_add_up_to_what_was_lost(lab, students):
+    assert [(c.notebook, c.cost) for c in causes(lab, students["wrong"])] == [
+        ("2_warmest", 4),
+        ("1_convert", 3),
+    ]
+    for name in ("right", "wrong", "crash", "stops", "empty"):
+        lost = sum(cause.cost for cause in causes(lab, students[name]))
+        assert lost == 8 - students[name].result.score
+    assert "Start here" not in html(lab, students["right"])
+
+
+def test_tests_that_crash_on_one_line_are_one_cause_with_that_line_marked(lab, students):
+    (cause,) = causes(lab, students["crash"])
+    assert [test.cell.name for test in cause.tests] == ["freezing", "boiling"]
+    assert marked_lines(html(lab, students["crash"])) == {CRASH.split("\n")[2].strip()}
+
+
+def test_an_answer_that_stops_explains_the_tests_that_could_not_start(lab, students):
+    (cause,) = causes(lab, students["stops"])
+    assert (cause.cost, "not yet" in str(cause.failure)) == (4, True)
+
+
+def test_a_notebooks_page_has_its_own_causes(lab, students):
+    page = html(lab, students["wrong"], "1_convert")
+    assert "Water boils at 212 F." in page
+    assert "Convert the largest." not in page
+    assert SECRET not in page
+
+
+def test_a_slip_shows_its_edit_and_cost_everywhere(graded, lab, slipped, capsys):
+    page = html(lab, slipped)
+    assert marked_lines(page) == {"def fahrenheit(celsius)"}
+    assert "<ins>def fahrenheit(celsius):</ins>" in page
+    assert "2 more tests passed. The mistake cost 0.8 of their 4 points." in words(page)
+    assert "2 tests passed, some after a fix" in words(page)
+    assert "A colon is missing · 1 found, 1 mended · 0.8 points" in words(
+        render(graded[0], lab, [slipped])
+    )
+    assert b'"text/plain": "2.4"' in autograded(
+        lab.masters[0], slipped.result.notebooks[0]
+    ).replace(b'":"', b'": "')
+    summary = Summary()
+    summary.add(slipped, graded=True)
+    summary.show(lab)
+    told = capsys.readouterr().out
+    assert re.search(r"1_convert, line 1 +A colon is missing +0.8", told)
+    assert f"cardlab mark {LAB}" in told
+
+
+def test_a_slip_costs_nothing_on_a_test_that_a_marker_has_set(lab, slipped):
+    (cause,) = causes(lab, marked(slipped, boiling=Mark(3, by_hand=True)))
+    assert cause.cost == pytest.approx(0.2)
+
+
+def test_an_overridden_test_shows_as_overridden(graded, lab, students):
+    lowered = marked(students["right"], boiling=Mark(1, comment="It is hard-coded.", by_hand=True))
+    page = words(html(lab, lowered, "1_convert"))
+    assert "1 / 3 Water boils Overridden" in page
+    assert "It is hard-coded." in page
+    assert "all of them" not in page
+    assert 'data-overridden="1">2<' in render(graded[0], lab, [lowered])
+    assert statistics.pass_rates(lab.masters[0], [lowered])[1].failed == 1
+
+    raised = marked(students["wrong"], boiling=Mark(3, by_hand=True))
+    assert [cause.notebook for cause in causes(lab, raised)] == ["2_warmest"]
+    assert "3 / 3 Water boils Overridden" in words(html(lab, raised))
+
+
+def test_a_written_answer_shows_its_question_reasons_and_comment(lab, students):
+    comment = "**Good.** <script>x</script> [a](javascript:x) ![b](http://example.org/b.png)"
+    mark = Mark(1, comment=comment, by_hand=True, reasons=(("Names the zeros", 2), ("Vague", -1)))
+    page = html(lab, marked(students["right"], why=mark))
+    assert "Why is 32 added? Your answerThe scales start at different places." in words(page)
+    assert "+2Names the zeros-1Vague" in words(page)
+    assert "<strong>Good.</strong> &lt;script&gt;" in page
+    assert not re.search(r'<img|href="javascript|The zeros differ', page)
+
+
+@pytest.mark.parametrize("student", ["right", "empty", "torn", "accepted"])
+def test_every_comment_reaches_the_student(lab, students, student):
+    names = ("fahrenheit", "freezing", "boiling", "why", "tools")
+    marks = students[student].marks
+    said = {n: replace(marks.get(("1_convert", n), Mark()), comment=f"On {n}.") for n in names}
+    page = html(lab, marked(students[student], **said), "1_convert")
+    assert [name for name in names if f"On {name}." not in page] == []
+
+
+def test_a_notebook_that_could_not_be_read_says_where_it_stands(graded, lab, students):
+    assert "This is not a zero" in html(lab, students["torn"])
+    page = words(html(lab, students["accepted"]))
+    assert "decided that its tests earn no points." in page
+    assert not re.search("not a zero|by hand|not graded|will look", page)
+    assert statistics.test_score(lab.masters[0], students["accepted"]) == 0
+    assert statistics.test_score(lab.masters[0], students["torn"]) is None
+    by_hand = marked(
+        students["accepted"], freezing=Mark(1, by_hand=True), boiling=Mark(2, by_hand=True)
+    )
+    assert "marked it by hand" in html(lab, by_hand)
+
+
+def test_a_doubt_is_told_kindly_and_other_cells_are_shown(lab, students):
+    doubt = "a cell may be lost; run `cardlab accept`"
+    settled = changed(students["wrong"], doubts=(doubt,), other_code=("SCALE = 9 / 5",))
+    page = words(html(lab, replace(settled, attention=(doubt,))))
+    assert "your instructor will look at this" in page
+    assert "cardlab accept" not in page
+    assert "SCALE = 9 / 5" in page
+    assert "will look" not in html(lab, settled)
+
+
+def test_a_lesson_is_a_link_if_the_course_is_online(lab, students):
+    cells = tuple(replace(cell, lesson="02 units") for cell in lab.masters[0].cells)
+    lab = replace(lab, masters=(replace(lab.masters[0], cells=cells), lab.masters[1]))
+    assert "lesson 02 units." in html(lab, students["wrong"])
+    linked = html(lab, students["wrong"], lessons_url="https://example.org/?path={lesson}.ipynb")
+    assert '<a href="https://example.org/?path=02%20units.ipynb">' in linked
+
+
+def test_it_fits_a_phone_and_a_name_in_the_report_opens_the_cause(graded, lab, students, browser):
+    course = graded[0]
+    (report := course.root / "reports" / "report.html").parent.mkdir(exist_ok=True)
+    report.write_text(render(course, lab, list(students.values())), encoding="utf-8")
+    with browser.new_page(viewport={"width": 390, "height": 700}) as page:
+        page.goto(report.as_uri())
+        cause = page.locator("#mistakes li", has_text="Water boils at 212 F.")
+        cause.locator("summary").click()
+        cause.get_by_role("link", name="wrong").click()
+        assert "Water boils at 212 F." in page.locator(":target").inner_text()
+        page.goto((course.folder("feedback", "crash", LAB) / "index.html").as_uri())
+        assert page.locator(".cause .marked").bounding_box()["y"] < 700
+        page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
