@@ -3,18 +3,29 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
-from cardlab.commands.arguments import LabName, locked_course, new_app
+from cardlab.commands.arguments import locked_course, new_app
+from cardlab.errors import CardlabError
 from cardlab.lms import export, messages
+from cardlab.terminal import say
 
 app = new_app()
 
 
 @app.command()
 def command(
-    lab: LabName,
     output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The CSV to write.")],
+    lab: Annotated[str | None, Argument(metavar="[LAB]", help="A folder name in source/.")] = None,
+    every_lab: Annotated[
+        bool, Option("--all", help="In place of LAB: a column for each lab that has been graded.")
+    ] = False,
+    details: Annotated[
+        bool, Option("--details", help="Add a column for each test and question.")
+    ] = False,
+    missing_as_zero: Annotated[
+        bool, Option("--missing-as-zero", help="Give 0 to those on the roster with no hand-in.")
+    ] = False,
     template: Annotated[
         Path | None, Option(metavar="SHEET", help="Canvas's or Moodle's sheet, to fill in.")
     ] = None,
@@ -27,6 +38,23 @@ def command(
     ] = None,
 ) -> None:
     """Write the scores as a CSV, or into the LMS's own sheet."""
+    if every_lab == bool(lab):
+        raise CardlabError("Name one lab, or give --all for the whole term, but not both.")
+    if every_lab and (details or template or column or feedback):
+        raise CardlabError(
+            "--details, --template, --column and --feedback are for one lab; "
+            "name it in place of --all."
+        )
     with locked_course() as course:
-        done = export.export(course, lab, output, template, column, partial, feedback)
-    messages.tell_exported(done)
+        if lab:
+            options = template, column, partial, feedback, details, missing_as_zero
+            reports = {lab: export.export(course, lab, output, *options)}
+        else:
+            reports = export.export_all(course, output, partial, missing_as_zero)
+    for name, done in reports.items():
+        if every_lab:
+            say(f"{name}:", "bold")
+        messages.tell_exported(done)
+        if done.zeros:
+            say(f"No hand-in, so given 0 ({len(done.zeros)}):", "yellow")
+            say("\n".join(f"  {person}" for person in done.zeros))

@@ -1,9 +1,6 @@
 """`cardlab export`: the scores as a plain CSV, or filled into the LMS's own sheet."""
 
-import csv
-import io
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from cardlab import files
@@ -16,24 +13,18 @@ from cardlab.lms.attempts import label
 from cardlab.lms.directory import CANVAS_TEST_STUDENT, Directory, missing
 from cardlab.lms.names import MOODLE
 from cardlab.lms.people import Person
+from cardlab.lms.plain import (
+    PLAIN_HEADER,
+    Exported,
+    lab_sheet,
+    may_have_zero,
+    sorted_out,
+    term_sheet,
+)
 from cardlab.lms.roster import Roster, read_roster
 from cardlab.lms.sheets import Row, as_text, number
 from cardlab.lms.template import Column, find_column
 from cardlab.model import Standing
-from cardlab.text import count, points
-
-PLAIN_HEADER = ("student", "name", "score", "maximum", "late_penalty", "note", "comments")
-
-
-@dataclass
-class Exported:
-    output: Path
-    column: str = ""
-    scored: list[str] = field(default_factory=list)
-    left: dict[str, str] = field(default_factory=dict)  # student: why they got no score
-    so_far: dict[str, str] = field(default_factory=dict)  # student: why theirs is not final
-    missing: list[str] = field(default_factory=list)  # names
-    notes: list[str] = field(default_factory=list)
 
 
 def export(
@@ -44,25 +35,25 @@ def export(
     column: str | None = None,
     partial: bool = False,
     feedback: Path | None = None,
+    details: bool = False,
+    missing_as_zero: bool = False,
 ) -> Exported:
     lab = course.lab(lab)
     if column and not template:
         raise CardlabError("--column names a column of the LMS's sheet; give that as --template.")
+    if details and template:
+        raise CardlabError("The LMS's sheet has no place for --details; leave out one of the two.")
     _check_output(output, template, lab)
     if feedback:
         feedback_zip.check_target(feedback)
     sheet = read_roster(template, lab) if template else None
     target = find_column(sheet, column, lab) if sheet else None
-    _, standings = refresh(course, lab)
-    report = Exported(output)
-    for standing in standings:
-        if not standing.final:
-            given = partial and _has_points_so_far(standing)
-            (report.so_far if given else report.left)[standing.student] = _why(standing)
+    graded, standings = refresh(course, lab)
+    report = sorted_out(output, standings, partial)
     if sheet and target:
-        content = _filled(course, lab, standings, sheet, target, report)
+        content = _filled(course, lab, standings, sheet, target, report, missing_as_zero)
     else:
-        content = _plain(standings, missing(course, lab), report)
+        content = lab_sheet(course, graded, standings, report, details, missing_as_zero)
     report.scored = [s.student for s in standings if s.student not in report.left]
     report.so_far = {s: why for s, why in report.so_far.items() if s not in report.left}
     files.write(output, content)
@@ -72,13 +63,28 @@ def export(
     return report
 
 
+def export_all(
+    course: Course, output: Path, partial: bool = False, missing_as_zero: bool = False
+) -> dict[str, Exported]:
+    """One sheet for the term. Returns what became of each lab that has been graded."""
+    with open_gradebook(course) as db:
+        graded = {lab for (lab,) in db.execute("SELECT DISTINCT lab FROM cardlab_result")}
+    labs = [lab for lab in course.labs if lab in graded]
+    if not labs:
+        raise CardlabError("No lab has been graded; run `cardlab grade LAB` first.")
+    _check_output(output, None, labs[0])
+    content, reports = term_sheet(course, labs, output, partial, missing_as_zero)
+    files.write(output, content)
+    return reports
+
+
 def _check_output(output: Path, template: Path | None, lab: str) -> None:
     if output.is_dir() or output.suffix.lower() not in (".csv", ".tsv", ".txt"):
         raise CardlabError(f"The export is a CSV file, and {output} is not; try -o grades.csv.")
     if not output.exists():
         return
     precious = bool(template and template.exists() and output.samefile(template))
-    if not template and not output.read_bytes().startswith(",".join(PLAIN_HEADER).encode()):
+    if not template and not output.read_bytes().startswith(",".join(PLAIN_HEADER[:2]).encode()):
         with suppress(CardlabError):
             precious = read_roster(output, lab).kind != "class list"
     if precious:
@@ -88,33 +94,6 @@ def _check_output(output: Path, template: Path | None, lab: str) -> None:
         )
 
 
-def _has_points_so_far(standing: Standing) -> bool:
-    """Not for work that changed since it was graded; and a zero must be earned in full."""
-    return bool(standing.result) and not standing.stale and standing.total > 0
-
-
-def _why(standing: Standing) -> str:
-    waiting = f"{count(standing.waiting, 'answer')} to be graded manually"
-    return "; ".join([*standing.attention, *([waiting] if standing.waiting else [])])
-
-
-def _plain(standings: list[Standing], absent: dict[str, str], report: Exported) -> bytes:
-    rows = [[key, name, "", "", "", "handed in nothing", ""] for key, name in absent.items()]
-    for s in standings:
-        figures = [points(s.total), points(s.maximum), points(s.penalty)]
-        if s.student in report.left:
-            figures = ["", points(s.maximum), ""]
-        comments = (f"{cell}: {m.comment}" for (_, cell), m in s.marks.items() if m.comment)
-        rows.append([s.student, s.name, *figures, _why(s) or s.lateness, " | ".join(comments)])
-    report.missing = list(absent.values())
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(PLAIN_HEADER)
-    for student, name, *figures, note, said in sorted(rows):
-        writer.writerow([as_text(student), as_text(name), *figures, as_text(note), as_text(said)])
-    return text.getvalue().encode(errors="replace")
-
-
 def _filled(
     course: Course,
     lab: str,
@@ -122,9 +101,11 @@ def _filled(
     roster: Roster,
     column: Column,
     report: Exported,
+    missing_as_zero: bool,
 ) -> bytes:
     students = _match(course, lab, roster)
     by_id = {standing.student: standing for standing in standings}
+    untied, absent = by_id.keys() - students.values(), missing(course, lab)
     sheet, changed = roster.table.sheet, []
     cells: dict[tuple[Row, int], str] = {}
     for row, person in roster.people.items():
@@ -133,9 +114,17 @@ def _filled(
         }
         before, standing = row[column.index], by_id.get(students.get(person, ""))
         if not standing:
-            report.missing += [person.name or person.wanted_id] * (
-                person.name != CANVAS_TEST_STUDENT
-            )
+            if person.name == CANVAS_TEST_STUDENT:
+                continue
+            student, name = students.get(person, ""), person.name or person.wanted_id
+            # A hand-in that is tied to no row may be this person's.
+            is_absent = student in absent or not untied
+            is_blank = not before.strip("-") or number(before) == 0
+            if missing_as_zero and is_absent and is_blank and may_have_zero(course, lab, student):
+                cells[row, column.index] = column.written(0, 1)
+                report.zeros.append(name)
+            else:
+                report.missing.append(name)
         elif before.upper() == "EX":
             report.left[standing.student] = "excused (EX) in the sheet"
         elif standing.student not in report.left:
@@ -146,7 +135,7 @@ def _filled(
                 changed.append(f"{standing.student} ({before} to {score})")
             if roster.kind == "Moodle" and standing.total > standing.maximum:
                 report.notes.append(f"Moodle will skip {standing.student}: {score} is too high.")
-    for student in sorted(by_id.keys() - students.values()):
+    for student in sorted(untied):
         report.left[student] = f"no row of {sheet.name} is theirs by id, user name or email"
     if changed:
         report.notes.append(f"Scores that the sheet had were replaced: {', '.join(changed)}.")

@@ -1,0 +1,142 @@
+"""Scores as a CSV of our own: one lab's, or the term's."""
+
+import csv
+import io
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+
+from cardlab.course import Course
+from cardlab.gradebook.lateness import moment
+from cardlab.gradebook.marks import question_ids
+from cardlab.gradebook.update import refresh
+from cardlab.lms.directory import missing
+from cardlab.lms.sheets import as_text
+from cardlab.model import Lab, Mark, Standing
+from cardlab.text import count, points
+
+PLAIN_HEADER = ("student", "name", "score", "maximum", "late_penalty", "note", "comments")
+NOTHING = "handed in nothing"
+
+
+@dataclass
+class Exported:
+    output: Path
+    column: str = ""
+    scored: list[str] = field(default_factory=list)
+    left: dict[str, str] = field(default_factory=dict)  # student: why they got no score
+    so_far: dict[str, str] = field(default_factory=dict)  # student: why theirs is not final
+    missing: list[str] = field(default_factory=list)  # names
+    zeros: list[str] = field(default_factory=list)  # names of the missing who were given 0
+    notes: list[str] = field(default_factory=list)
+
+
+def sorted_out(output: Path, standings: list[Standing], partial: bool) -> Exported:
+    """A report that says who gets no score, and who gets their points so far."""
+    report = Exported(output)
+    for standing in standings:
+        if not standing.final:
+            given = partial and _has_points_so_far(standing)
+            (report.so_far if given else report.left)[standing.student] = _why(standing)
+    return report
+
+
+def _has_points_so_far(standing: Standing) -> bool:
+    """Not for work that changed since it was graded; and a zero must be earned in full."""
+    return bool(standing.result) and not standing.stale and standing.total > 0
+
+
+def _why(standing: Standing) -> str:
+    waiting = f"{count(standing.waiting, 'answer')} to be graded manually"
+    return "; ".join([*standing.attention, *([waiting] if standing.waiting else [])])
+
+
+def may_have_zero(course: Course, lab: str, student: str) -> bool:
+    """Not while their extension lasts."""
+    dates = course.settings.labs.get(lab)
+    until = dates.extensions.get(student) if dates else None
+    return until is None or moment(course.settings, until) < datetime.now(UTC)
+
+
+def _absent(
+    course: Course, lab: str, report: Exported, as_zero: bool
+) -> list[tuple[str, str, str]]:
+    """The id, name and score of each student on the roster who handed in nothing."""
+    absent = []
+    for student, name in missing(course, lab).items():
+        zero = as_zero and may_have_zero(course, lab, student)
+        (report.zeros if zero else report.missing).append(name)
+        absent.append((student, name, "0" if zero else ""))
+    if as_zero and not absent:
+        report.notes.append(
+            f"Nobody is known to be missing from {lab}; `collect --roster` stores a roster."
+        )
+    return absent
+
+
+def lab_sheet(
+    course: Course,
+    lab: Lab,
+    standings: list[Standing],
+    report: Exported,
+    details: bool,
+    missing_as_zero: bool,
+) -> bytes:
+    worth = {(master.name, c.name): c.points for master in lab.masters for c in master.cells}
+    columns = {at: name for at, name in question_ids(lab).items() if details and worth[at]}
+    rows = []
+    for student, name, score in _absent(course, lab.name, report, missing_as_zero):
+        figures = [score, score and points(lab.points), score]
+        rows.append([student, name, *figures, NOTHING, "", *(score for _ in columns)])
+    for s in standings:
+        figures = [points(s.total), points(s.maximum), points(s.penalty)]
+        if s.student in report.left:
+            figures = ["", points(s.maximum), ""]
+        comments = (f"{cell}: {m.comment}" for (_, cell), m in s.marks.items() if m.comment)
+        marks = (s.marks.get(place, Mark()) for place in columns)
+        parts = ("" if m.score is None or m.waiting or s.stale else points(m.score) for m in marks)
+        said = _why(s) or s.lateness, " | ".join(comments)
+        rows.append([s.student, s.name, *figures, *said, *parts])
+    # A test that is called "score" must not pass for the total.
+    titles = ("/".join(at) if name in PLAIN_HEADER else name for at, name in columns.items())
+    return _csv([*PLAIN_HEADER, *titles], rows)
+
+
+def term_sheet(
+    course: Course, labs: list[str], output: Path, partial: bool, missing_as_zero: bool
+) -> tuple[bytes, dict[str, Exported]]:
+    names: dict[str, str] = {}
+    scores: dict[tuple[str, str], str] = {}
+    notes: dict[str, list[str]] = defaultdict(list)
+    reports = {}
+    for lab in labs:
+        standings = refresh(course, lab)[1]
+        report = reports[lab] = sorted_out(output, standings, partial)
+        for student, name, score in _absent(course, lab, report, missing_as_zero):
+            names[student], scores[student, lab] = name, score
+            notes[student].append(f"{lab}: {NOTHING}")
+        for s in standings:
+            names[s.student] = s.name
+            if s.student not in report.left:
+                scores[s.student, lab] = points(s.total)
+                report.scored.append(s.student)
+            if note := _why(s) or s.lateness:
+                notes[s.student].append(f"{lab}: {note}")
+    rows = (
+        [
+            student,
+            name,
+            *(scores.get((student, lab), "") for lab in labs),
+            " | ".join(notes[student]),
+        ]
+        for student, name in names.items()
+    )
+    return _csv([*PLAIN_HEADER[:2], *labs, "note"], rows), reports
+
+
+def _csv(header: Sequence[str], rows: Iterable[list[str]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(as_text, row) for row in [header, *sorted(rows)])
+    return text.getvalue().encode(errors="replace")
