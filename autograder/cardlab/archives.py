@@ -20,7 +20,15 @@ from cardlab.settings import Limits
 
 MB = 2**20
 LONGEST_NAME = 255
-IGNORED = ("__MACOSX", "__pycache__", "cardkit", "feedback", "venv")
+IGNORED = (
+    "__MACOSX",
+    "__pycache__",
+    "cardkit",
+    "earlier_hand_ins",
+    "feedback",
+    "my_program",
+    "venv",
+)
 ZIP, GZIP = b"PK\3\4", b"\x1f\x8b"
 DAMAGE = (
     zipfile.BadZipFile,

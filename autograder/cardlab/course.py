@@ -81,9 +81,9 @@ class Course:
         return self.root / step / student / lab
 
     @contextmanager
-    def locked(self) -> Iterator[None]:
+    def locked(self, wait: float = 2) -> Iterator[None]:
         """Keep other commands from changing the course meanwhile."""
-        lock = FileLock(self.root / ".cardlab.lock", timeout=0)
+        lock = FileLock(self.root / ".cardlab.lock", timeout=wait)
         try:
             lock.acquire()
         except Timeout:

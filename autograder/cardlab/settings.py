@@ -50,10 +50,12 @@ class LabDates(Table):
     handed_in: dict[str, datetime] = {}  # student: the time, where the LMS gave none
     limits: Limits = Limits()  # only what is set here counts
     late: Late = Late()
+    hidden_files: list[str] = []  # patterns of files that tests need and students do not get
 
 
 class Settings(Table):
     time_zone: str = "UTC"
+    lessons_url: str = ""  # where students open a lesson; {lesson} stands for its name
     grading: Grading = Grading()
     limits: Limits = Limits()
     late: Late = Late()
@@ -67,6 +69,13 @@ class Settings(Table):
         except (KeyError, ValueError, OSError):
             raise ValueError('it should name a zone, such as "Europe/Berlin"') from None
         return name
+
+    @validates("lessons_url")
+    @classmethod
+    def _web_address(cls, url: str) -> str:
+        if url and not (url.startswith(("http://", "https://")) and "{lesson}" in url):
+            raise ValueError("it should start with https:// and hold {lesson}")
+        return url
 
     def for_lab(self, lab: str) -> "Settings":
         """These settings, with the lab's own limits and late policy in force."""

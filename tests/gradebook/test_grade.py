@@ -169,6 +169,8 @@ def test_a_last_value_is_partial_credit_and_false_is_no_pass(tiny, cardlab):
 
 
 POLICY = f"""time_zone = "Europe/Berlin"
+[grading]
+slip_percent = 20
 [late]
 grace_minutes = 15
 percent_per_day = 12.3

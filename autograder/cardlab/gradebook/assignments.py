@@ -8,6 +8,7 @@ import sqlite3
 
 from cardlab.course import Course
 from cardlab.fingerprints import engine
+from cardlab.gradebook import backups
 from cardlab.gradebook.db import LAB, course_id, row_id
 from cardlab.model import Lab, Master
 
@@ -37,6 +38,7 @@ def store_lab(db: sqlite3.Connection, course: Course, lab: Lab) -> None:
             complete(db, submission)
         row = [lab.name, engine(), LAB.dump_json(lab).decode()]
         db.execute("INSERT OR REPLACE INTO cardlab_lab VALUES (?, ?, ?)", row)
+    backups.renew(course, db)  # or marks that were shelved just now would count as vanished
 
 
 def _store_cells(db: sqlite3.Connection, notebook: str, master: Master) -> None:

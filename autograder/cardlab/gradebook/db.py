@@ -11,6 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from cardlab.course import Course, nbgrader_config
 from cardlab.errors import CardlabError
+from cardlab.gradebook import backups
 from cardlab.model import Lab, Result
 
 VERSION = 1
@@ -29,6 +30,18 @@ CREATE TABLE IF NOT EXISTS cardlab_roster (lab TEXT, student TEXT);
 -- Reasons for attention that an instructor has settled, for one version of a hand-in.
 CREATE TABLE IF NOT EXISTS cardlab_accepted (
     lab TEXT, student TEXT, hand_in TEXT, reason TEXT, PRIMARY KEY (lab, student, hand_in, reason));
+-- Marking: the reasons for a manual score, a guide's items as changed while marking, every change,
+-- and which answer each open page shows.
+CREATE TABLE IF NOT EXISTS cardlab_reason (
+    lab TEXT, student TEXT, question TEXT, json TEXT, PRIMARY KEY (lab, student, question));
+CREATE TABLE IF NOT EXISTS cardlab_rubric (
+    lab TEXT, question TEXT, json TEXT, PRIMARY KEY (lab, question));
+CREATE TABLE IF NOT EXISTS cardlab_change (
+    lab TEXT, batch INTEGER, at TEXT, who TEXT, kind TEXT, question TEXT, student TEXT,
+    before TEXT, after TEXT);
+CREATE INDEX IF NOT EXISTS cardlab_changes ON cardlab_change (lab, student);
+CREATE TABLE IF NOT EXISTS cardlab_viewing (
+    page TEXT PRIMARY KEY, lab TEXT, question TEXT, answer TEXT, who TEXT, at REAL);
 CREATE INDEX IF NOT EXISTS cardlab_grades ON grade (notebook_id);
 CREATE INDEX IF NOT EXISTS cardlab_comments ON comment (notebook_id);
 CREATE INDEX IF NOT EXISTS cardlab_notebooks ON submitted_notebook (assignment_id);
@@ -39,11 +52,12 @@ LAB, RESULT = TypeAdapter(Lab), TypeAdapter(Result)
 
 
 @contextmanager
-def open_gradebook(course: Course) -> Iterator[sqlite3.Connection]:
-    """A connection; `with db:` makes a transaction."""
+def open_gradebook(course: Course, backup: bool = True) -> Iterator[sqlite3.Connection]:
+    """A connection; `with db:` makes a transaction. Without `backup` it opens much faster."""
     path = course.root / "gradebook.db"
     try:
         if not path.exists() or not path.stat().st_size:
+            backups.check_absent(course)
             _create(course, path)
         with closing(sqlite3.connect(path, timeout=30)) as db:
             db.executescript(f"BEGIN; {SCHEMA} COMMIT;")
@@ -53,11 +67,15 @@ def open_gradebook(course: Course) -> Iterator[sqlite3.Connection]:
                     db.execute("INSERT INTO cardlab_version VALUES (?)", [VERSION])
                 elif version > VERSION:
                     raise CardlabError("gradebook.db is from a newer cardlab; upgrade cardlab.")
+            if backup:
+                backups.check_and_renew(course, db)
             yield db
+            if backup and db.total_changes:
+                backups.renew(course, db)
     except sqlite3.DatabaseError as error:
         raise CardlabError(
             f"gradebook.db cannot be used ({error}); check the disk's free space, close other "
-            "programs that hold it, or restore it from a backup, and run the command again."
+            f"programs that hold it, or copy {backups.LATEST} over it, and run the command again."
         ) from None
 
 

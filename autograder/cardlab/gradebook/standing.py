@@ -6,6 +6,7 @@ from cardlab.course import Course
 from cardlab.gradebook.assignments import rows
 from cardlab.gradebook.db import submission_id
 from cardlab.gradebook.lateness import lateness
+from cardlab.gradebook.marks import explained
 from cardlab.model import Lab, Mark, Result, Standing
 
 
@@ -29,6 +30,7 @@ def standing(
             marks.get(key, Mark()).comment,
             by_hand,
         )
+    marks = explained(db, lab, student, marks)
     folder = course.folder("submitted", student, lab.name)
     late = lateness(course.settings, lab.name, student, folder)
     problems = {n.name: n.problem for n in result.notebooks if n.problem} if result else {}

@@ -48,10 +48,12 @@ def grade_class(
     return lab
 
 
-def refresh(course: Course, name: str) -> tuple[Lab, list[Standing]]:
+def refresh(
+    course: Course, name: str, only: Iterable[str] | None = None
+) -> tuple[Lab, list[Standing]]:
     """Every student's standing, with penalties and feedback brought up to date. Runs no code."""
     name = course.lab(name)
-    with open_gradebook(course) as db:
+    with open_gradebook(course, backup=only is None) as db:
         lab = stored_lab(db, name)[0]
         query = "SELECT student FROM cardlab_result WHERE lab = ?"
         graded = {student for (student,) in db.execute(query, [name])}
@@ -59,7 +61,7 @@ def refresh(course: Course, name: str) -> tuple[Lab, list[Standing]]:
             raise CardlabError(f"{name} has not been graded; run `cardlab grade {name}` first.")
         outdated = lab.fingerprint != lab_fingerprint(course, name)
         standings = []
-        for student in sorted(graded | set(course.students(name))):
+        for student in sorted(graded | set(course.students(name)) if only is None else only):
             result = stored_result(db, name, student)[0]
             now = fingerprint(lab, course.settings, read_hand_in(course, name, student))
             if result and result.fingerprint == now and not outdated:
