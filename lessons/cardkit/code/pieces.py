@@ -1,0 +1,134 @@
+"""Cuts cells into their top-level statements, and picks those that a program needs."""
+
+import ast
+import copy
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from cardkit.code.syntax import DEFINITIONS, FUNCTIONS, binds, changes, reads, statements
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """One statement, as it was typed, with the comments above it."""
+
+    text: str
+    cell: int
+
+    @cached_property
+    def node(self) -> ast.stmt:
+        return ast.parse(self.text).body[0]
+
+    @property
+    def is_import(self) -> bool:
+        return isinstance(self.node, (ast.Import, ast.ImportFrom))
+
+    @property
+    def name(self) -> str:
+        """The name of the class or function that it defines, or ""."""
+        return self.node.name if isinstance(self.node, DEFINITIONS) else ""
+
+    @cached_property
+    def globals(self) -> set[str]:
+        """The names in its `global` statements."""
+        found = (node for node in ast.walk(self.node) if isinstance(node, ast.Global))
+        return {name for node in found for name in node.names}
+
+    @cached_property
+    def binds(self) -> set[str]:
+        return binds(self.node)
+
+    @cached_property
+    def changes(self) -> set[str]:
+        """The names whose objects it may change."""
+        match self.node:
+            case ast.Expr(ast.Call(ast.Name("setattr"), [ast.Name(owner), *_])):
+                return {owner}
+        return changes(self.node)
+
+    @cached_property
+    def reads(self) -> set[str]:
+        return reads(self.node) | self.globals
+
+    @cached_property
+    def outline(self) -> ast.stmt:
+        """What runs when the statement does: all but the bodies of its functions."""
+        outline = copy.deepcopy(self.node)
+        for function in functions(outline):
+            function.body = [ast.Pass()]
+        return outline
+
+
+def functions(node: ast.AST) -> Iterator[ast.FunctionDef | ast.AsyncFunctionDef]:
+    """The functions and methods in a statement, but not those inside other functions."""
+    if isinstance(node, FUNCTIONS):
+        yield node
+    else:
+        for child in ast.iter_child_nodes(node):
+            yield from functions(child)
+
+
+def cut(cells: Sequence[str]) -> list[Piece]:
+    """The statements of the cells, in order. Comments that open a cell are about the cell."""
+    pieces = []
+    for number, source in enumerate(cells):
+        lines, start = source.split("\n"), None
+        for node in statements(source):
+            if start is None:
+                start = (
+                    min(part.lineno for part in [node, *getattr(node, "decorator_list", [])]) - 1
+                )
+            text = "\n".join(lines[start : node.end_lineno]).strip()
+            pieces.append(Piece(text if _is_just(text, node) else ast.unparse(node), number))
+            start = node.end_lineno
+    return pieces
+
+
+def _is_just(text: str, node: ast.stmt) -> bool:
+    """False where the lines hold a second statement too, or IPython's own syntax."""
+    try:
+        return [ast.dump(found) for found in ast.parse(text).body] == [ast.dump(node)]
+    except SyntaxError:
+        return False
+
+
+def needed(pieces: Sequence[Piece], wanted: Collection[str]) -> list[Piece]:
+    """The statements that set up the wanted names. Imports and mere trials are left out."""
+    candidates = [piece for piece in pieces if not piece.is_import]
+    own = {name for piece in candidates for name in piece.binds | piece.globals}
+    names, chosen = own & set(wanted), set[Piece]()
+    while more := [
+        piece
+        for piece in candidates
+        if piece not in chosen
+        and (names & piece.binds or (names & piece.changes and not _is_trial(piece, candidates)))
+    ]:
+        chosen.update(more)
+        names |= own & {name for piece in more for name in piece.reads}
+    return [piece for piece in candidates if piece in chosen]
+
+
+def _is_trial(piece: Piece, pieces: Sequence[Piece]) -> bool:
+    """Whether it only tries a class's methods. Calling one that stores something is no trial."""
+    classes = [
+        p.node for p in pieces if isinstance(p.node, ast.ClassDef) and p.name in piece.changes
+    ]
+    if not classes or _stores(piece.node):
+        return False
+    called = {node.attr for node in ast.walk(piece.node) if isinstance(node, ast.Attribute)}
+    methods = [m for node in classes for m in functions(node) if m.name in called - {"main"}]
+    return bool(called) and not any(map(_stores, methods))
+
+
+def _stores(code: ast.AST) -> bool:
+    """Whether the code assigns to an attribute or an item, or adds to a collection."""
+    for node in ast.walk(code):
+        match node:
+            case ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()):
+                return True
+            case ast.Attribute(attr="append" | "extend" | "add" | "update"):
+                return True
+            case ast.Name(id="setattr"):
+                return True
+    return False
