@@ -10,13 +10,20 @@ import sys
 from collections import Counter
 from contextlib import nullcontext, suppress
 
+import nbformat
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import cardkit
 from cardkit.checking.failures import CheckFailed
 from cardkit.checking.probe import Probe
 from cardkit.labs import blackjack
+from cardlab.authoring.masters import compile_lab
+from cardlab.authoring.notebooks import filled_in, solution
+from cardlab.course import Course
+from cardlab.grading.engine import Grader
+from cardlab.grading.read import from_files
 from courses import ROOT
 
 PROGRAM = ROOT / "solutions" / "lab3_blackjack" / "blackjack.py"
@@ -289,3 +296,59 @@ def test_a_sitting_that_drops_the_stacked_deck_is_told_so():
         blackjack.sitting(
             t, "9♣ 10♢ 4♠ 7♡", ["start", "1", "Ann", "500", "10", "stand", "cash out"]
         )
+
+
+def released(notebook):
+    cells = nbformat.read(ROOT / "release" / "lab3_blackjack" / f"{notebook}.ipynb", 4).cells
+    return {cell.id: cell.source for cell in cells}
+
+
+def test_a_visible_check_tries_a_tie():
+    class TiesLose(bj.Blackjack):
+        PUSH = bj.Blackjack.LOSS
+
+    check = released("7_blackjack")["step_hit_stand"]
+    with pytest.raises(CheckFailed, match="On a tie"):
+        exec(check, vars(bj) | {"cardkit": cardkit, "Blackjack": TiesLose})
+
+
+@pytest.mark.parametrize(
+    ("notebook", "check"),
+    [
+        *(("4_players", f"practice_{move}") for move in ("bet", "double", "split")),
+        *(("5_dealers", f"practice_{move}") for move in ("pay", "draw")),
+    ],
+)
+def test_a_practice_check_waits_for_its_methods(notebook, check, capsys):
+    names = vars(bj) | {"cardkit": cardkit}
+    exec(released(notebook)[check], names)
+    assert capsys.readouterr().out.startswith("✓")
+    bare = dict.fromkeys(["BlackjackPlayer", "Dealer", "BlackjackDealer"], bj.Player)
+    exec(released(notebook)[check], names | bare)
+    assert "none of these methods yet" in capsys.readouterr().out
+
+
+def test_the_skeleton_runs_before_card_game_is_written_but_makes_no_game():
+    names = {}
+    blackjack.wait_for_card_game(names)
+    exec(released("7_blackjack")["blackjack"], names)
+    with pytest.raises(NameError, match="6_games"):
+        names["Blackjack"]()
+
+
+def test_the_skeleton_earns_nothing_and_part_a_earns_more_than_half():
+    course = Course.find(ROOT)
+    lab, skeleton = compile_lab(course, "lab3_blackjack"), released("7_blackjack")
+    worked, last = solution(lab), ["messages", "blackjack", "game_entrance"]
+    untouched = worked | {name: skeleton[name] for name in last}
+    rules = worked["blackjack"].split("    # Part B")[0]
+    hand_ins = {
+        "untouched": untouched,
+        "touched": worked | {name: f"# Mine\n{skeleton[name]}" for name in last},
+        "halfway": untouched | {"blackjack": f"{rules}    def play(self): pass"},
+    }
+    with Grader.of(course, lab) as grader:
+        files = ((who, from_files(filled_in(lab, own))) for who, own in hand_ins.items())
+        scores = {result.student: result.notebooks[-1].score for result in grader.grade_all(files)}
+    assert scores["untouched"] == scores["touched"] == 0
+    assert scores["halfway"] > sum(test.points for test in lab.masters[-1].having("test")) / 2

@@ -180,7 +180,7 @@ def sitting(t: Probe, top: str, answers: Sequence[str], arguments: str = "") -> 
         t.fail(
             got="cards were dealt, but make_deck was never called",
             wanted="a round on our stacked deck",
-            hint="Take each deck from new_deck(), and keep make_deck when you set the table anew.",
+            hint="Take each deck from new_deck(), and keep make_deck when the sitting starts.",
         )
     if len(seats) > len(answers):
         t.fail(got="another question after our last answer", wanted="the sitting to end there")

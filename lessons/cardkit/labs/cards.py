@@ -66,8 +66,8 @@ def one_list(t: Probe, name: str) -> None:
         len(own) == 1 and all(isinstance(value, LISTS) for value in own.values()),
         got=f"the instance variables {found}" if own else "no instance variable",
         wanted="exactly one instance variable, a list",
-        hint="Keep just the list in self, and make it in __init__. A count can be worked out from "
-        "it, and anything else belongs outside the instance.",
+        hint="Keep only the list in self, and make it in __init__. len() gives you the count, "
+        "and anything else does not belong in self.",
     )
 
 
@@ -76,7 +76,7 @@ def not_shared(t: Probe, first: str, second: str) -> None:
     t.require(
         _the_list(t, first) is not _the_list(t, second),
         got=f"{first} and {second} share one list",
-        wanted="a list each",
+        wanted="a separate list for each",
         hint="Make a new list, or a copy, inside the constructor. A class variable or a default "
         "argument is made only once, and assignment never copies.",
     )

@@ -65,7 +65,8 @@ def stops_without_input(t: Probe, *answers: str) -> None:
         isinstance(run.error, EOFError) and len(run.prompts) <= len(answers) + 1,
         got=f"{len(run.prompts)} questions, and no EOFError came out",
         wanted="the EOFError from input() to end the program",
-        hint="Catch only ValueError. A bare except, or except Exception, also swallows EOFError.",
+        hint="Catch only ValueError. An except with no name, or except Exception, "
+        "catches EOFError too.",
     )
 
 
@@ -76,7 +77,7 @@ def only_main(t: Probe) -> None:
     t.require(
         public == ["main"],
         got=f"the public methods: {', '.join(public) or 'none'}",
-        wanted="just main",
+        wanted="only main",
         hint="Write main, and begin the name of every other method with an underscore.",
     )
 

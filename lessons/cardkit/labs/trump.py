@@ -73,7 +73,9 @@ def same_cards(
         lines = [f"{label}: {', '.join(pile.elements())}" for pile, label in faults if pile]
         t.fail(got="\n".join(lines), wanted=f"the cards of {wanted}, in any order", hint=hint)
     if same_objects and Counter(map(id, cards)) != Counter(map(id, originals)):
-        t.fail(got="other Card objects that look the same", wanted=f"the very objects in {wanted}")
+        t.fail(
+            got="other Card objects that look the same", wanted=f"the same objects as in {wanted}"
+        )
 
 
 def _from(cards: list[str], place: int) -> str:
@@ -191,7 +193,7 @@ def finish(t: Probe, code: str) -> str:
     try:
         return t.talk(code).printed
     except _Endless:  # the line that it happened to be on is seldom the one at fault
-        t.fail(got="a game that went on and on, so we stopped it", wanted="a game that ends")
+        t.fail(got="a game that did not end, so we stopped it", wanted="a game that ends")
     finally:
         sys.setprofile(before)
 
