@@ -1,20 +1,42 @@
-"""A student does lab 1 in real JupyterLab, from the released notebooks."""
+"""A student at the released notebooks, in real JupyterLab on a 1280x720 screen."""
 
-import shutil
 import zipfile
+from functools import cache
 
-import nbformat
 import pytest
 
 from browser import open_lab
-from courses import ROOT
+from desk import release, worked
 
-ANSWERS = {"1_card": "card", "2_deck": "deck", "3_hand": "hand", "4_deal_hands": "deal_hands"}
+LAB1, LAB2, LAB3 = "lab1_cards", "lab2_trump", "lab3_blackjack"
+CARD = LAB1, "1_card", "card"
+BLACKJACK = LAB3, "7_blackjack", "blackjack"
 
 
-def worked(notebook):
-    cells = nbformat.read(ROOT / "solutions" / "lab1_cards" / f"{notebook}.ipynb", 4).cells
-    return next(cell.source for cell in cells if cell.id == ANSWERS[notebook])
+def slip(answer, right, wrong, told, quick=False):
+    """`told` is a word that the cause must hold."""
+    marks = () if quick else pytest.mark.full
+    return pytest.param(*answer, right, wrong, told, marks=marks, id=wrong.strip() or right)
+
+
+SLIPS = [
+    slip(BLACKJACK, "def play(self):", "def play(self)", "colon"),
+    slip(BLACKJACK, "super().__init__(make_deck)", "", "super()"),
+    slip(BLACKJACK, "self._move_on()", "_move_on()", "self._move_on"),
+    slip(CARD, 'JACK: "J",', 'JACK: "J"', "comma", quick=True),
+    slip((LAB2, "2_card_deck", "card_deck"), "    @classmethod\n", "", "@classmethod"),
+    slip(CARD, "__init__", "__int__", "__init__", quick=True),
+    slip(CARD, "__init__", "_init_", "__init__"),
+    slip(CARD, "__init__(self, ", "__init__(", "self"),
+    slip(CARD, "self._rank = rank", "_rank = rank", "self._rank"),
+    slip(CARD, "    def __str__(self):", "def __str__(self):", "indent"),
+    slip(CARD, "Card.MIN_RANK", "MIN_RANK", "Card.MIN_RANK"),
+    slip((LAB1, "2_deck", "deck"), "Card(rank, suit)", "Card(suit, rank)", "order"),
+    slip(CARD, "class Card:", "class card:", "Card", quick=True),
+    slip((LAB1, "4_deal_hands", "deal_hands"), "(deck.deal_card())", "(deck.deal_card)", "()"),
+    slip((LAB3, "7_blackjack", "messages"), ".lower()", ".lower", "()"),
+    slip((LAB3, "3_hand", "hand"), "self.bet = bet", "self.bet, self.value = bet, 0", "value"),
+]
 
 
 @pytest.fixture(scope="module")
@@ -24,59 +46,93 @@ def home(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def lab(home, browser):
-    with open_lab(home, browser) as page:
+    with open_lab(home, browser, size=(1280, 720)) as page:
         yield page
 
 
-def release_to(home, student):
-    return shutil.copytree(ROOT / "release" / "lab1_cards", home / student / "lab1_cards")
+@pytest.fixture(scope="module")
+def sit_at(lab, home):
+    """Opens a notebook whose lab is solved up to it. One kernel serves all tests of a notebook."""
+
+    @cache
+    def start(name, notebook):
+        release(name, home / notebook / name, solved=map(str, range(int(notebook[0]))))
+        lab.open(f"{notebook}/{name}/{notebook}.ipynb")
+        lab.run(1)
+
+    def sit(name, notebook):
+        start(name, notebook)
+        lab.open(f"{notebook}/{name}/{notebook}.ipynb")
+
+    return sit
 
 
-def test_a_typed_answer_turns_its_check_from_failing_to_passing(lab, home):
-    release_to(home, "starting")
-    lab.open("starting/lab1_cards/1_card.ipynb")
-    lab.run("setup")
-    assert "not started" in lab.run("card_step_4").lower()
+def enter(lab, answer, source):
+    """Type an answer and press Shift+Enter. Returns the steps that appear under it."""
+    steps = lab.output(answer).locator(".cardkit-steps")
+    steps.evaluate_all("all => all.forEach(old => old.remove())")
+    lab.type(answer, source)
+    lab.page.keyboard.press("Shift+Enter")
+    steps.wait_for()
+    return steps
 
-    lab.type("card", worked("1_card").replace("{name:>2}", " {name}"))
-    lab.run("card")
-    assert "✓" in lab.run("card_step_3")
+
+def on_screen(lab, element):
+    """The element's text, once its top and bottom can be seen. It never scrolls."""
+    shows = """element => {
+        const {left, top, bottom} = element.getBoundingClientRect();
+        const seen = y => element.contains(document.elementFromPoint(left + 9, y));
+        return seen(top + 2) && seen(bottom - 2);
+    }"""
+    lab.page.wait_for_timeout(500)  # JupyterLab scrolls too; where it all ends is what counts
+    lab.page.wait_for_function(shows, arg=element.element_handle())
+    return element.inner_text()
+
+
+def test_the_steps_stand_under_the_answer(lab, sit_at):
+    sit_at(LAB1, "1_card")
+    steps = enter(lab, "card", worked(LAB1, "card").replace("{name:>2}", " {name}"))
+    step = steps.locator("> details[open]")
+    told = on_screen(lab, step)
+    for part in ("Step 4", "str(Card(10, Card.DIAMONDS))", "'·10♢'", "always three characters"):
+        assert part in told
+    second_hint = step.locator("summary", has_text="Hint 2")
+    assert not second_hint.is_visible()
+    step.locator("summary", has_text="Hint 1").click()
+    assert second_hint.is_visible()
     failure = lab.run("card_step_4")
-    assert "✗" in failure
-    assert "str(Card(10, Card.DIAMONDS))" in failure
-    assert "'·10♢'" in failure
     assert "A ten needs no padding" in failure
     assert "Traceback" not in failure
 
-    lab.type("card", worked("1_card"))
-    lab.run("card")
-    success = lab.run("card_step_4")
-    assert "✓" in success
-    assert "✗" not in success
-
+    assert "All done" in on_screen(lab, enter(lab, "card", worked(LAB1, "card")))
+    assert lab.run("card_step_4").startswith("✓")
     lab.run("show_cards")
     assert lab.output("show_cards").get_by_alt_text("10 of diamonds").is_visible()
-
-    second_hint = lab.cell("task").locator("summary", has_text="Hint 2").first
-    assert not second_hint.is_visible()
-    lab.cell("task").locator("summary", has_text="Hint 1").first.click()
-    assert second_hint.is_visible()
     assert lab.outside_requests == []
 
 
+@pytest.mark.parametrize(("name", "notebook", "answer", "right", "wrong", "told"), SLIPS)
+def test_a_slip_is_named_under_its_cell(lab, sit_at, name, notebook, answer, right, wrong, told):
+    sit_at(name, notebook)
+    if notebook == "7_blackjack":
+        for needed in ("messages", "blackjack"):
+            enter(lab, needed, worked(name, needed))
+    source = worked(name, answer)
+    assert right in source
+    cause = enter(lab, answer, source.replace(right, wrong)).locator(".cardkit-cause:visible")
+    assert cause.count() == 1, lab.output(answer).inner_text()
+    assert told in on_screen(lab, cause).split("\n")[0]
+
+
 def test_progress_and_the_hand_in_follow_what_is_saved(lab, home):
-    folder = release_to(home, "finishing")
-    for name in ("1_card", "2_deck", "3_hand"):  # done on an earlier evening
-        shutil.copy(ROOT / "solutions" / "lab1_cards" / f"{name}.ipynb", folder)
-    lab.open("finishing/lab1_cards/4_deal_hands.ipynb")
+    folder = release(LAB1, home / "finishing" / LAB1, solved="123")
+    lab.open(f"finishing/{LAB1}/4_deal_hands.ipynb")
     assert lab.run("setup").count("✓") == 3
     progress = lab.run("progress")
     assert progress.count("all done") == 3
     assert "not started: Step 1" in progress
 
-    lab.type("deal_hands", worked("4_deal_hands"))
-    lab.run("deal_hands")
-    assert "✓" in lab.run("deal_step_4")
+    assert "All done" in enter(lab, "deal_hands", worked(LAB1, "deal_hands")).inner_text()
     assert "How many players? 3" in lab.run("three_player_run")
     refusal = lab.run("hand_in")
     assert "4_deal_hands.ipynb has changes that are not saved" in refusal
@@ -86,7 +142,12 @@ def test_progress_and_the_hand_in_follow_what_is_saved(lab, home):
     receipt = lab.run("hand_in")
     assert "not started: A written answer" in receipt
     assert "Packed lab1_cards_hand_in.zip" in receipt
-    with zipfile.ZipFile(folder / "lab1_cards_hand_in.zip") as packed:
-        assert packed.namelist() == [*(f"{name}.ipynb" for name in ANSWERS), "output.txt"]
+    with lab.page.expect_download() as download:
+        lab.output("hand_in").get_by_role("link", name="Download").click()
+    assert download.value.suggested_filename == "lab1_cards_hand_in.zip"
+    assert download.value.path().read_bytes() == (folder / "lab1_cards_hand_in.zip").read_bytes()
+    with zipfile.ZipFile(download.value.path()) as packed:
+        notebooks = sorted(path.name for path in folder.glob("*.ipynb"))
+        assert packed.namelist() == [*notebooks, "output.txt"]
         assert b"class DealHands" in packed.read("4_deal_hands.ipynb")
         assert packed.read("output.txt").count(b"[") == 3

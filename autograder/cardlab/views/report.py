@@ -46,7 +46,7 @@ def render(
         rates={master.name: statistics.pass_rates(master, standings) for master in lab.masters},
         links=links,
         slips=statistics.slips(lab, standings),
-        lessons_url=getattr(course.settings, "lessons_url", ""),
+        lessons_url=course.settings.lessons_url,
         test_marks=statistics.test_marks,
         test_score=statistics.test_score,
         test_points=statistics.test_points,

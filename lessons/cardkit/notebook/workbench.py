@@ -8,6 +8,7 @@ from IPython.display import display
 
 from cardkit import mode
 from cardkit.checking.last_run import note_last_run
+from cardkit.code.syntax import defined, snake_case
 from cardkit.diagnosis import diagnose, diagnose_syntax
 from cardkit.notebook.answers import is_blank
 from cardkit.notebook.steps import Attempt, answer_for, try_steps
@@ -28,7 +29,7 @@ def _after_cell(result: ExecutionResult | None) -> None:
     if answer is None:
         return
     note_last_run()
-    names: dict[str, Any] = get_ipython().user_ns
+    names = _names(answer.cell.name, source)
     error = result.error_before_exec or result.error_in_exec
     steps = answer.steps()
     attempts = [Attempt(step) for step in steps]
@@ -43,3 +44,9 @@ def _after_cell(result: ExecutionResult | None) -> None:
     cause = diagnose_syntax(source) or diagnose(error, names) if error else None
     if attempts or cause:
         display(steps_view(attempts, source, error, cause), raw=True)
+
+
+def _names(answer: str, source: str) -> dict[str, Any]:
+    """The notebook's names, without a class that only an older version of the answer defined."""
+    names = get_ipython().user_ns.items()
+    return {n: value for n, value in names if n in defined(source) or snake_case(n) != answer}

@@ -56,6 +56,12 @@ def test_a_cell_that_python_cannot_read_ticks_nothing(desk):
     assert f"Line {broken.splitlines().index('    def rank(self)') + 1}:" in told
 
 
+def test_a_class_that_the_cell_no_longer_defines_ticks_nothing(desk):
+    desk.open(LAB, "1_card")
+    desk.run(CARD, "card")
+    assert "✓" not in marks(desk.run(CARD.replace("class Card", "class Crad"), "card"))
+
+
 def test_an_untouched_answer_opens_the_first_task(desk):
     desk.open(LAB, "1_card")
     assert marks(desk.run("# YOUR CODE HERE\npass", "card")) == "○" * 6
