@@ -13,6 +13,7 @@ from statistics import median
 
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
+from traitlets.config import Config
 
 SOLUTIONS = Path(__file__).resolve().parents[1] / "solutions"
 RUNS = 5
@@ -28,7 +29,7 @@ def measure(shell: InteractiveShell, source: str) -> float:
 def main(lab: str = "lab1_cards") -> None:
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         shutil.copytree(SOLUTIONS / lab, folder, dirs_exist_ok=True)
-        shell = InteractiveShell.instance(ipython_dir=folder)
+        shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
         from cardkit.notebook import saved  # it hooks into a shell that is there already
 
         for notebook in map(saved.read, saved.lab_notebooks()):

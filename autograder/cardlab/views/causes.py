@@ -1,6 +1,8 @@
 """Why one student lost points: the tests that failed, gathered by what broke them."""
 
+import re
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from cardkit.checking.failures import Failure
 from cardkit.code.frames import cell_key
@@ -56,9 +58,14 @@ def causes(lab: Lab, standing: Standing) -> list[Cause]:
     return sorted(found.values(), key=lambda cause: -cause.cost)
 
 
+def deciding_rows(failure: Failure) -> dict[str, str]:
+    """A failure's rows by label, without those of a run that did not count."""
+    return dict(takewhile(lambda row: row[0] != "on your own", failure.rows))
+
+
 def message(failure: Failure) -> str:
     """One line that tells this failure from others."""
-    rows = dict(failure.rows)
+    rows = deciding_rows(failure)
     return rows.get("hint") or rows.get("you got", "").split("\n")[0]
 
 
@@ -104,16 +111,19 @@ def _key(what: Diagnosis | tuple[str, ...]) -> str:
 
 
 def _signs(failure: Failure) -> tuple[str, ...]:
-    """What failures with one cause share: the line that crashed, or else the hint."""
-    rows = dict(failure.rows)
+    """What failures with one cause share: the line that crashed, the error, or else the hint."""
+    rows = deciding_rows(failure)
     if not failure.started:
         return (failure.rows[0][1],)
+    got = rows.get("you got", "")
     if "at" in rows:
-        return rows["at"].split("\n")[0], rows.get("you got", "").split(":")[0]
+        return rows["at"].split("\n")[0], got.split(":")[0]
+    if re.match(r"(?!Assertion)\w+Error: ", got):
+        return (got,)
     return (rows["hint"],) if "hint" in rows else (failure.title, message(failure))
 
 
 def _misses_a_name(failure: Failure) -> bool:
-    rows = dict(failure.rows)
+    rows = deciding_rows(failure)
     unknown = rows.get("you got", "").startswith("NameError") and "at" not in rows
     return not failure.cause and (not failure.started or unknown)
