@@ -2,6 +2,7 @@
 
 import csv
 import shutil
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -53,6 +54,7 @@ def test_the_demo_grades_a_class_and_a_second_run_keeps_the_marks(small, tmp_pat
     assert done.exit_code == 0, done.output
     before = check_class(tmp_path / "demo", LAB, done.output)["sample_renamed"].total
 
+    assert f"cd demo && cardlab mark {LAB}" in done.output
     mark_by_hand(tmp_path / "demo", "sample_renamed", "why", 2)
     again = cardlab("demo")
     assert again.exit_code == 0, again.output
@@ -69,7 +71,23 @@ def test_a_demo_that_was_stopped_half_made_is_made_again(small, tmp_path, monkey
         demo.demo_course(tmp_path / "stopped")
     demo.demo_course(tmp_path / "stopped")
     demo.demo_course(tmp_path / "whole")
-    assert contents(tmp_path / "stopped") == contents(tmp_path / "whole")
+    stopped, whole = (  # a gradebook's ids are random
+        {
+            file: data
+            for file, data in contents(tmp_path / name).items()
+            if "gradebook.db" not in file
+        }
+        for name in ("stopped", "whole")
+    )
+    assert stopped == whole
+
+
+def test_the_demos_course_can_be_handed_out(small, tmp_path, monkeypatch, cardlab):
+    monkeypatch.chdir(demo.demo_course(tmp_path / "demo").root)
+    done = cardlab("handout", "-o", "course.zip")
+    assert done.exit_code == 0, done.output
+    with zipfile.ZipFile("course.zip") as handout:
+        assert any(name.endswith(f"{LAB}/1_convert.ipynb") for name in handout.namelist())
 
 
 @pytest.mark.parametrize("name", [".", "source", "course.toml"])

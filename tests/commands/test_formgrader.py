@@ -2,8 +2,6 @@
 
 import csv
 import json
-import os
-import secrets
 import sqlite3
 import subprocess
 import sys
@@ -12,8 +10,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from browser import PATIENCE, _address, serve
+from browser import PATIENCE, serve
 from courses import LAB, RIGHT, SECRET, SOLVED, WRONG, edit, hand_in, standings
+from marked import command_serving
 
 MARKUP = [
     "<script>window.ran = 1</script>",
@@ -33,27 +32,6 @@ def local_page(browser):
             lambda url: urlsplit(url).hostname != "127.0.0.1", lambda route: route.abort()
         )
         yield context.new_page()
-
-
-@contextmanager
-def cardlab_formgrader(folder, home, *words):
-    """Run the command; yield its address and token."""
-    token, log = secrets.token_hex(16), home / "server.log"
-    places = {f"JUPYTER_{name}_DIR": str(home / name) for name in ("CONFIG", "DATA", "RUNTIME")}
-    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"]
-    with log.open("w") as output:
-        server = subprocess.Popen(
-            [sys.executable, "-m", "cardlab", "formgrader", *words, *options],
-            cwd=folder,
-            env=os.environ | places | {"JUPYTER_TOKEN": token},
-            stdout=output,
-            stderr=output,
-        )
-    try:
-        yield _address(server, home / "RUNTIME", log), token
-    finally:
-        server.terminate()
-        server.wait()
 
 
 def press(page, button):
@@ -80,7 +58,7 @@ def test_a_score_and_a_comment_reach_the_feedback_and_the_export(tiny, cardlab, 
         db.execute("UPDATE student SET first_name = ?, last_name = ?", MARKUP[:2])
 
     with (
-        cardlab_formgrader(tiny / "source", tmp_path, LAB) as (address, token),
+        command_serving(tiny / "source", tmp_path, "formgrader", LAB) as (address, token),
         local_page(browser) as page,
     ):
         page.goto(f"{address}/?token={token}")

@@ -105,4 +105,4 @@ def _say_what_next(folder: Path, lab: str) -> None:
     launcher = os.environ.get("CARDLAB_RUN_PY")
     command = f"python3 {shlex.quote(launcher)}" if launcher else "cardlab"
     say("\nThe written answers await your marks:", "bold")
-    say(f"  cd {shlex.quote(str(folder))} && {command} formgrader")
+    say(f"  cd {shlex.quote(str(folder))} && {command} mark {shlex.quote(lab)}")

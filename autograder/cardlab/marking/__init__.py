@@ -1,0 +1,1 @@
+"""Marking by people: the page of `cardlab mark`, and sheets for helpers who mark elsewhere."""

@@ -1,0 +1,127 @@
+"""The class's written answers with their marks, as the gradebook holds them now."""
+
+import sqlite3
+from dataclasses import dataclass
+
+from cardlab.errors import CardlabError
+from cardlab.files import digest
+from cardlab.gradebook.db import stored_lab, stored_result, value
+from cardlab.gradebook.marks import GIVEN, Given, Slot, changes, slots
+from cardlab.marking.questions import Question, questions
+from cardlab.model import Lab, Result
+from cardlab.text import points
+
+
+@dataclass(frozen=True)
+class Text:
+    """What one student wrote for one question."""
+
+    text: str
+    key: str  # the same for identical answers
+
+
+@dataclass(frozen=True)
+class Answer:
+    slot: Slot
+    written: Text
+
+    @property
+    def student(self) -> str:
+        return self.slot.student
+
+    @property
+    def given(self) -> Given:
+        return self.slot.given
+
+
+class Answers:
+    """Reads the marks anew each time, and a student's result only if it was stored anew."""
+
+    def __init__(self, lab: str) -> None:
+        self.lab = lab
+        self.stored = Lab(lab, "", ())
+        self.questions: dict[str, Question] = {}
+        self.students: list[str] = []  # in an order that says nothing of their names
+        self._lab_row = 0
+        self._rows: dict[str, int] = {}
+        self._texts: dict[str, dict[str, Text]] = {}
+
+    def update(self, db: sqlite3.Connection) -> list[str]:
+        """Catch up with the gradebook. Returns the students who were graded since last time."""
+        # Storing a record replaces its row, which gives it a new rowid.
+        lab_row = value(db, "SELECT rowid FROM cardlab_lab WHERE lab = ?", self.lab)
+        rows = dict(
+            db.execute("SELECT student, rowid FROM cardlab_result WHERE lab = ?", [self.lab])
+        )
+        if lab_row != self._lab_row or not rows:
+            lab = stored_lab(db, self.lab)[0]
+            if lab is None or not rows:
+                raise CardlabError(
+                    f"{self.lab} has not been graded; run `cardlab grade {self.lab}` first."
+                )
+            self.stored, self.questions = lab, questions(lab)
+            self._lab_row, self._rows = lab_row, {}
+        graded = [student for student, row in rows.items() if row != self._rows.get(student)]
+        for student in graded:
+            result = stored_result(db, self.lab, student)[0]
+            self._texts[student] = self._written(result) if result else {}
+        if rows != self._rows:
+            self.students = sorted(rows, key=lambda student: digest([self.lab, student]))
+        self._rows = rows
+        return graded
+
+    @property
+    def written(self) -> list[Question]:
+        return [question for question in self.questions.values() if not question.is_test]
+
+    def question(self, name: str) -> Question:
+        if name not in self.questions:
+            raise CardlabError(f"{self.lab} no longer has {name}; load the page again.")
+        return self.questions[name]
+
+    def to(self, db: sqlite3.Connection, question: Question) -> list[Answer]:
+        """Everyone's answer to a written question, but for notebooks that could not be read."""
+        found = {slot.student: slot for slot in slots(db, self.lab, question.place, question.id)}
+        return [
+            Answer(found[student], text)
+            for student in self.students
+            if student in found and (text := self._texts[student].get(question.id))
+        ]
+
+    def of(self, db: sqlite3.Connection, question: Question, student: str) -> Slot:
+        """One student's slot for a question or a test."""
+        found = slots(db, self.lab, question.place, question.id, student)
+        if not found or student not in self._rows:
+            raise CardlabError(f"{student} has not been graded; run `cardlab grade {self.lab}`.")
+        return found[0]
+
+    def version(self, question: Question, slot: Slot) -> str:
+        """Changes with the mark, and with what it is a mark of."""
+        text = self._texts[slot.student].get(question.id)
+        # A test or a task is about the whole hand-in, so any new grading counts as a change.
+        about = text.key if text and question.cell.is_filled_in else self._rows[slot.student]
+        return digest([repr((about, slot.given, question.maximum))])[:16]
+
+    def _written(self, result: Result) -> dict[str, Text]:
+        read = {notebook.name: notebook for notebook in result.notebooks if not notebook.problem}
+        texts = {}
+        for question in self.written:
+            notebook, cell = question.place
+            if notebook in read:
+                text = read[notebook].answers.get(cell, "")
+                same = text.strip() if question.cell.is_code else " ".join(text.split())
+                parts = [same] if same else ["", result.student]
+                texts[question.id] = Text(text, digest(parts)[:16])
+        return texts
+
+
+def marker_of(db: sqlite3.Connection, lab: str, question: Question, slot: Slot) -> str:
+    """A sentence on the mark that stands now, and who gave it."""
+    history = changes(db, lab, student=slot.student, question=question.id)
+    last = GIVEN.validate_python(history[-1].after) if history else Given()
+    now = slot.given
+    what = "no score" if now.score is None else points(now.score)
+    what += f", with the comment “{now.comment}”" if now.comment else ""
+    if history and (last.score, last.comment) == (now.score, now.comment):
+        return f"{history[-1].who} gave it {what}"
+    return f"It was given {what} outside cardlab" if now.score is not None else f"It has {what}"

@@ -1,0 +1,127 @@
+"""A lab's questions, and their marking guides as rubric items."""
+
+import re
+from dataclasses import dataclass
+from itertools import takewhile
+
+from markdown_it import MarkdownIt
+
+from cardlab.errors import CardlabError
+from cardlab.files import digest
+from cardlab.gradebook.marks import Place, question_ids
+from cardlab.model import Lab, Master, MasterCell, rounded
+from cardlab.text import points
+
+MARKDOWN = MarkdownIt("js-default").disable(["image", "link", "autolink"])  # no HTML either
+GUIDE = re.compile(r"^[#*_= ]*(marking guide|BEGIN MARK SCHEME)[*_:.= ]*", re.I | re.M)
+SCHEME_END = re.compile(r"^.*END MARK SCHEME.*", re.M)
+
+
+@dataclass(frozen=True)
+class Item:
+    criterion: str  # for the marker alone: it may give the answer away
+    points: float
+    words: str  # what students read, or "" if the guide does not say
+
+    @property
+    def key(self) -> str:
+        return digest([self.criterion])[:12]
+
+
+@dataclass(frozen=True)
+class Question:
+    """A cell with points. A test is one too, with nothing but its title."""
+
+    id: str
+    place: Place
+    cell: MasterCell
+    asked: str = ""
+    model_answer: str = ""
+    notes: str = ""  # the guide, without its table
+    items: tuple[Item, ...] = ()
+
+    @property
+    def maximum(self) -> float:
+        return self.cell.points
+
+    @property
+    def is_test(self) -> bool:
+        return self.cell.role == "test"
+
+    def score(self, typed: str) -> float:
+        """A score that somebody typed for this question."""
+        score = read_points(typed)
+        if score is None or score < 0:
+            raise CardlabError(
+                f"{typed!r} is not a score; give a number from 0 to {points(self.maximum)}, "
+                "with at most two decimals."
+            )
+        if score > self.maximum:
+            raise CardlabError(f"{typed.strip()} is over the maximum of {points(self.maximum)}.")
+        return score
+
+
+def read_points(typed: str) -> float | None:
+    """A number such as 2, 1.5, 1,5, 1½ or -1."""
+    text = re.sub(" ?½$", ".5", typed.strip()).replace(",", ".").replace("−", "-")
+    is_number = re.fullmatch(r"[-+]?(\d{1,6}\.?|\d{0,6}\.\d\d?0*)", text)
+    return rounded(float(text)) + 0 if is_number else None
+
+
+def questions(lab: Lab) -> dict[str, Question]:
+    ids = question_ids(lab)
+    cells = ((master, cell) for master in lab.masters for cell in master.having("test", "manual"))
+    return {q.id: q for q in (_question(ids[m.name, cell.name], m, cell) for m, cell in cells)}
+
+
+def _question(name: str, master: Master, cell: MasterCell) -> Question:
+    place = master.name, cell.name
+    if cell.role == "test":
+        return Question(name, place, cell)
+    model, _, guide = [*GUIDE.split(cell.solution or cell.source, maxsplit=1), "", ""][:3]
+    notes, items = _table(SCHEME_END.split(guide)[0])
+    if not cell.is_filled_in:  # one of nbgrader's tasks: the cell itself asks
+        return Question(name, place, cell, cell.released, "", notes, items)
+    if not guide:
+        model, items = _table(model)
+    above = reversed(master.cells[: master.cells.index(cell)])
+    asked = next((other.released for other in above if other.role == "text"), "")
+    model = f"~~~~\n{model}\n~~~~" if cell.is_code else model.strip()
+    return Question(name, place, cell, asked, model, notes, items)
+
+
+def _table(guide: str) -> tuple[str, tuple[Item, ...]]:
+    """The text around the first table that reads as a rubric, and that table's items."""
+    tokens = MARKDOWN.parse(guide)
+    for start, table in enumerate(tokens):
+        if table.type != "table_open" or not table.map:
+            continue
+        rows: list[list[str]] = []
+        for token in takewhile(lambda token: token.type != "table_close", tokens[start:]):
+            if token.type == "tr_open":
+                rows.append([])
+            elif token.type == "inline":
+                rows[-1].append(token.content)
+        if items := _items(rows[0], rows[1:]):
+            lines = guide.split("\n")
+            return "\n".join(lines[: table.map[0]] + lines[table.map[1] :]).strip(), items
+    return guide.strip(), ()
+
+
+def _items(header: list[str], rows: list[list[str]]) -> tuple[Item, ...]:
+    titles = [title.strip("*_ ").lower() for title in header]
+    worth = next((c for c, t in enumerate(titles) if t in ("points", "point", "marks")), None)
+    told = next((c for c, title in enumerate(titles) if title == "students read"), None)
+    if worth is None:
+        return ()
+    items = []
+    for row in rows:
+        criterion = " ".join(text for c, text in enumerate(row) if c not in (worth, told))
+        if criterion.strip("*_: ").lower() == "total":
+            continue
+        value = read_points(re.sub(r"points?$", "", row[worth].strip("*_")))
+        if value is None:
+            return ()
+        items.append(Item(criterion, value, "" if told is None else row[told]))
+    # Rows that say the same could not be told apart later.
+    return tuple(items) if len({item.key for item in items}) == len(items) else ()
