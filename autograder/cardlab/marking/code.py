@@ -36,12 +36,9 @@ def own_cells(lab: Lab, result: Result) -> Iterator[OwnCell]:
 
 
 def write_answers(course: Course, name: str, folder: Path) -> tuple[int, dict[str, str]]:
-    """Write students/<id>.py and given/given.py. Returns how many, and whose file lacks something."""
-    if (
-        folder.exists()
-        and not (folder / MARK).is_file()
-        and (folder.is_file() or any(folder.iterdir()))
-    ):
+    """Write students/<id>.py and given/given.py. Returns how many, and whose lacks something."""
+    is_used = folder.is_file() or any(folder.glob("*"))
+    if is_used and not (folder / MARK).is_file():
         raise CardlabError(f"{folder} is in use; name a new or empty folder.")
     lab, standings = refresh(course, name)
     programs, remarks = {}, {}
