@@ -12,18 +12,21 @@ class Mode:
     watched: bool = False  # a student reads the output: draw, play, and stay calm about blanks
     supervised: bool = False  # the grader keeps the clock, and has loaded the earlier answers
     writes_files: bool = True
+    has_history: bool = True  # IPython's history holds the cells that made the names
 
 
 KEYBOARD = Mode("", watched=True)
 NBGRADER = Mode("nbgrader")
 CARDLAB = Mode("cardlab", supervised=True)
-PROGRESS = Mode("progress", writes_files=False)
+PROGRESS = Mode("progress", writes_files=False, has_history=False)
 
 # The environment is read once, before any answer has run.
 current = NBGRADER if os.environ.get("NBGRADER_EXECUTION") else KEYBOARD
 
 # Cells that were run without passing through IPython's history, oldest first.
 sources: list[str] = []
+# The names that came from earlier notebooks.
+loaded: set[str] = set()
 
 
 __getattr__ = old_names(__name__)

@@ -268,11 +268,11 @@ def test_damaged_cells_are_mended(grader, answer, damage):
 
 
 @both
-def test_an_experiment_does_not_displace_the_answer(grader, answer):
+def test_of_two_versions_of_an_answer_the_better_counts(grader, answer):
     files = notebooks(grader, answer)
     files[FIRST]["cells"].insert(3, code(WRONG if answer == RIGHT else RIGHT))
     result = grade(grader, files)
-    assert result.score == CLEAN[answer]
+    assert result.score == CLEAN[RIGHT]
     assert "stands in 2 cells" in notes(result)
 
 
@@ -395,13 +395,15 @@ def test_a_link_to_the_solution_is_refused(built_tiny, tmp_path):
 @given(
     answer=st.sampled_from(list(CLEAN)),
     damages=st.lists(st.sampled_from(REPAIRED + HARMLESS), max_size=4),
-    scratch=st.lists(st.tuples(st.integers(0, 8), st.sampled_from(list(ACCIDENTS.values())))),
+    scratch=st.lists(
+        st.tuples(st.integers(0, 8), st.sampled_from(list(ACCIDENTS.values()))), max_size=3
+    ),
     junk=st.recursive(st.none() | st.integers() | st.text(), st.lists, max_leaves=3),
     junk_key=st.sampled_from(["", "source", "metadata", "cell_type", "id"]),
     packing=st.sampled_from(list(PACKINGS)),
     cut=st.none() | st.integers(0, 2000),
 )
-def test_piled_damage_never_crashes_and_never_earns_more(
+def test_piled_damage_never_earns_more_and_costs_only_what_it_destroys(
     grader, answer, damages, scratch, junk, junk_key, packing, cut
 ):
     files = notebooks(grader, answer)
@@ -413,7 +415,12 @@ def test_piled_damage_never_crashes_and_never_earns_more(
         notebook["cells"][len(scratch) % 2][junk_key] = junk
     packed = saved(PACKINGS[packing](files))
     packed[min(packed)] = packed[min(packed)][:cut]
-    assert grade(grader, packed).score <= CLEAN[answer]
+    result = grade(grader, packed)
+    assert result.score <= CLEAN[answer]
+    if cut is None and not junk_key:  # nothing that the student wrote is gone
+        assert result.score == CLEAN[answer]
+    elif not any(notebook.problem or notebook.doubts for notebook in result.notebooks):
+        assert result.score >= CLEAN[WRONG] - 1, "junk in one cell costs one notebook at most"
 
 
 def test_a_mistake_costs_points_once_unless_switched_off(grader, built_tiny):

@@ -201,7 +201,7 @@ def test_bad_options_write_nothing(tiny, cardlab, words, cause):
 def test_a_lab_whose_solution_fails_is_not_packed(tiny, cardlab):
     edit(tiny / "source" / LAB / "1_convert.ipynb", lambda c: c[3].update(source="assert 1 == 2"))
     result = cardlab("gradescope", LAB, "-o", "a.zip")
-    assert (result.exit_code, "does not pass its own tests" in result.output) == (1, True)
+    assert (result.exit_code, "solution fails the test freezing" in result.output) == (1, True)
     assert not Path("a.zip").exists()
 
 

@@ -37,6 +37,7 @@ def _release(course: Course, name: str) -> dict[str, list[Any]]:
     """Each notebook at three stages: as written, without solutions, and as released."""
     from nbgrader.converters import GenerateAssignment
     from nbgrader.coursedir import CourseDirectory
+    from nbgrader.nbgraderformat import SchemaTooOldError
     from nbgrader.preprocessors import ClearSolutions, NbGraderPreprocessor, SaveCells
 
     stages: dict[str, list[Any]] = {}
@@ -66,8 +67,10 @@ def _release(course: Course, name: str) -> dict[str, list[Any]]:
                 exporter.from_filename(str(path), resources=resources)
         except Exception as error:
             cause = str(error.__context__ or error).strip().split("\n")[0].rstrip(".")
+            is_old = isinstance(error, SchemaTooOldError)
+            cure = f"run `nbgrader update source/{name}`" if is_old else "mend that file"
             raise CardlabError(
-                f"nbgrader cannot release source/{name}/{path.name} ({cause}); mend that file."
+                f"nbgrader cannot release source/{name}/{path.name} ({cause}); {cure}."
             ) from None
     return stages
 

@@ -1,8 +1,7 @@
 """Grades hand-ins on all cores: mend, run, score. It needs neither nbgrader nor a gradebook."""
 
 import os
-import posixpath
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from functools import partial
 from pathlib import Path
@@ -11,15 +10,17 @@ from queue import LifoQueue
 from cardlab.authoring.notebooks import filled_in, solution
 from cardlab.course import Course, lab_files
 from cardlab.fingerprints import fingerprint
+from cardlab.grading.judge import Judge
 from cardlab.grading.match import Matcher
 from cardlab.grading.mend import Work, mend
-from cardlab.grading.plan import earlier, plan
+from cardlab.grading.plan import plan
 from cardlab.grading.read import from_files
 from cardlab.grading.run import sandbox
+from cardlab.grading.run.job import Step
 from cardlab.grading.run.process import Forked, Spawned
-from cardlab.grading.run.runner import Patience, Runner
-from cardlab.grading.score import better, lost_points, score
-from cardlab.model import HandIn, Lab, Master, NotebookResult, Result
+from cardlab.grading.run.runner import Patience, Run, Runner
+from cardlab.grading.score import lost_points
+from cardlab.model import HandIn, Lab, Master, Result
 from cardlab.settings import Settings
 
 
@@ -53,8 +54,6 @@ class Grader:
             self._idle.put(runner)
         self._pool = ThreadPoolExecutor(self.jobs)
         self._matcher = Matcher(lab)
-        solved = from_files(filled_in(lab, solution(lab)))
-        self._solution = mend(lab, solved, self._matcher)
         self._usual: dict[str, dict[str, float]] = {}
 
     @classmethod
@@ -86,9 +85,7 @@ class Grader:
         """
         pending: set[Future[Result]] = set()
         for student, hand_in in hand_ins:
-            works = self._mended(hand_in)
-            mark = fingerprint(self.lab, self.settings, hand_in), hand_in.fingerprint
-            task = partial(self._grade, student, mark, works, hand_in.files, stop_early, skip)
+            task = partial(self._grade, student, hand_in, self._mended(hand_in), stop_early, skip)
             pending.add(self._pool.submit(task))
             if len(pending) > self.jobs:  # read only a little ahead, to keep memory flat
                 done, pending = wait(pending, return_when=FIRST_COMPLETED)
@@ -107,48 +104,42 @@ class Grader:
     def _grade(
         self,
         student: str,
-        mark: tuple[str, str],
+        hand_in: HandIn,
         works: dict[str, Work],
-        files: Mapping[str, bytes],
         stop_early: bool,
         skip: Collection[str],
     ) -> Result:
-        runner, patience = self._idle.get(), Patience()
-        results: dict[str, NotebookResult] = {}
-        faulty: set[str] = set()
+        runner = self._idle.get()
 
-        def attempt(master: Master, replaced: set[str]) -> NotebookResult:
-            work = works[master.name]
-            steps = plan(self.lab, master, works, replaced)
-            usual = partial(self._usual_seconds, runner, master)
-            folder = posixpath.dirname(work.file)
-            beside = {name.removeprefix(f"{folder}/"): data for name, data in files.items()}
-            run = runner.run(steps, beside | dict(self.files), patience, usual, stop_early)
-            return score(master, work, steps, run)
+        def run(
+            master: Master, steps: Sequence[Step], files: Mapping[str, bytes], patience: Patience
+        ) -> Run:
+            measure = partial(self._usual_seconds, runner, master)
+            return runner.run(
+                steps, files, patience, measure, stop_early, self._usual.get(master.name)
+            )
 
+        judge = Judge(self.lab, self.settings.grading, self.files, hand_in, works, run)
+        results = []
         try:
             for master in (m for m in self.lab.masters if m.name not in skip):
-                if problem := works[master.name].problem:
-                    result = NotebookResult(master.name, {}, problem=problem)
-                else:
-                    result = attempt(master, set())
-                    replaced = faulty.intersection(earlier(master))
-                    carry = self.settings.grading.carry_forward and works[master.name].started
-                    if carry and replaced and lost_points(master, result):
-                        result = better(master, result, attempt(master, replaced))
-                results[master.name] = result
-                if lost_points(master, result):
-                    faulty.add(master.name)
-                    if stop_early:
-                        break
+                results.append(judge.notebook(master))
+                if stop_early and lost_points(master, results[-1]):
+                    break
         finally:
             self._idle.put(runner)
-        return Result(student, mark[0], tuple(results.values()), mark[1])
+        mark = fingerprint(self.lab, self.settings, hand_in)
+        return Result(student, mark, tuple(results), hand_in.fingerprint)
 
     def _usual_seconds(self, runner: Runner, master: Master) -> dict[str, float]:
         """How long the solution takes in each cell, measured when first needed."""
         if master.name not in self._usual:
-            steps = plan(self.lab, master, self._solution)
-            outcomes = runner.run(steps, self.files, Patience()).outcomes
-            self._usual[master.name] = {str(steps[i].cell): o.seconds for i, o in outcomes.items()}
+            solved = from_files(filled_in(self.lab, solution(self.lab)))
+            steps = plan(self.lab, master, mend(self.lab, solved, self._matcher))
+            outcomes = runner.unhurried().run(steps, self.files, Patience()).outcomes
+            seconds: dict[str, float] = {}
+            for index, outcome in outcomes.items():
+                clock = steps[index].clock
+                seconds[clock] = seconds.get(clock, 0) + outcome.seconds
+            self._usual[master.name] = seconds
         return self._usual[master.name]

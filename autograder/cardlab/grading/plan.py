@@ -1,8 +1,10 @@
-"""Lays out what to run for one notebook: the master's cells, with the student's answers in them."""
+"""Lays out what to run for one reading of a notebook."""
 
 import re
 from collections.abc import Collection, Iterator, Mapping
+from functools import lru_cache
 
+from cardkit.notebook.readings import STUDENTS_ROLES, students_code
 from cardlab.grading.mend import Work
 from cardlab.grading.run.job import Step
 from cardlab.model import Lab, Master, MasterCell
@@ -16,44 +18,65 @@ def earlier(master: Master) -> list[str]:
 def plan(
     lab: Lab, master: Master, works: Mapping[str, Work], replaced: Collection[str] = ()
 ) -> list[Step]:
-    """The steps. Earlier notebooks named in `replaced` give way to the reference's."""
-    masters = {other.name: other for other in lab.masters}
-    done = set(master.given_statements)
-    answers = {name for cell in master.having("answer", "manual") for name in cell.defines}
-    tested = set(re.findall(r"\w+", "\n".join(cell.source for cell in master.having("test"))))
-    tools = tested - answers - {"_"}
+    """The steps of each work's first reading.
 
-    def answer(cell: MasterCell, work: Work, index: int) -> Iterator[Step]:
-        source = work.answers.get(cell.name) or cell.released
-        need = work.needs.get(cell.name)
-        before, after = (need.before, need.after) if need else ((), ())
-        yield from (Step("student", text) for text in before if text not in done)
-        yield Step("student", source, index)
-        yield from (Step("student", text) for text in after if text not in done)
-        done.update(before, after)
-
+    Earlier notebooks named in `replaced` give way to the reference's.
+    """
+    places = {cell.name: index for index, cell in enumerate(master.cells)}
     steps: list[Step] = []
-    for index, cell in enumerate(master.cells):
-        if cell.role == "test":
-            steps.append(Step("test", cell.source, index, tuple(cell.tags)))
-        elif cell.role == "given":
-            loaded = {name for _, names in cell.loads for name in names}
-            own_tools = tuple(sorted(tools & set(cell.provides) - loaded))
-            steps.append(Step("given", cell.source, index, own_tools))
-            for name, names in cell.loads:
-                cells = [c for c in masters[name].having("answer") if set(c.defines) & set(names)]
-                for other in cells:
-                    steps += answer(other, works[name], -1)
-                if replaced:
-                    given = [c.source for c in masters[name].having("given")]
-                    steps += [
-                        Step("reference", text) for text in given + [c.solution for c in cells]
-                    ]
-                    swapped = tuple(n for n in names if n not in answers)
-                    source = "\n".join(c.solution for c in cells)
-                    steps.append(
-                        Step("replace" if name in replaced else "keep", source, -1, swapped)
-                    )
-        elif cell.is_code and cell.role in ("answer", "manual"):
-            steps += answer(cell, works[master.name], index)
+    clock = ""  # a student's own cell has the time of the answer above it
+    for cell in works[master.name].readings[0].tested:
+        if cell.role in STUDENTS_ROLES:
+            clock = f"{master.name}/{cell.name}" if cell.role else clock
+            steps.append(
+                Step("student", cell.source, places[cell.name] if cell.role else -1, clock=clock)
+            )
+            continue
+        index = int(cell.id)
+        ours, timed = master.cells[index], f"{master.name}/{index}"
+        if ours.role == "test":
+            steps.append(
+                Step("test", ours.source, index, clock=timed, is_style="style" in ours.tags)
+            )
+        else:
+            steps.append(Step("given", ours.source, index, clock=timed, tools=_tools(master, ours)))
+            steps += _loads(lab, master, ours, works, replaced)
     return steps
+
+
+def _answers(master: Master) -> set[str]:
+    return {name for cell in master.having("answer", "manual") for name in cell.defines}
+
+
+def _tools(master: Master, given: MasterCell) -> tuple[str, ...]:
+    """The names from this given cell that the tests rely on."""
+    tested = set().union(*(_words(cell.source) for cell in master.having("test")))
+    loaded = {name for _, names in given.loads for name in names}
+    return tuple(sorted(tested & set(given.provides) - loaded - _answers(master) - {"_"}))
+
+
+@lru_cache(maxsize=2048)
+def _words(source: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", source))
+
+
+def _loads(
+    lab: Lab,
+    master: Master,
+    given: MasterCell,
+    works: Mapping[str, Work],
+    replaced: Collection[str],
+) -> Iterator[Step]:
+    for name, names in given.loads:
+        for reading in works[name].readings[:1]:
+            for cell in students_code(reading):
+                if cell.source not in master.given_statements:
+                    yield Step("earlier", cell.source, clock=f"{name}/{cell.name}")
+        if replaced:
+            other = next(other for other in lab.masters if other.name == name)
+            cells = [cell for cell in other.having("answer") if set(cell.defines) & set(names)]
+            yield from (Step("reference", cell.source) for cell in other.having("given"))
+            yield from (Step("reference", c.solution, clock=f"{name}/{c.name}") for c in cells)
+            swapped = tuple(n for n in names if n not in _answers(master))
+            source = "\n".join(cell.solution for cell in cells)
+            yield Step("replace" if name in replaced else "keep", source, names=swapped)

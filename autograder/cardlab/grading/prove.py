@@ -10,14 +10,20 @@ from cardlab.grading.read import from_files
 from cardlab.model import Lab
 
 
-def verify(course: Course, lab: Lab, untouched: bool = False) -> None:
+def verify(course: Course, lab: Lab, untouched: bool = False, strict: bool = False) -> list[str]:
+    """Refuse a lab that is unsound, and if `strict` one with warnings. Returns the warnings."""
     with Grader.of(course, lab) as grader:
-        prove(grader, untouched)
+        warnings = prove(grader, untouched)
+    if warnings and strict:
+        raise CardlabError("\n".join([*warnings, "Mend that, or leave out --strict."]))
+    return warnings
 
 
-def prove(grader: Grader, untouched: bool = False, cure: str = "mend the one or the other") -> None:
-    """The solution must pass every test, and if asked, the untouched release none."""
-    lab = grader.lab
+def prove(
+    grader: Grader, untouched: bool = False, cure: str = "mend the one or the other"
+) -> list[str]:
+    """The solution must pass every test. Returns warnings, about the release too if asked."""
+    lab, warnings = grader.lab, []
     answers: dict[str, Mapping[str, str]] = {"solution": solution(lab)}
     if untouched:
         answers["untouched"] = {}
@@ -28,14 +34,18 @@ def prove(grader: Grader, untouched: bool = False, cure: str = "mend the one or 
             where = f"source/{lab.name}/{notebook.name}.ipynb"
             if notebook.problem:
                 raise CardlabError(f"The {who} of {where} cannot be graded: {notebook.problem}.")
+            for slip in notebook.slips:
+                raise CardlabError(f"The {who} of {where} has a slip; mend it. {slip.cause}")
             for verdict in notebook.verdicts:
-                if who == "solution" and verdict.failure:
-                    details = "\n".join(map(str, [*notebook.errors, verdict.failure]))
-                    raise CardlabError(
-                        f"The solution fails the test {verdict.name} in {where}; {cure}.\n{details}"
-                    )
+                test = f"the test {verdict.name} in {where}"
                 if who == "untouched" and verdict.score:
-                    raise CardlabError(
-                        f"The untouched release earns points from the test {verdict.name} in "
-                        f"{where}; make that test fail without an answer."
+                    warnings.append(
+                        f"The untouched release earns points from {test}; "
+                        "make that test fail without an answer."
                     )
+                elif who == "solution" and verdict.failure and verdict.score:
+                    warnings.append(f"The solution earns only part of the points of {test}.")
+                elif who == "solution" and verdict.failure:
+                    details = "\n".join(map(str, [*notebook.errors, verdict.failure]))
+                    raise CardlabError(f"The solution fails {test}; {cure}.\n{details}")
+    return warnings

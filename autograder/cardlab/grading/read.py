@@ -8,7 +8,15 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from cardkit.notebook.answers import Cell, dig
-from cardlab.archives import Budget, Refused, Unreadable, is_ignored, name_within, unpack
+from cardlab.archives import (
+    Budget,
+    Refused,
+    Unreadable,
+    is_archive,
+    is_ignored,
+    name_within,
+    unpack,
+)
 from cardlab.bookkeeping import BOOKKEEPING, REFUSED
 from cardlab.course import Course
 from cardlab.files import digest
@@ -67,7 +75,7 @@ def _sorted_out(files: Mapping[str, bytes], budget: Budget) -> HandIn:
     for name, data in pending:
         suffix = PurePosixPath(name).suffix.lower()
         try:
-            if suffix == ".zip" or (suffix == ".ipynb" and data.startswith(b"PK\x03\x04")):
+            if is_archive(name, data):
                 pending += list(unpack(data, budget, f"{name}/"))
             elif suffix == ".ipynb" or (b'"nbformat"' in data and b'"cell_type"' in data):
                 notebooks.append(_notebook(name, data))

@@ -3,11 +3,12 @@
 import ast
 import contextlib
 import functools
-from types import CodeType, FunctionType
+from types import FunctionType
 
 from cardkit.checking.probe import Probe, notebook_names
-from cardkit.code.frames import STUDENTS, remember
-from cardkit.code.syntax import DEFINITIONS, binds, changes, compiled, parse, reads
+from cardkit.code.frames import STUDENTS, is_students_file, remember, source_in
+from cardkit.code.running import run_statement
+from cardkit.code.syntax import DEFINITIONS, binds, changes, parse, reads
 
 
 def restart(t: Probe, name: str) -> None:
@@ -16,22 +17,31 @@ def restart(t: Probe, name: str) -> None:
     No class variable or default argument then remembers an earlier check, and the notebook's own
     class is left as it is.
     """
-    codes, old = _definitions(t.source(name), name), t.names[name]
+    source, old = t.source(name), t.names[name]
     methods = {key: value for key, value in vars(old).items() if isinstance(value, FunctionType)}
     homes = [f.__globals__ for f in (old, *methods.values()) if isinstance(f, FunctionType)]
     # The answer gets globals of its own, which a check's variables cannot overwrite.
     names = dict(next((home for home in homes if home.get(name) is old), t.names))
-    for code in codes:
+    filename = remember(source, STUDENTS)
+    for number in _definitions(source, name):
         with contextlib.suppress(Exception, SystemExit):  # a slip beside the class is not the class
-            exec(code, names)
-    for key in methods.keys() - vars(names[name]).keys():  # attached in another cell
-        setattr(names[name], key, methods[key])
+            run_statement(source, filename, number, names)
+    for key, value in vars(old).items() if names[name] is not old else ():
+        function = getattr(value, "__func__", getattr(value, "fget", value))
+        if isinstance(function, FunctionType) and _attached(function, filename):
+            setattr(names[name], key, value)
     t.names.update(notebook_names(names))
 
 
-@functools.lru_cache(maxsize=1)
-def _definitions(source: str, name: str) -> list[CodeType]:
-    """Compile the statements of a cell that define `name` or set up what it uses, but no demo."""
+def _attached(function: FunctionType, home: str) -> bool:
+    """Whether the student gave the class this method in another cell."""
+    filename = function.__code__.co_filename
+    return is_students_file(filename) and source_in(filename).strip() not in source_in(home)
+
+
+@functools.lru_cache(maxsize=8)
+def _definitions(source: str, name: str) -> list[int]:
+    """The statements of a cell that define `name` or set up what it uses, but no demo."""
     body = parse(source).body
     kept: list[ast.stmt] = []
     tried: set[str] = set()
@@ -55,5 +65,4 @@ def _definitions(source: str, name: str) -> list[CodeType]:
         wanted |= more
         needed = [node for node in kept if wanted & (binds(node) | changes(node))]
         more = reads(*needed) - modules - wanted
-    filename = remember(source, STUDENTS)
-    return [compiled(node, body, filename) for node in needed]
+    return [number for number, node in enumerate(body) if node in needed]

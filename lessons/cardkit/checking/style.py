@@ -2,11 +2,21 @@
 
 import ast
 from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
 
 from IPython.core.getipython import get_ipython
 
 from cardkit import mode
-from cardkit.code.syntax import DEFINITIONS, FUNCTIONS, defined, top_level
+from cardkit.code.syntax import (
+    DEFINITIONS,
+    FUNCTIONS,
+    binds,
+    defined,
+    modules_in,
+    statements,
+    top_level,
+)
 
 
 def typed() -> list[str]:
@@ -16,9 +26,36 @@ def typed() -> list[str]:
 
 
 def source_of(name: str) -> str | None:
-    """The cell that last defined this name."""
-    cells = reversed(mode.sources + typed())
-    return next((cell for cell in cells if name in cell and name in defined(cell)), None)
+    """The cell or the module that last defined this name.
+
+    A class that inherits from itself, as `class Deck(Deck):` does, comes with its earlier part.
+    """
+    parts: list[str] = []
+    for cell in reversed(mode.sources + (typed() if mode.current.has_history else [])):
+        for source in (*_modules(cell), cell):
+            if name in source and name in defined(source):
+                parts.insert(0, source)
+                if not _continues(source, name):
+                    return "\n\n".join(parts)
+    return "\n\n".join(parts) or None
+
+
+def _modules(cell: str) -> Iterator[str]:
+    """The text of the files beside the notebook that this cell imports from or runs."""
+    for name in modules_in(cell):
+        with suppress(OSError):
+            yield Path(f"{name}.py").read_text(encoding="utf-8-sig", errors="replace")
+
+
+def _continues(source: str, name: str) -> bool:
+    first = next(node for node in statements(source) if name in binds(node))
+    return isinstance(first, ast.ClassDef) and name in map(ast.unparse, first.bases)
+
+
+def own_part(source: str, name: str) -> ast.Module:
+    """The cell, without copies of earlier notebooks' answers, whose style was judged there."""
+    copies = mode.loaded - {name}
+    return ast.Module([n for n in statements(source) if getattr(n, "name", "") not in copies], [])
 
 
 def is_hollow(tree: ast.Module, name: str) -> bool:

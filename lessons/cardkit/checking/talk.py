@@ -3,6 +3,7 @@
 import builtins
 import io
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -10,6 +11,7 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 
 from cardkit.checking.limits import stop
+from cardkit.code.frames import is_students
 
 MOST_OUTPUT = 1_000_000
 MOST_QUESTIONS = 2000
@@ -97,6 +99,14 @@ def _input(prompt: object = "") -> str:
     return _talks[-1].ask(prompt) if _talks else builtins.input(prompt)
 
 
+_sleep = time.sleep
+
+
+def pause(seconds: float) -> None:
+    """Stands for time.sleep. Nobody watches a scripted run, so the student's pauses are skipped."""
+    _sleep(min(seconds, 0) if _talks and is_students(sys._getframe(1)) else seconds)
+
+
 @contextmanager
 def scripted(answers: Answers = ()) -> Iterator[Talk]:
     """Within this block nothing reaches the screen, and input() takes the given answers."""
@@ -105,8 +115,11 @@ def scripted(answers: Answers = ()) -> Iterator[Talk]:
         (sys, "stdin", _Terminal(keep=False)),
         (sys, "stdout", _Terminal(keep=True)),
         (sys, "stderr", _Terminal(keep=False)),
+        (time, "sleep", pause),
     ]
     shell = get_ipython()
+    if shell and shell.user_ns.get("sleep") is _sleep:  # after `from time import sleep`
+        swaps.append((shell.user_module, "sleep", pause))
     if hasattr(shell, "ask_exit"):  # or exit() in an answer would end the kernel
         swaps.append((shell, "ask_exit", sys.exit))
     kernel = getattr(shell, "kernel", None)

@@ -6,11 +6,13 @@ import symtable
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
-from types import CodeType
 
 from IPython.core.inputtransformer2 import TransformerManager
 
 LONGEST_CELL = 200_000
+MOST_MAGICS = 10
+_MAGIC = re.compile(r"^([ \t]*+)([%!?/,;].*|.*=[ \t]*+[%!].*|.*\?[ \t]*+)$", re.MULTILINE)
+IMPORTS = (ast.Import, ast.ImportFrom)
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
 _SCOPES = (*DEFINITIONS, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
@@ -32,11 +34,18 @@ def parse(source: str) -> ast.Module:
             try:
                 return ast.parse(source)
             except SyntaxError:
-                blank_lines = re.match(r"(?:[ \t]*\n)*", source)
-                python = TransformerManager().transform_cell(source)
-                return ast.parse((blank_lines[0] if blank_lines else "") + python)
+                return ast.parse(_without_magics(source))
         except (ValueError, RecursionError, MemoryError, RuntimeError) as error:
             raise SyntaxError(f"Python cannot read this cell: {error}") from None
+
+
+def _without_magics(source: str) -> str:
+    """IPython reads the whole cell again for each magic, so many are turned one line at a time."""
+    turn = TransformerManager().transform_cell
+    if len(_MAGIC.findall(source)) > MOST_MAGICS:
+        return _MAGIC.sub(lambda line: line[1] + turn(line[2]).rstrip("\n"), source)
+    blank_lines = re.match(r"(?:[ \t]*\n)*", source)
+    return (blank_lines[0] if blank_lines else "") + turn(source)
 
 
 @lru_cache(maxsize=1024)  # text cells too, which are the slowest to rule out
@@ -46,12 +55,6 @@ def statements(source: str) -> list[ast.stmt]:
         return parse(source).body
     except SyntaxError:
         return []
-
-
-def compiled(statement: ast.stmt, cell: list[ast.stmt], filename: str) -> CodeType:
-    """One of a cell's statements, ready to run without the others."""
-    future = [node for node in cell if getattr(node, "module", "") == "__future__"]
-    return compile(ast.Module([*future, statement], []), filename, "exec")
 
 
 def top_level(node: ast.AST) -> Iterator[ast.AST]:
@@ -99,13 +102,34 @@ def defined(source: str) -> frozenset[str]:
 def reads(*nodes: ast.stmt) -> set[str]:
     """The global names that these statements use, inside their functions too."""
     try:
-        tables = [symtable.symtable(ast.unparse(ast.Module(list(nodes), [])), "cell", "exec")]
+        return _globals_in(ast.unparse(ast.Module(list(nodes), [])))
     except (SyntaxError, ValueError, RecursionError):
         return set()
+
+
+@lru_cache(maxsize=512)
+def used(source: str) -> frozenset[str]:
+    """The global names that a cell uses."""
+    body = statements(source)
+    try:
+        return frozenset(_globals_in(source) if body else ())
+    except (SyntaxError, ValueError, RecursionError):  # a magic, or an `await`
+        return frozenset(reads(*body))
+
+
+def _globals_in(python: str) -> set[str]:
+    with warnings.catch_warnings(action="ignore"):
+        tables = [symtable.symtable(python, "cell", "exec")]
     names = set()
     for table in tables:
         tables += table.get_children()
-        names |= {s.get_name() for s in table.get_symbols() if s.is_referenced() and s.is_global()}
-        if table.get_type() == "class":  # `SIZE = SIZE` in a class reads the global
-            names |= {s.get_name() for s in table.get_symbols() if s.is_referenced()}
+        in_class = table.get_type() == "class"  # where `SIZE = SIZE` reads the global
+        symbols = (symbol for symbol in table.get_symbols() if symbol.is_referenced())
+        names |= {symbol.get_name() for symbol in symbols if in_class or symbol.is_global()}
     return names
+
+
+@lru_cache(maxsize=512)
+def modules_in(source: str) -> tuple[str, ...]:
+    """The modules whose names a cell takes, by `from card import ...` or `%run card.py`."""
+    return tuple(re.findall(r"^(?:from|%run(?: -\w)*) +(?:\./)?(\w+)", source, re.MULTILINE))

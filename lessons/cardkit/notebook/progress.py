@@ -7,18 +7,13 @@ import sys
 from dataclasses import asdict, dataclass, field
 from html import escape
 from pathlib import Path
-from types import ModuleType
-from typing import Any
 
 from IPython.display import display
 
 from cardkit import mode
-from cardkit.checking.failures import CheckFailed
 from cardkit.checking.talk import scripted
-from cardkit.code.frames import remember
 from cardkit.notebook import saved
-from cardkit.notebook.answers import is_blank
-from cardkit.notebook.earlier import run_answer, run_quietly
+from cardkit.notebook.replay import replay
 
 SECONDS = 180
 WORDS = {"✓": "done", "✗": "failing", "○": "not started"}
@@ -87,19 +82,10 @@ def _standing(name: str) -> NotebookProgress:
     standing = NotebookProgress(name)
     if notebook.unsaved():
         standing.problem = f"{notebook.path} has changes that are not saved. Save it first."
-    sys.modules["notebook"] = module = ModuleType("notebook")  # dataclasses look their module up
-    names = vars(module)
-    found = {answer: notebook.answer(answer) for answer in notebook.names("answer")}
-    answers = [index for index in found.values() if index is not None]
-    for index, cell in enumerate(notebook.cells):
-        role = notebook.role(index)
-        if role == "given":
-            run_quietly(cell.source, names)
-        elif role == "answer" and (answer := found.pop(cell.name, None)) is not None:
-            run_answer(notebook, answer, answers, names)
-        elif role == "test" and not is_blank(cell.source):
-            standing.items += _check(cell.source, names)
-        elif role == "written":
+    for _, title, failure in replay(notebook).checks:
+        standing.items.append(["✓" if not failure else "✗" if failure.started else "○", title])
+    for cell in notebook.cells:
+        if cell.role == "written":
             answered = cell.source.replace("YOUR ANSWER HERE", "").strip()
             standing.items.append(["✓" if answered else "○", "A written answer"])
     return standing
@@ -109,17 +95,6 @@ def written_answers(notebook: saved.Saved) -> list[str]:
     """What the student wrote for each question, or ""."""
     cells = (c for index, c in enumerate(notebook.cells) if notebook.role(index) == "written")
     return [cell.source.replace("YOUR ANSWER HERE", "").strip() for cell in cells]
-
-
-def _check(source: str, names: dict[str, Any]) -> list[list[str]]:
-    with scripted() as talk:
-        try:
-            exec(compile(source, remember(source, "check"), "exec"), names)
-        except CheckFailed as failed:
-            return [["✗" if failed.failure.started else "○", failed.failure.title]]
-        except Exception:
-            return [["✗", source.split("\n")[0]]]
-    return [["✓", talk.printed.strip().removeprefix("✓ ")]]
 
 
 def show_standings(rows: list[NotebookProgress]) -> None:

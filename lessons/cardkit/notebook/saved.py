@@ -1,6 +1,7 @@
 """The lab's notebooks as they are on disk, and whether they are up to date."""
 
 import json
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any
 from cardkit.checking.last_run import digest, last_runs
 from cardkit.code.syntax import defined, snake_case
 from cardkit.notebook.answers import Cell, candidates, dig
+from cardkit.notebook.readings import Reading, readings
 
 
 class Unreadable(Exception):
@@ -23,15 +25,8 @@ class Saved:
 
     def role(self, index: int) -> str:
         """One of "written", "answer", "test", "given" and ""."""
-        metadata = self.data["cells"][index].get("metadata")
-        grade, solution, locked = (
-            dig(metadata, "nbgrader", key) for key in ("grade", "solution", "locked")
-        )
-        if "practice" in (dig(metadata, "tags") or ()):
-            return ""
-        if solution:
-            return "written" if self.cells[index].kind == "markdown" and grade else "answer"
-        return "test" if grade else "given" if locked else ""
+        role = self.cells[index].role
+        return {"hidden": "test", "practice": ""}.get(role, role)
 
     def names(self, role: str) -> list[str]:
         """The ids of the cells in this role."""
@@ -43,6 +38,18 @@ class Saved:
         classes = {n for n in defines if n != name}  # `card = Card(...)` is no answer
         return next(iter(candidates(self.cells, name, classes or defines)), None)
 
+    def readings(self) -> list[Reading]:
+        """The different ways to run this notebook, the likeliest first."""
+        found = {name: self.answer(name) for name in self.names("answer")}
+        places = {name: index for name, index in found.items() if index is not None}
+        course = {c.name: c for c in self.cells if c.role not in ("", "practice", "written")}
+        code = [cell for cell in course.values() if cell.kind == "code" or cell.role == "answer"]
+        known = {name for cell in code if cell.role == "given" for name in provided(cell.source)}
+        different: dict[tuple[str, ...], Reading] = {}
+        for reading in readings(self.cells, places, code, known):
+            different.setdefault(tuple(cell.source for cell in reading.tested), reading)
+        return list(different.values())
+
     def unsaved(self) -> bool:
         """Whether an answer was run, in any kernel, in a newer form than the file holds."""
         on_disk = {digest(cell.source) for cell in self.cells}
@@ -50,15 +57,21 @@ class Saved:
         return any(d not in on_disk and when > self.path.stat().st_mtime for d, when in runs)
 
 
+def provided(given: str) -> set[str]:
+    """The names that a given cell defines, or loads from earlier notebooks."""
+    loaded = re.findall(r'"(\w+)"', given) if "load_earlier(" in given else []
+    return {*defined(given), *loaded}
+
+
 def read(name: str) -> Saved:
     """The notebook of this name in the current folder."""
     path = Path(f"{name}.ipynb")
     try:
-        data = json.loads(path.read_bytes())
+        data = json.loads(path.read_text(encoding="utf-8-sig", errors="replace"))
         return Saved(path, data, tuple(Cell.from_json(cell) for cell in data["cells"]))
     except FileNotFoundError:
         raise Unreadable(
-            f"{path} is not in this folder. Put it here, under exactly that name."
+            f"{path} is not in this folder, {Path.cwd()}. Put it here, under exactly that name."
         ) from None
     except (OSError, ValueError, KeyError, TypeError, AttributeError):
         raise Unreadable(f"{path} is damaged. Open it in Jupyter and save it again.") from None

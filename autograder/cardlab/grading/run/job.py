@@ -9,20 +9,29 @@ from cardkit.checking.limits import WAITING
 
 # Files in a runner's folder. Student code can reach only WORK.
 JOB, EVENTS, WORK = "job.json", "events.jsonl", "work"
+HEADROOM = 5  # every time limit is at least so many times what the solution takes
 
 
 @dataclass(frozen=True)
 class Step:
     """One piece of code to run.
 
-    A "reference" step runs the solution, apart from the student's names. After it, "replace" hands
-    the reference's `names` to the student's code, and "keep" hands the student's to the reference.
+    An "earlier" step is the student's code from an earlier notebook. A "reference" step runs the
+    solution, apart from the student's names. After it, "replace" hands the reference's `names` to
+    the student's code, and "keep" hands the student's to the reference.
     """
 
-    kind: Literal["given", "student", "test", "reference", "replace", "keep"]
+    kind: Literal["given", "student", "earlier", "test", "reference", "replace", "keep"]
     source: str = ""
     cell: int = -1  # the master cell that its output belongs to
     names: tuple[str, ...] = ()
+    clock: str = ""  # its key in `Job.usual`
+    tools: tuple[str, ...] = ()  # the names from a given cell that no answer may change
+    is_style: bool = False
+
+    @property
+    def is_students(self) -> bool:
+        return self.kind in ("student", "earlier")
 
 
 @dataclass
@@ -35,8 +44,12 @@ class Job:
     skip: list[list[int]] = field(default_factory=list)  # [step, statement]: these ended a process
     stuck: list[str] = field(default_factory=list)  # functions that have run into a limit
     hurry: bool = False  # several tests have run into a limit
-    usual: dict[str, float] = field(default_factory=dict)  # the solution's seconds, by cell
+    usual: dict[str, float] = field(default_factory=dict)  # the solution's seconds, by clock
     stop_early: bool = False
+
+    def limit(self, step: Step) -> float:
+        """The seconds that a test, or one statement of another cell, may take."""
+        return max(self.seconds, HEADROOM * self.usual.get(step.clock, 0))
 
 
 def waited(pid: int | str = "self") -> float:

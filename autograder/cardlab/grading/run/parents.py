@@ -16,7 +16,7 @@ from pathlib import Path
 import cardkit
 import cardlab
 from cardlab.grading.run import child
-from cardlab.grading.run.sandbox import Sandbox, die_with_parent
+from cardlab.grading.run.sandbox import Sandbox
 
 
 def warm(folder: Path, secrets: list[Path]) -> None:
@@ -24,23 +24,35 @@ def warm(folder: Path, secrets: list[Path]) -> None:
     try:
         prepared = child.prepare(folder)
         sandbox = Sandbox(Path(cardkit.__file__).parent, [*secrets, Path(cardlab.__file__).parent])
+        ended, alarm = os.pipe2(os.O_NONBLOCK)  # a byte arrives whenever a child ends
+        signal.signal(signal.SIGCHLD, lambda *_: None)
+        signal.set_wakeup_fd(alarm)
         gc.freeze()
         while os.read(0, 1):
             if (pid := os.fork()) == 0:
-                die_with_parent()
+                signal.set_wakeup_fd(-1)
+                signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+                os.close(ended)
+                os.close(alarm)
                 child.serve(folder, *prepared, sandbox)
-            handle = os.pidfd_open(pid)
             try:
                 os.write(1, b"%d\n" % pid)
-                select.select([0, handle], [], [])
+                _wait(pid, ended)
             finally:
                 os.kill(pid, signal.SIGKILL)
                 status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-                os.close(handle)
             os.write(1, b"%d\n" % status)
     finally:
         shutil.rmtree(folder, ignore_errors=True)
-        os._exit(0)
+    os._exit(0)  # there is nothing to tidy, and that takes time
+
+
+def _wait(pid: int, ended: int) -> None:
+    """Until the child has ended, or the grader has."""
+    while not os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+        if 0 in select.select([0, ended], [], [])[0]:
+            return
+        os.read(ended, 100)
 
 
 def once(folder: Path, secrets: list[Path]) -> None:

@@ -24,7 +24,6 @@ sys.path[:], program, folder, secrets = json.loads(sys.argv.pop())
 from cardlab.grading.run import parents
 getattr(parents, program)(pathlib.Path(folder), [pathlib.Path(s) for s in secrets])
 """
-LOG = "log.txt"
 
 
 class Spawned:
@@ -36,6 +35,7 @@ class Spawned:
         self.folder = Path(tempfile.mkdtemp(prefix="cardlab-")).resolve()
         self._secrets = secrets
         self._python: subprocess.Popen[bytes] | None = None
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115 (`close` closes it)
         self.pid = 0
 
     def start(self) -> None:
@@ -67,12 +67,12 @@ class Spawned:
         if self._python and self._python.returncode is None:
             self.kill()
             self._python.communicate()
+        self._log.close()
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def broken(self) -> CardlabError:
-        log = ""
-        with suppress(OSError):
-            log = (self.folder / LOG).read_text(errors="replace").strip().rpartition("\n")[2]
+        self._log.seek(0)
+        log = self._log.read().decode(errors="replace").strip().rpartition("\n")[2]
         return CardlabError(
             f"The process that runs student code failed ({log or 'it was killed'}); "
             "run the command again to grade the rest."
@@ -93,17 +93,18 @@ class Spawned:
         elsewhere = (os.getcwd(), *map(str, self._secrets))
         path = [entry for entry in sys.path if entry and entry not in elsewhere] + ours
         request = json.dumps([path, program, str(self.folder), [str(s) for s in self._secrets]])
-        with open(self.folder / LOG, "wb") as log:
-            return subprocess.Popen(
-                [sys.executable, "-P", "-B", "-X", "utf8", "-c", START, request],
-                bufsize=0,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE if program == "warm" else subprocess.DEVNULL,
-                stderr=log,
-                cwd=self.folder,
-                env=environment,
-                start_new_session=True,
-            )
+        self._log.seek(0)
+        self._log.truncate()
+        return subprocess.Popen(
+            [sys.executable, "-P", "-B", "-X", "utf8", "-c", START, request],
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE if program == "warm" else subprocess.DEVNULL,
+            stderr=self._log,
+            cwd=self.folder,
+            env=environment,
+            start_new_session=True,
+        )
 
 
 class Forked(Spawned):
@@ -141,5 +142,6 @@ class Forked(Spawned):
         assert self._python and self._python.stdout
         line = self._python.stdout.readline()
         if not line:
+            self._python.wait()  # until it has said why
             raise self.broken()
         return int(line)

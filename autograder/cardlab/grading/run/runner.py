@@ -17,7 +17,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from cardkit.checking.failures import Failure
 from cardlab.errors import CardlabError
-from cardlab.grading.run.job import EVENTS, JOB, WORK, Job, Step, charged, waited
+from cardlab.grading.run.job import EVENTS, HEADROOM, JOB, WORK, Job, Step, charged, waited
 from cardlab.grading.run.process import Spawned
 from cardlab.settings import Limits
 
@@ -34,7 +34,7 @@ PYTHON_ITSELF_MB = 150
 class Event:
     """One line from the process. It ran student code, so the line is checked like any input."""
 
-    event: Literal["ready", "start", "done", "limit", "finished"]
+    event: Literal["ready", "start", "done", "limit", "finished", "broken"]
     step: int = -1
     statement: int = 0
     seconds: float = 0
@@ -43,6 +43,9 @@ class Event:
     text: str = ""
     images: tuple[str, ...] = ()
     stuck: tuple[str, ...] = ()
+    pid: int = 0
+    refused: bool = False  # it tried to start a program
+    confined: bool = False  # set by the runner
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,7 @@ class Patience:
 
     stuck: set[str] = field(default_factory=set)
     overruns: int = 0
+    endless: set[tuple[str, int]] = field(default_factory=set)  # (cell, statement) of the student's
 
 
 _EVENT = TypeAdapter(Event)
@@ -69,6 +73,13 @@ class Runner:
         self.process, self.limits = process, limits
         self.cancelled = threading.Event()
 
+    def unhurried(self) -> "Runner":
+        """This runner with no limit on a cell but the notebook's, for timing the solution."""
+        limits = self.limits.model_copy(update={"cell_seconds": self.limits.notebook_seconds})
+        runner = Runner(self.process, limits)
+        runner.cancelled = self.cancelled
+        return runner
+
     def run(
         self,
         steps: Sequence[Step],
@@ -76,23 +87,21 @@ class Runner:
         patience: Patience,
         usual: Callable[[], dict[str, float]] = dict,
         stop_early: bool = False,
+        known: dict[str, float] | None = None,
     ) -> Run:
-        limits = self.limits
-        job = Job(
-            list(steps), limits.cell_seconds, limits.memory_mb, limits.output_kb, limits.file_mb
-        )
-        job.stop_early = stop_early
+        """`usual` measures the solution's seconds, if a limit is met and they are not `known`."""
+        job = self._job(steps, patience, stop_early)
+        job.usual = known or {}
         outcomes: dict[int, Event] = {}
         spent, killed_before = 0.0, False
-        while spent <= limits.notebook_seconds:
+        while spent <= self._total(job):
             if patience.overruns:
                 job.stuck, job.usual = sorted(patience.stuck), usual()
                 job.hurry = patience.overruns >= HURRY_AFTER
             events, reason, status, seconds = self._attempt(job, files, spent)
-            spent += max(seconds, POLL)
             for event in events:
                 if event.event == "done":
-                    outcomes.setdefault(event.step, event)
+                    outcomes.setdefault(event.step, replace(event, confined=self.process.confined))
             last = events[-1]
             start = next((e for e in reversed(events) if e.event == "start"), None)
             if last.event == "finished" and not reason:
@@ -101,18 +110,36 @@ class Runner:
                 killed_before = True  # from outside, and so perhaps no fault of this code
                 continue
             if start is None or not 0 <= start.step < len(steps):
-                return Run({}, "its code broke the process that ran it")
-            if last.event != "limit":
-                reason = reason or "it ended Python itself, as os._exit() or a crash does"
-                last = Event("limit", failure=Failure("", (("you got", f"stopped: {reason}"),)))
-            outcomes.setdefault(start.step, replace(last, step=start.step))
+                cause = last.text if last.event == "broken" else f"status {status}"
+                return Run({}, f"the process that ran it broke ({cause})")
+            step = steps[start.step]
+            allowed, job.usual = (job.limit(step), self._total(job)), usual()
+            if (job.limit(step), self._total(job)) > allowed:
+                continue  # the solution is slow here too
+            spent += max(seconds, POLL)
+            outcomes.setdefault(start.step, replace(_stop(last, reason), step=start.step))
             job.skip.append([start.step, start.statement])
-            if steps[start.step].kind == "test":
+            if step.kind == "student" and step.cell < 0:
+                patience.endless.add((step.source, start.statement))
+            if step.kind == "test":
                 patience.overruns += 1
                 patience.stuck.update(last.stuck)
                 if stop_early:
                     return Run(outcomes)
-        return Run({}, f"it ran past the limit of {limits.notebook_seconds:g} s for one notebook")
+        limit = f"{self._total(job):.3g} s for one notebook"
+        return Run({}, f"it ran past the limit of {limit} (notebook_seconds in course.toml)")
+
+    def _job(self, steps: Sequence[Step], patience: Patience, stop_early: bool) -> Job:
+        limits = self.limits
+        sizes = limits.memory_mb, limits.output_kb, limits.file_mb
+        # A scratch cell that met a limit in its own notebook is not waited for in each later one.
+        skip = [
+            [index, statement]
+            for source, statement in patience.endless
+            for index, step in enumerate(steps)
+            if step.kind == "earlier" and step.source == source
+        ]
+        return Job(list(steps), limits.cell_seconds, *sizes, skip, stop_early=stop_early)
 
     def _attempt(
         self, job: Job, files: Mapping[str, bytes], spent: float
@@ -129,7 +156,7 @@ class Runner:
             while (status := self.process.wait(POLL)) is None:
                 events += _read(stream)
                 with suppress(psutil.Error):
-                    process = psutil.Process(self.process.pid)
+                    process = psutil.Process(self._pid(events))
                     now = sum(process.cpu_times()[:2]), waited(process.pid)
                     if events and events[-1] is not current:
                         current, since, origin = events[-1], now, origin or now
@@ -137,8 +164,8 @@ class Runner:
                         seconds = charged(now[0] - origin[0], now[1] - origin[1])
                         used = charged(now[0] - since[0], now[1] - since[1])
                         allowed = current.seconds if current.event == "start" else job.seconds
-                        if used > allowed + GRACE or spent + seconds > self.limits.notebook_seconds:
-                            reason = f"still running at the time limit of {allowed:g} s"
+                        if used > allowed + GRACE or spent + seconds > self._total(job):
+                            reason = f"still running at the time limit of {allowed:.3g} s"
                         else:
                             reason = self._excess(process, room, MOST_FILES + len(files))
                 if reason or self.cancelled.is_set():
@@ -149,9 +176,16 @@ class Runner:
         _empty(folder / WORK)
         if shutil.disk_usage(folder).free < MB:
             raise CardlabError(f"The disk that holds {folder.parent} is full; free some space.")
-        if not events:
+        if not events or events[0].event != "ready":
             raise self.process.broken()
         return events, reason, status, seconds
+
+    def _pid(self, events: list[Event]) -> int:
+        """The process to watch. What was started may be only a launcher, as in a Windows venv."""
+        return events[0].pid if events and events[0].pid else self.process.pid
+
+    def _total(self, job: Job) -> float:
+        return max(self.limits.notebook_seconds, HEADROOM * sum(job.usual.values()))
 
     def _lay_out(self, job: Job, files: Mapping[str, bytes]) -> None:
         folder = self.process.folder
@@ -176,6 +210,16 @@ class Runner:
                 if room < 0 or number > most_files:
                     return f"it wrote more than {self.limits.file_mb} MB or {MOST_FILES} files"
         return ""
+
+
+def _stop(last: Event, reason: str) -> Event:
+    """Why a process did not finish. `reason` is ours, if we ended it."""
+    if last.event == "limit":
+        return last
+    if last.event == "broken":
+        reason = reason or f"it broke the grader's process ({last.text})"
+    reason = reason or "it ended Python itself, as os._exit() or a crash does"
+    return Event("limit", failure=Failure("", (("you got", f"stopped: {reason}"),)))
 
 
 def _read(stream: BinaryIO) -> list[Event]:

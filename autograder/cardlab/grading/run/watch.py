@@ -6,8 +6,7 @@ import traceback
 from collections.abc import Callable
 from types import FrameType
 
-from cardkit.code.frames import is_students
-from cardlab.grading.run.job import Job, charged, waited
+from cardlab.grading.run.job import Job, Step, charged, waited
 
 Frames = list[tuple[FrameType, int]]
 
@@ -20,18 +19,22 @@ HURRIED_SHARE = 1 / 4
 TIMES_THE_SOLUTION = 20
 
 
+def function_of(frame: FrameType) -> str:
+    return f"{frame.f_code.co_filename} {frame.f_code.co_qualname}"
+
+
 class Watch:
     def __init__(self, job: Job, on_limit: Callable[[str, Frames], None]) -> None:
         self._job, self._on_limit = job, on_limit
         self._running = False
 
-    def start(self, cell: int, is_test: bool, is_import: bool) -> float:
+    def start(self, step: Step, is_import: bool) -> float:
         """Start the clock, and return the seconds allowed."""
         job = self._job
-        generous = TIMES_THE_SOLUTION * job.usual.get(str(cell), 0)
-        self._allowed = job.seconds * (IMPORT_FACTOR if is_import else 1)
-        if job.hurry and is_test:
-            self._allowed = min(job.seconds, max(job.seconds * HURRIED_SHARE, generous))
+        generous = TIMES_THE_SOLUTION * job.usual.get(step.clock, 0)
+        self._allowed = max(job.limit(step), job.seconds * IMPORT_FACTOR if is_import else 0)
+        if job.hurry and step.kind == "test":
+            self._allowed = min(self._allowed, max(job.seconds * HURRIED_SHARE, generous))
         self._stuck_allowed = max(STUCK_CALL_SECONDS, generous)
         self._calls: dict[FrameType, float] = {}
         self._cpu, self._wall = time.thread_time(), waited()
@@ -56,9 +59,9 @@ class Watch:
             used = self._used()
             frames = list(traceback.walk_stack(frame))
             if used > self._allowed:
-                self._on_limit(f"still running at the time limit of {self._allowed:g} s", frames)
-            stuck = (f for f, _ in frames if f.f_code.co_qualname in self._job.stuck)
-            self._calls = {f: self._calls.get(f, used) for f in stuck if is_students(f)}
+                self._on_limit(f"still running at the time limit of {self._allowed:.3g} s", frames)
+            stuck = (f for f, _ in frames if function_of(f) in self._job.stuck)
+            self._calls = {f: self._calls.get(f, used) for f in stuck}
             if any(used - since > self._stuck_allowed for since in self._calls.values()):
                 self._on_limit("stuck again where an earlier test hit its time limit", frames)
         except (RecursionError, MemoryError):

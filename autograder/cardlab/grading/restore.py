@@ -1,0 +1,107 @@
+"""Puts the master's given and test cells back in their places among the student's cells."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from cardkit.code.syntax import binds, defined, statements
+from cardkit.notebook.answers import Cell, is_blank
+from cardlab.grading.prose import Origins
+from cardlab.model import Master, MasterCell
+
+
+def course_cells(master: Master) -> list[Cell]:
+    """The master's cells that are run. Each has its place in the master as its id."""
+    cells = []
+    for index, cell in enumerate(master.cells):
+        if cell.role == "test":
+            role = "hidden" if is_blank(cell.released) else "test"
+            cells.append(Cell(cell.source, name=cell.name, id=str(index), role=role))
+        elif cell.role == "given":
+            cells.append(Cell(cell.source, name=cell.name, id=str(index), role="given"))
+        elif cell.is_code and cell.role in ("answer", "manual"):
+            cells.append(Cell(cell.released, name=cell.name, id=str(index), role="answer"))
+    return cells
+
+
+def restored(master: Master, cells: Sequence[Cell], origins: Origins) -> list[Cell]:
+    """The student's notebook with each given and test cell once, as the master has it."""
+    course = {int(cell.id): cell for cell in course_cells(master) if cell.role != "answer"}
+    order = {id(cell): index for index, cell in enumerate(master.cells)}
+    present = {order[id(origin)] for origin in origins if origin}
+    absent = sorted(course.keys() - present, reverse=True)
+    result: list[Cell] = []
+    for cell, origin in zip(cells, origins, strict=True):
+        if origin is None:
+            if cell.role not in ("test", "hidden"):  # a test that the lab no longer has
+                result.append(cell if cell.role == "practice" else replace(cell, role=""))
+            continue
+        place = order[id(origin)]
+        while absent and absent[-1] < place:
+            result.append(course[absent.pop()])
+        ours = course.pop(place, None)
+        if origin.is_locked and origin.is_code:
+            added = list(_added(cell, origin))
+            parts = [*added, ours] if origin.role == "test" else [ours, *added]
+            result += filter(None, parts)
+        elif origin.role == "given" and same_code(cell.source, origin.released):
+            result += [ours] if ours else []
+        else:
+            result.append(_own(cell, origin))
+        while absent and absent[-1] == place + 1 and course[absent[-1]].role == "given":
+            result.append(course[place := absent.pop()])
+    return result + [course[place] for place in reversed(absent)]
+
+
+def _own(cell: Cell, origin: MasterCell) -> Cell:
+    """A cell that students may change."""
+    if origin.role == "practice" and (origin.is_filled_in or same_code(cell.source, origin.source)):
+        return replace(cell, name="", id="", role="practice")
+    if origin.is_filled_in:
+        return replace(cell, name=origin.name, role="answer" if origin.is_code else "written")
+    return Cell(cell.source, cell.kind)
+
+
+def same_code(first: str, second: str) -> bool:
+    """Whether two cells differ in comments and layout at most."""
+    if first.strip() == second.strip():
+        return True
+    one, other = statements(first), statements(second)
+    try:
+        return is_blank(first) == is_blank(second) and [*map(ast.dump, one)] == [
+            *map(ast.dump, other)
+        ]
+    except RecursionError:
+        return False
+
+
+def _added(cell: Cell, origin: MasterCell) -> Iterator[Cell]:
+    """What the student has defined in a locked cell, less what would override the master's."""
+    if cell.source.strip() == origin.released.strip() or cell.intact:
+        return
+    lines = cell.source.split("\n")
+    for node in statements(cell.source):
+        if binds(node) - defined(origin.source):
+            first = min([node.lineno, *(d.lineno for d in getattr(node, "decorator_list", []))])
+            yield Cell("\n".join(lines[first - 1 : node.end_lineno]))
+
+
+def tests_were_changed(master: Master, cells: Sequence[Cell], origins: Origins) -> bool:
+    """By the student, that is: a cell that is as it was released does not count."""
+    tests = [(c, o) for c, o in zip(cells, origins, strict=True) if o and o.role == "test"]
+    names = [origin.name for _, origin in tests]
+    edited = any(not (c.intact or same_code(c.source, o.released)) for c, o in tests)
+    return edited or sorted(names) != sorted(test.name for test in master.having("test"))
+
+
+def seen_passing(cells: Sequence[Cell], origins: Origins) -> frozenset[str]:
+    """The visible checks whose saved output shows a pass after the answers above them last ran."""
+    passing, last_answer = set(), 0
+    for cell, origin in zip(cells, origins, strict=True):
+        if origin and origin.role == "answer":
+            last_answer = max(last_answer, cell.count)
+        elif origin and origin.role == "test" and not origin.is_hidden:
+            genuine = cell.intact or same_code(cell.source, origin.released)
+            if cell.passed and genuine and cell.count > last_answer:
+                passing.add(origin.name)
+    return frozenset(passing)

@@ -1,0 +1,88 @@
+"""Picks out, by name, the statements of other cells that some code needs."""
+
+import ast
+import builtins
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+
+from cardkit.code.syntax import binds, changes, defined, statements, used
+from cardkit.notebook.answers import Cell
+
+
+@dataclass(frozen=True)
+class Statement:
+    text: str
+    binds: frozenset[str]
+    changes: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Support:
+    """The statements of other cells that an answer needs, to run before and after it."""
+
+    before: tuple[str, ...] = ()
+    after: tuple[str, ...] = ()
+
+
+@lru_cache(maxsize=512)
+def split(source: str) -> tuple[Statement, ...]:
+    found = []
+    for node in statements(source):
+        with suppress(RecursionError):
+            text = ast.unparse(node)
+            found.append(Statement(text, frozenset(binds(node)), frozenset(changes(node))))
+    return tuple(found)
+
+
+def needed(
+    cells: Sequence[Cell], among: Iterable[int], names: Collection[str], known: Collection[str]
+) -> list[tuple[int, str]]:
+    """The statements of the cells `among` that give the names their values: (cell, text).
+
+    Names that are `known`, and Python's own, need none.
+    """
+    pool = [(index, part) for index in among for part in split(cells[index].source)]
+    setters, changers = defaultdict(list), defaultdict(list)
+    for number, (_, part) in enumerate(pool):
+        for name in part.binds:
+            setters[name].append(number)
+        for name in part.changes:
+            changers[name].append(number)
+    chosen: set[int] = set()
+    seen, pending = {*known, *vars(builtins)}, list(names)
+    while pending:
+        if (name := pending.pop()) not in seen:
+            seen.add(name)
+            own = setters.get(name, [])
+            is_module = any(pool[number][1].text.startswith("import ") for number in own)
+            found = own + changers[name] if own and not is_module else own or setters["*"]
+            pending += [word for n in found if n not in chosen for word in used(pool[n][1].text)]
+            chosen.update(found)
+    return [(pool[number][0], pool[number][1].text) for number in sorted(chosen)]
+
+
+def support(
+    cells: Sequence[Cell],
+    answer: int,
+    answers: Collection[int],
+    known: Collection[str] = (),
+    wanted: Collection[str] = (),
+) -> Support:
+    """What the answer at this index needs: from above it, or failing that from below.
+
+    `known` names have a value already; `wanted` ones are needed though the answer may not use them.
+    """
+    others = [i for i, cell in enumerate(cells) if cell.kind == "code" and i not in answers]
+    names = {*used(cells[answer].code), *wanted}
+    known = {*known, *(name for index in answers for name in defined(cells[index].code))}
+    above = [text for _, text in needed(cells, (i for i in others if i < answer), names, known)]
+    names.update(*map(used, above))
+    known.update(*map(defined, above))
+    below = [text for _, text in needed(cells, (i for i in others if i > answer), names, known)]
+    # From the first statement that uses the answer, they must wait for it.
+    mine = defined(cells[answer].code)
+    waiting = next((n for n, text in enumerate(below) if used(text) & mine), len(below))
+    return Support((*above, *below[:waiting]), tuple(below[waiting:]))

@@ -1,0 +1,137 @@
+"""Runs a saved notebook and its visible checks, apart from the names of the open one."""
+
+import random
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, field
+from types import ModuleType
+from typing import Any
+
+from IPython.core.getipython import get_ipython
+from IPython.utils.capture import capture_output
+
+from cardkit import mode
+from cardkit.checking.crashes import of_error
+from cardkit.checking.failures import CheckFailed, Failure
+from cardkit.checking.limits import Stopped, time_limit
+from cardkit.checking.talk import scripted
+from cardkit.code.frames import STUDENTS, remember
+from cardkit.code.running import compiled_cell, execute, run_statement
+from cardkit.notebook.answers import Cell
+from cardkit.notebook.readings import STUDENTS_ROLES, Reading, students_code
+from cardkit.notebook.saved import Saved
+
+SECONDS = 2
+
+_chosen: dict[tuple[Cell, ...], Reading] = {}
+
+
+@dataclass
+class Replay:
+    """How one reading of a notebook fared."""
+
+    reading: Reading
+    checks: list[tuple[Cell, str, Failure | None]] = field(default_factory=list)  # with its title
+    errors: list[tuple[Cell, Failure]] = field(default_factory=list)  # of the student's cells
+
+    @property
+    def passed(self) -> int:
+        return sum(failure is None for _, _, failure in self.checks)
+
+
+def replay(notebook: Saved) -> Replay:
+    """The reading that passes most checks, as the grader would choose it."""
+    tried = []
+    for reading in notebook.readings():
+        tried.append(_run(reading))
+        if tried[-1].passed == len(tried[-1].checks):
+            break
+    best = max(tried, key=lambda one: one.passed)
+    _chosen[notebook.cells] = best.reading
+    return best
+
+
+def chosen_code(notebook: Saved) -> list[Cell]:
+    """The cells that make the student's classes. Only an untidy notebook is run to find them."""
+    reading, *others = notebook.readings()
+    if others:
+        reading = _chosen.get(notebook.cells) or replay(notebook).reading
+    return students_code(reading)
+
+
+def _run(reading: Reading) -> Replay:
+    result = Replay(reading)
+    with _apart() as names:
+        for cell in reading.tested:
+            if cell.role == "test":
+                result.checks.append((cell, *_check(cell.source, names)))
+            elif cell.role == "given":
+                _run_whole(cell.source, names)
+            elif cell.role in STUDENTS_ROLES and (failure := run_cell(cell.source, names)):
+                result.errors.append((cell, failure))
+    return result
+
+
+@contextmanager
+def _apart() -> Iterator[dict[str, Any]]:
+    """New names to run in; all else that running changes is put back afterwards."""
+    module = ModuleType("notebook")
+    state, sources, outer = random.getstate(), mode.sources, sys.modules.get("notebook")
+    mode.sources, sys.modules["notebook"] = [], module  # dataclasses look their module up
+    try:
+        with unseen():
+            yield vars(module)
+    finally:
+        random.setstate(state)
+        mode.sources = sources
+        del sys.modules["notebook"]
+        sys.modules.update({"notebook": outer} if outer else {})
+
+
+@contextmanager
+def unseen() -> Iterator[None]:
+    """Within this block nothing is shown, played, asked or saved."""
+    before, mode.current = mode.current, mode.PROGRESS
+    try:
+        with capture_output() if get_ipython() else nullcontext(), scripted():
+            yield
+    finally:
+        mode.current = before
+
+
+def run_cell(source: str, names: dict[str, Any]) -> Failure | None:
+    """Run each statement of a student's cell, within a time limit. Returns the first error."""
+    filename = remember(source, STUDENTS)
+    mode.sources.append(source)
+    try:
+        count = len(compiled_cell(source, filename))
+    except SyntaxError as error:
+        return of_error(error, names, source)
+    first = None
+    for number in range(count):
+        try:
+            with scripted(), time_limit(SECONDS):
+                run_statement(source, filename, number, names)
+        except (Exception, SystemExit, Stopped) as error:
+            first = first or of_error(error, names, source)
+    return first
+
+
+def _run_whole(source: str, names: dict[str, Any]) -> Failure | None:
+    try:
+        for code in compiled_cell(source, remember(source, "course")):
+            execute(code, names)
+    except CheckFailed as failed:
+        return failed.failure
+    except Exception as error:
+        return of_error(error, names)
+    return None
+
+
+def _check(source: str, names: dict[str, Any]) -> tuple[str, Failure | None]:
+    """A check's title and failure. A plain test's title is its first line."""
+    with scripted() as talk:
+        failure = _run_whole(source, names)
+    title = failure.title if failure else talk.printed.strip().removeprefix("✓ ")
+    return title or source.split("\n")[0].lstrip("# "), failure

@@ -1,0 +1,25 @@
+from contextlib import ExitStack
+from functools import cache
+
+import pytest
+
+from cardlab.grading.engine import Grader
+from cardlab.settings import Grading, Settings
+from courses import ROOT
+from untidy import real_lab
+
+
+@pytest.fixture(scope="session")
+def graded():
+    """Grades a Sample or a hand-in of a real lab. Slips are mended only if `slip_percent` says so."""
+    with ExitStack() as stack:
+
+        @cache
+        def grader(lab, **rules):
+            settings = Settings(grading=Grading(**rules))
+            return stack.enter_context(Grader(real_lab(lab), settings, {}, ROOT, jobs=1))
+
+        def grade(sample, hand_in=None, **rules):
+            return grader(sample.lab.name, **rules).grade("sample", hand_in or sample.hand_in())
+
+        yield grade
