@@ -4,8 +4,9 @@ import sys
 from collections.abc import Mapping, Sequence
 
 from cardkit import mode
+from cardkit.checking import style
 from cardkit.checking.failures import Failure
-from cardkit.code.syntax import snake_case
+from cardkit.code.syntax import parse, snake_case
 from cardkit.notebook import saved
 from cardkit.notebook.replay import chosen_code, run_cell, unseen
 
@@ -48,7 +49,12 @@ def ready(*wanted: str) -> bool:
     if not mode.current.watched:
         return False
     names = sys._getframe(1).f_globals
-    missing = [name for name in wanted if name not in names]
+    missing = [name for name in wanted if name not in names or _is_skeleton(name)]
     if missing:
         print(f"○ not started: this cell is waiting for your {', '.join(missing)}.")
     return not missing
+
+
+def _is_skeleton(name: str) -> bool:
+    source = style.source_of(name)
+    return bool(source and style.is_hollow(parse(source), name))
