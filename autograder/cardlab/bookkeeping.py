@@ -1,11 +1,16 @@
 """The small files that nbgrader's exchange or `cardlab collect` puts beside a hand-in."""
 
 from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
+from pydantic import TypeAdapter
+
+from cardlab.course import Course
+from cardlab.errors import CardlabError
+
 BOOKKEEPING = ("timestamp.txt", "submission_secret.txt", "late.txt", "refused.txt")
-
-
 TIMESTAMP, SECRET, LATE, REFUSED = BOOKKEEPING
 
 
@@ -20,3 +25,29 @@ def bookkeeping(folder: Path) -> dict[str, bytes]:
                 with open(folder / name, "rb") as file:
                     found[name] = file.read(1000)
     return found
+
+
+@dataclass(frozen=True)
+class Listed:
+    """What the LMS says of a hand-in beyond its time."""
+
+    due: datetime | None = None  # the student's own
+    draft: bool = False
+    untimed: str = ""  # why there is no time
+    undated: str = ""  # why the student's own due date is not known
+
+
+LISTED = TypeAdapter(Listed)
+
+
+def listed_file(course: Course, lab: str, student: str) -> Path:
+    """Not in submitted/, where a student could put one through the exchange."""
+    return course.folder("attempts", student, lab) / "listed.json"
+
+
+def listed(course: Course, lab: str, student: str) -> Listed:
+    path = listed_file(course, lab, student)
+    try:
+        return LISTED.validate_json(path.read_bytes()) if path.exists() else Listed()
+    except ValueError:
+        raise CardlabError(f"{path} is damaged; delete it, and collect {lab} again.") from None

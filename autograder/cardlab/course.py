@@ -1,20 +1,25 @@
 """A course folder: finding one, and making one."""
 
+import math
+import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from fnmatch import fnmatch
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
 from cardlab.errors import CardlabError
-from cardlab.files import CLUTTER, contents
-from cardlab.settings import Settings, read_settings
+from cardlab.files import CLUTTER, listing
+from cardlab.settings import LabDates, Settings, read_settings
 
 PACKAGE = Path(__file__).resolve().parent
 TEMPLATE_PARTS = ("course.toml", "nbgrader_config.py", "source", "lessons", "autograder/specimens")
+NBGRADER_IGNORES = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback"]  # by default
 PRIVATE = """\
 /gradebook.db*
 /.cardlab*
@@ -80,6 +85,17 @@ class Course:
         """A student's folder in submitted/, autograded/ or feedback/."""
         return self.root / step / student / lab
 
+    def option(self, name: str, default: Any) -> Any:
+        """One of nbgrader's settings, such as "Exchange.timezone"."""
+        section, key = name.split(".")
+        found = self._nbgrader[section].get(key, default)
+        # A line such as `c.CourseDirectory.ignore.append("key.csv")` builds on the default.
+        return found.get_value(default) if hasattr(found, "get_value") else found
+
+    @cached_property
+    def _nbgrader(self) -> Any:
+        return nbgrader_config(self)
+
     @contextmanager
     def locked(self, wait: float = 2) -> Iterator[None]:
         """Keep other commands from changing the course meanwhile."""
@@ -103,38 +119,93 @@ def template() -> Path:
 
 def init(target: Path) -> Course:
     """Copy the course that comes with cardlab into a folder, overwriting nothing."""
-    if target.exists() and not target.is_dir():
-        raise CardlabError(f"{target} is a file; name a new or empty folder.")
-    if clash := next((part for part in TEMPLATE_PARTS if (target / part).exists()), None):
-        raise CardlabError(
-            f"{target / clash} exists already, and init never overwrites; name a new folder."
-        )
-    target.mkdir(parents=True, exist_ok=True)
-    ignore = shutil.ignore_patterns(*CLUTTER, "cardkit")
-    for part in TEMPLATE_PARTS:
-        if (template() / part).is_dir():
-            shutil.copytree(template() / part, target / part, ignore=ignore)
-        else:
-            shutil.copyfile(template() / part, target / part)
+    copy_parts(TEMPLATE_PARTS, target)
     if not (target / ".gitignore").exists():
         (target / ".gitignore").write_text(PRIVATE, encoding="utf-8")
     return Course.find(target)
 
 
+def copy_parts(parts: Sequence[str], target: Path) -> None:
+    """Copy files and folders of the course that comes with cardlab: all, or none."""
+    if target.exists() and not target.is_dir():
+        raise CardlabError(f"{target} is a file; name a new or empty folder.")
+    if clash := next((part for part in parts if (target / part).exists()), None):
+        raise CardlabError(
+            f"{target / clash} exists already, and init never overwrites; "
+            "name a new folder, or add a lab that the course lacks with --lab NAME."
+        )
+    for part in parts:
+        (target / part).parent.mkdir(parents=True, exist_ok=True)
+        if (template() / part).is_dir():
+            ignore = shutil.ignore_patterns(*CLUTTER, "cardkit")
+            shutil.copytree(template() / part, target / part, ignore=ignore)
+        else:
+            shutil.copyfile(template() / part, target / part)
+
+
+def lab_notebooks(course: Course, name: str) -> list[Path]:
+    """A lab's notebooks in source/, without those that nbgrader's configuration withholds."""
+    paths = sorted((course.root / "source" / name).glob("[!.]*.ipynb"))
+    if wanted := [p for p in paths if _included(course, p.name) and not _ignored(course, p.name)]:
+        return wanted
+    raise CardlabError(
+        f"nbgrader_config.py withholds every notebook of source/{name}/; "
+        "change CourseDirectory.ignore or include, or move that folder out of source/."
+    )
+
+
 def lab_files(course: Course, name: str) -> dict[str, bytes]:
-    """The files that go with a lab's notebooks, such as data."""
-    found = contents(course.root / "source" / name)
-    return {file: data for file, data in found.items() if not file.endswith(".ipynb")}
+    """The files that lie beside a lab's notebooks in grading. Students may not get them all."""
+    folder = course.root / "source" / name
+    wanted = (f for f in listing(folder) if not (f.endswith(".ipynb") or _ignored(course, f)))
+    return {file: (folder / file).read_bytes() for file in wanted}
+
+
+def released_files(course: Course, name: str) -> dict[str, bytes]:
+    """Those of `lab_files` that students get."""
+    hidden = course.settings.labs.get(name, LabDates()).hidden_files
+    for pattern in hidden:
+        if not any(_matches(file, [pattern]) for file in listing(course.root / "source" / name)):
+            raise CardlabError(
+                f"course.toml hides {pattern!r}, but no file in source/{name}/ has such a name; "
+                "check hidden_files."
+            )
+    most = 1000 * course.option("CourseDirectory.max_file_size", 100_000) or math.inf
+    return {
+        file: data
+        for file, data in lab_files(course, name).items()
+        if _included(course, file) and len(data) <= most and not _matches(file, hidden)
+    }
+
+
+def _ignored(course: Course, file: str) -> bool:
+    return _matches(file, course.option("CourseDirectory.ignore", NBGRADER_IGNORES))
+
+
+def _included(course: Course, file: str) -> bool:
+    patterns = course.option("CourseDirectory.include", ["*"])
+    return not patterns or _matches(Path(file).name, patterns)
+
+
+def _matches(file: str, patterns: list[str]) -> bool:
+    """Whether a pattern fits the file or a folder above it, by name or by path."""
+    parts = file.split("/")
+    names = [*parts, *("/".join(parts[: n + 1]) for n in range(len(parts)))]
+    return any(fnmatch(name, pattern.strip("/")) for name in names for pattern in patterns)
 
 
 def nbgrader_config(course: Course) -> Any:
+    """The course's nbgrader_config.py, on top of any in Jupyter's folders, as nbgrader reads it."""
+    from jupyter_core.paths import jupyter_config_path
     from traitlets.config import Config, PyFileConfigLoader
 
     config = Config()
-    if (course.root / "nbgrader_config.py").exists():
-        try:
-            config = PyFileConfigLoader("nbgrader_config.py", str(course.root)).load_config()
-        except Exception as error:
-            raise CardlabError(f"nbgrader_config.py does not run ({error}); mend it.") from None
+    for folder in [*map(Path, reversed(jupyter_config_path())), course.root]:
+        if os.path.isfile(path := folder / "nbgrader_config.py"):
+            try:
+                config.merge(PyFileConfigLoader(path.name, str(folder)).load_config())
+            except Exception as error:
+                name = path.name if folder == course.root else path
+                raise CardlabError(f"{name} does not run ({error}); mend it.") from None
     config.CourseDirectory.root = str(course.root)
     return config

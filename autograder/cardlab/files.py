@@ -29,22 +29,28 @@ def write(path: Path, content: str | bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
-def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Make a generated folder hold these files and no others."""
+def write_folder(
+    folder: Path, files: Mapping[str, bytes], ours: Iterable[str] | None = None
+) -> None:
+    """Write these files, and remove the others among `ours`, which is by default all."""
     for name, data in files.items():
         write(folder / name, data)
-    for name in contents(folder).keys() - files.keys():
-        (folder / name).unlink()
+    for name in set(listing(folder) if ours is None else ours) - files.keys():
+        (folder / name).unlink(missing_ok=True)
 
 
 def contents(folder: Path) -> dict[str, bytes]:
+    return {name: (folder / name).read_bytes() for name in listing(folder)}
+
+
+def listing(folder: Path) -> list[str]:
     """The files in one of the instructor's folders, by relative path, without clutter."""
-    paths = {p.relative_to(folder): p for p in sorted(folder.rglob("*")) if p.is_file()}
-    return {
-        name.as_posix(): path.read_bytes()
-        for name, path in paths.items()
+    names = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
+    return [
+        name.as_posix()
+        for name in names
         if not any(fnmatch(part, pattern) for part in name.parts for pattern in CLUTTER)
-    }
+    ]
 
 
 def check_zip_name(target: Path, example: str) -> None:

@@ -9,7 +9,8 @@ import sqlite3
 from cardlab.course import Course
 from cardlab.fingerprints import engine
 from cardlab.gradebook import backups
-from cardlab.gradebook.db import LAB, course_id, row_id
+from cardlab.gradebook.db import LAB, course_id, row_id, value
+from cardlab.gradebook.moves import follow_cells
 from cardlab.model import Lab, Master
 
 KINDS = {"GradeCell": "grade_cells", "SolutionCell": "solution_cells", "TaskCell": "task_cells"}
@@ -21,24 +22,42 @@ def store_lab(db: sqlite3.Connection, course: Course, lab: Lab) -> None:
     with db:
         owner = row_id(db, "course", {"id": course_id(course)})
         assignment = row_id(db, "assignment", {"name": lab.name}, course_id=owner)
-        names = {master.name for master in lab.masters}
-        old = db.execute("SELECT id, name FROM notebook WHERE assignment_id = ?", [assignment])
-        for notebook, name in old.fetchall():
-            if name not in names:
-                _store_cells(db, notebook, Master(name, (), {}))
-                db.execute("DELETE FROM submitted_notebook WHERE notebook_id = ?", [notebook])
-                db.execute("DELETE FROM notebook WHERE id = ?", [notebook])
         for master in lab.masters:
-            notebook = row_id(db, "notebook", {"name": master.name, "assignment_id": assignment})
+            row_id(db, "notebook", {"name": master.name, "assignment_id": assignment})
+        query = "SELECT name, id FROM notebook WHERE assignment_id = ?"
+        notebooks = dict(db.execute(query, [assignment]))
+        query = "SELECT id FROM submitted_assignment WHERE assignment_id = ?"
+        submissions = [submission for (submission,) in db.execute(query, [assignment])]
+        for submission in submissions:
+            complete(db, submission)
+        follow_cells(db, lab, assignment, notebooks)
+        for master in lab.masters:
+            notebook = notebooks.pop(master.name)
             kernel = json.dumps(master.metadata.get("kernelspec", {}))
             db.execute("UPDATE notebook SET kernelspec = ? WHERE id = ?", [kernel, notebook])
             _store_cells(db, notebook, master)
-        query = "SELECT id FROM submitted_assignment WHERE assignment_id = ?"
-        for (submission,) in db.execute(query, [assignment]).fetchall():
+        for name, removed in notebooks.items():
+            _remove_notebook(db, removed, name, heir=notebook)
+        for submission in submissions:
             complete(db, submission)
         row = [lab.name, engine(), LAB.dump_json(lab).decode()]
         db.execute("INSERT OR REPLACE INTO cardlab_lab VALUES (?, ?, ?)", row)
     backups.renew(course, db)  # or marks that were shelved just now would count as vanished
+
+
+def _remove_notebook(db: sqlite3.Connection, notebook: str, name: str, heir: str) -> None:
+    """Its marks go on the shelf, and its share of any late penalty to another notebook."""
+    _store_cells(db, notebook, Master(name, (), {}))
+    query = """SELECT late_submission_penalty, ?, assignment_id FROM submitted_notebook
+        WHERE notebook_id = ? AND late_submission_penalty"""
+    db.executemany(
+        """UPDATE submitted_notebook
+        SET late_submission_penalty = coalesce(late_submission_penalty, 0) + ?
+        WHERE notebook_id = ? AND assignment_id = ?""",
+        db.execute(query, [heir, notebook]).fetchall(),
+    )
+    db.execute("DELETE FROM submitted_notebook WHERE notebook_id = ?", [notebook])
+    db.execute("DELETE FROM notebook WHERE id = ?", [notebook])
 
 
 def _store_cells(db: sqlite3.Connection, notebook: str, master: Master) -> None:
@@ -54,6 +73,14 @@ def _store_cells(db: sqlite3.Connection, notebook: str, master: Master) -> None:
         row_id(db, "source_cell", key, cell_type=cell_type, locked=locked, **source)
         for kind in (kind for kind, flag in FLAGS.items() if grading.get(flag)):
             kept.add(base := row_id(db, "base_cell", key | {"type": kind}))
+            query = f"SELECT 1 FROM {KINDS[kind]} WHERE id = ? AND max_score = ?"
+            if kind != "SolutionCell" and not value(db, query, base, cell.points):
+                # The maximum changed, so a mark has to be given again, unless it cannot count.
+                db.execute(
+                    """UPDATE grade SET needs_manual_grade = ?
+                    WHERE cell_id = ? AND manual_score IS NOT NULL""",
+                    [cell.points > 0, base],
+                )
             db.execute(f"DELETE FROM {KINDS[kind]} WHERE id = ?", [base])
             scored = {"max_score": cell.points, "cell_type": cell_type}
             row_id(db, KINDS[kind], {"id": base}, **({} if kind == "SolutionCell" else scored))

@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from pydantic import TypeAdapter, ValidationError
 
-from cardlab.course import Course, nbgrader_config
+from cardlab.course import Course
 from cardlab.errors import CardlabError
 from cardlab.gradebook import backups
 from cardlab.model import Lab, Result
@@ -27,9 +27,21 @@ CREATE TABLE IF NOT EXISTS cardlab_shelf (
 -- The ids that an LMS has for a student, and who is on each lab's roster.
 CREATE TABLE IF NOT EXISTS cardlab_key (key TEXT PRIMARY KEY, student TEXT);
 CREATE TABLE IF NOT EXISTS cardlab_roster (lab TEXT, student TEXT);
+-- Who belongs to a group that handed in as one. The group has a student id of its own.
+CREATE TABLE IF NOT EXISTS cardlab_member (
+    lab TEXT, student TEXT, team TEXT, PRIMARY KEY (lab, student));
 -- Reasons for attention that an instructor has settled, for one version of a hand-in.
 CREATE TABLE IF NOT EXISTS cardlab_accepted (
     lab TEXT, student TEXT, hand_in TEXT, reason TEXT, PRIMARY KEY (lab, student, hand_in, reason));
+-- The time and late penalty that we last wrote into nbgrader's tables, and the penalty that
+-- someone else had put there. Where version 0.1 graded, all that stands there is ours.
+CREATE TABLE IF NOT EXISTS cardlab_late AS
+    SELECT s.id AS submission, s.timestamp AS time, 0.0 AS theirs,
+        (SELECT total(late_submission_penalty) FROM submitted_notebook WHERE assignment_id = s.id)
+        AS written
+    FROM cardlab_result r JOIN assignment a ON a.name = r.lab
+    JOIN submitted_assignment s ON (s.assignment_id, s.student_id) = (a.id, r.student);
+CREATE UNIQUE INDEX IF NOT EXISTS cardlab_lates ON cardlab_late (submission);
 -- Marking: the reasons for a manual score, a guide's items as changed while marking, every change,
 -- and which answer each open page shows.
 CREATE TABLE IF NOT EXISTS cardlab_reason (
@@ -100,7 +112,7 @@ def _create(course: Course, path: Path) -> None:
 
 
 def course_id(course: Course) -> str:
-    return str(nbgrader_config(course).CourseDirectory.get("course_id") or "default_course")
+    return str(course.option("CourseDirectory.course_id", "") or "default_course")
 
 
 def value(db: sqlite3.Connection, query: str, *arguments: object) -> Any:

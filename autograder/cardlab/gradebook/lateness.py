@@ -1,44 +1,112 @@
-"""How late a hand-in is, and what that costs, by course.toml."""
+"""How late a hand-in is, and what that costs. course.toml goes before all other sources."""
 
 import math
 import re
+from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from cardlab.bookkeeping import LATE, TIMESTAMP, bookkeeping
+from cardlab.bookkeeping import LATE, TIMESTAMP, Listed, bookkeeping
+from cardlab.course import Course
 from cardlab.model import Lateness
 from cardlab.settings import LabDates, Settings
 from cardlab.text import count, decode, points
 
 
-def lateness(settings: Settings, lab: str, student: str, folder: Path) -> Lateness:
-    dates, policy = settings.labs.get(lab, LabDates()), settings.for_lab(lab).late
+@dataclass(frozen=True)
+class Recorded:
+    """What nbgrader and the LMS hold on one hand-in."""
+
+    due: datetime | None = None
+    extension: timedelta = timedelta()
+    handed_in: datetime | None = None
+    penalty: float = 0  # in points
+    plugin: str = ""  # nbgrader's own rule: "zero", or "custom" for an instructor's class
+    zones: tuple[str, ...] = ()  # that an abbreviation in timestamp.txt may stand for
+    listed: Listed = Listed()
+
+
+def lateness(
+    settings: Settings,
+    lab: str,
+    student: str,
+    folder: Path,
+    recorded: Recorded | None = None,
+    earned: float = 0,
+) -> Lateness:
+    recorded, dates = recorded or Recorded(), settings.labs.get(lab, LabDates())
     files = bookkeeping(folder)
-    when = read_timestamp(decode(files.get(TIMESTAMP, b"")))
+    when, untimed = _time(files, recorded)
     if student in dates.handed_in:
         when = moment(settings, dates.handed_in[student])
-    due = dates.extensions.get(student, dates.due)
-    if when is None or due is None:
-        sentence = "The LMS marked it late." if LATE in files else ""
-        doubtful = LATE in files or TIMESTAMP in files
-        if due and doubtful and policy.percent_per_day and policy.max_percent:
-            cause = (
-                "the LMS marked it late but gave no time"
-                if sentence
-                else f"its {TIMESTAMP} is unreadable"
-            )
-            cure = f"add the time to handed_in under [labs.{lab}] in course.toml"
-            return Lateness(sentence=sentence, unknown=f"{cause}; {cure}")
-        return Lateness(when, sentence=sentence)
-    overdue = when - moment(settings, due)
-    if overdue.total_seconds() <= policy.grace_minutes * 60:
+    due = due_date(settings, lab, student, recorded)
+    policy = settings.for_lab(lab).late
+    overdue = when - due if when and due else None
+    on_time = overdue is not None and overdue <= timedelta(minutes=policy.grace_minutes)
+    dated_here = dates.due or student in dates.extensions or student in dates.handed_in
+    own_policy = due is not None and has_policy(settings, lab)
+    table = f"under [labs.{lab}] in course.toml"
+
+    if recorded.penalty and not own_policy and not (on_time and dated_here):
+        late = recorded_lateness(when, recorded, earned)
+        conflict = (
+            "the gradebook has a late penalty, but by its dates the hand-in was on time; "
+            f"accept the penalty, or lift it by giving the due date {table}"
+        )
+        return replace(late, unknown=conflict if on_time else "")
+    if on_time:
         return Lateness(when)
+    costs = policy.percent_per_day and policy.max_percent if own_policy else due and recorded.plugin
+    if overdue is None:
+        sentence = "The LMS marked it late." if LATE in files else ""
+        cure = f"add the time to handed_in {table}"
+        unknown = f"{untimed}; {cure}" if costs and untimed and not when else ""
+        return Lateness(when, sentence=sentence, unknown=unknown)
     days = math.ceil(overdue / timedelta(days=1))
-    percent = min(days * policy.percent_per_day, policy.max_percent)
+    percent, unknown = min(days * policy.percent_per_day, policy.max_percent), ""
+    if costs and recorded.listed.undated and student not in dates.extensions:
+        percent, unknown = 0, f"{recorded.listed.undated}; add the date to extensions {table}"
+    elif costs and not own_policy and recorded.plugin == "zero":
+        percent = 100
+    elif costs and not own_policy:
+        unknown = (
+            "it is late, and cardlab does not run nbgrader's plugin; set [late] in course.toml"
+        )
     cost = f": {points(percent)}% off" if percent else ""
-    return Lateness(when, percent, f"Handed in {count(days, 'day')} late{cost}.")
+    return Lateness(when, percent, f"Handed in {count(days, 'day')} late{cost}.", unknown)
+
+
+def recorded_lateness(when: datetime | None, recorded: Recorded, earned: float) -> Lateness:
+    percent = 100 * recorded.penalty / max(earned, recorded.penalty)
+    return Lateness(when, percent, f"Late penalty: {points(recorded.penalty)}.")
+
+
+def has_policy(settings: Settings, lab: str) -> bool:
+    """Whether course.toml sets a penalty, or says for this very lab that there is none."""
+    own = settings.labs.get(lab, LabDates()).late.model_fields_set - {"grace_minutes"}
+    return bool(own or settings.late.percent_per_day)
+
+
+def due_date(settings: Settings, lab: str, student: str, recorded: Recorded) -> datetime | None:
+    """This student's. An extension from elsewhere never makes it earlier."""
+    dates = settings.labs.get(lab, LabDates())
+    if student in dates.extensions:
+        return moment(settings, dates.extensions[student])
+    usual = moment(settings, dates.due) if dates.due else recorded.due
+    own = recorded.listed.due and moment(settings, recorded.listed.due)
+    return max(filter(None, [usual and usual + recorded.extension, own]), default=None)
+
+
+def _time(files: dict[str, bytes], recorded: Recorded) -> tuple[datetime | None, str]:
+    """The time of handing in, and the cause for doubt if there is none."""
+    cause = "the LMS marked it late but gave no time" if LATE in files else ""
+    if TIMESTAMP not in files:
+        return recorded.handed_in, cause or recorded.listed.untimed
+    when = read_timestamp(decode(files[TIMESTAMP]), recorded.zones)
+    return when, cause or f"its {TIMESTAMP} is unreadable"
 
 
 def moment(settings: Settings, when: date | datetime) -> datetime:
@@ -48,11 +116,21 @@ def moment(settings: Settings, when: date | datetime) -> datetime:
     return when.replace(tzinfo=when.tzinfo or ZoneInfo(settings.time_zone)).astimezone(UTC)
 
 
-def read_timestamp(text: str) -> datetime | None:
-    """nbgrader's form: a time, then a zone's name or offset, or nothing for UTC."""
+def zones(course: Course) -> tuple[str, str]:
+    """The zones that settle what an abbreviation such as IST means here."""
+    return course.option("Exchange.timezone", "UTC"), course.settings.time_zone
+
+
+def read_timestamp(text: str, zones: Iterable[str] = ()) -> datetime | None:
+    """nbgrader's form: a time, then a zone's name, abbreviation or offset, or nothing for UTC."""
     named = re.fullmatch(r"(.+) ([A-Za-z][\w/]+)", text.strip())
-    with suppress(ValueError, KeyError, OSError, OverflowError):
-        when = datetime.fromisoformat(named[1] if named else text.strip())
-        zone = when.tzinfo or ZoneInfo(named[2] if named else "UTC")
-        return when.replace(tzinfo=zone).astimezone(UTC)
+    name = named[2] if named else "UTC"
+    for zone in (*zones, name):
+        with suppress(ValueError, KeyError, OSError, OverflowError):
+            when = datetime.fromisoformat(named[1] if named else text.strip())
+            # When the clocks go back an hour comes twice, under two abbreviations.
+            for fold in (0, 1):
+                local = when.replace(tzinfo=when.tzinfo or ZoneInfo(zone), fold=fold)
+                if when.tzinfo or name in (zone, local.tzname()):
+                    return local.astimezone(UTC)
     return None

@@ -4,22 +4,26 @@ import sqlite3
 
 from cardlab import files
 from cardlab.bookkeeping import SECRET, TIMESTAMP, bookkeeping
-from cardlab.course import Course, lab_files
+from cardlab.course import Course, released_files
 from cardlab.fingerprints import engine
 from cardlab.gradebook.assignments import complete, rows
-from cardlab.gradebook.db import RESULT, row_id, stored_result, submission_id, value
+from cardlab.gradebook.db import RESULT, row_id, value
+from cardlab.gradebook.earlier import Earlier, earlier, with_lost_answers
+from cardlab.gradebook.late_records import store_lateness
 from cardlab.gradebook.standing import accepted, standing
-from cardlab.grading.read import read_folder
 from cardlab.model import Lab, Result, Standing
 from cardlab.views.autograded import autograded
 from cardlab.views.feedback import pages
+
+CARRIED = (TIMESTAMP, SECRET)  # nbgrader's exchange needs these beside the feedback
 
 
 def record(db: sqlite3.Connection, course: Course, lab: Lab, result: Result) -> Standing:
     """Store a new result, in one transaction."""
     student = result.student
     with db:
-        before = _earlier_answers(db, course, lab, student)
+        before = earlier(db, course, lab, result)
+        result = with_lost_answers(course, lab, result, before)
         row_id(db, "student", {"id": student})
         assignment = value(db, "SELECT id FROM assignment WHERE name = ?", lab.name)
         key = {"assignment_id": assignment, "student_id": student}
@@ -27,10 +31,7 @@ def record(db: sqlite3.Connection, course: Course, lab: Lab, result: Result) -> 
         _store_grades(db, submission, lab, result, before)
         row = [lab.name, student, engine(), RESULT.dump_json(result).decode()]
         db.execute("INSERT OR REPLACE INTO cardlab_result VALUES (?, ?, ?, ?, '')", row)
-        folder = course.folder("autograded", student, lab.name)
-        notebooks = zip(lab.masters, result.notebooks, strict=True)
-        graded = {f"{master.name}.ipynb": autograded(master, own) for master, own in notebooks}
-        files.write_folder(folder, lab_files(course, lab.name) | graded)
+        _write_notebooks(course, lab, result, before)
         return _publish(db, course, lab, result)
 
 
@@ -40,22 +41,22 @@ def refresh_student(db: sqlite3.Connection, course: Course, lab: Lab, result: Re
         return _publish(db, course, lab, result)
 
 
-def _earlier_answers(
-    db: sqlite3.Connection, course: Course, lab: Lab, student: str
-) -> dict[str, dict[str, str]]:
-    """The answers that any manual marks were given for, by notebook and grade_id."""
-    if result := stored_result(db, lab.name, student)[0]:
-        return {notebook.name: notebook.answers for notebook in result.notebooks}
-    by_stock = read_folder(course.folder("autograded", student, lab.name)).notebooks
-    return {n.file.removesuffix(".ipynb"): {c.name: c.source for c in n.cells} for n in by_stock}
+def _write_notebooks(course: Course, lab: Lab, result: Result, before: Earlier) -> None:
+    """Files that an instructor has put in a student's folders stay there."""
+    notebooks = zip(lab.masters, result.notebooks, strict=True)
+    graded = {f"{master.name}.ipynb": autograded(master, own) for master, own in notebooks}
+    # Stock nbgrader would copy any other file from here into the student's feedback.
+    beside = released_files(course, lab.name)
+    ours = files.listing(course.root / "source" / lab.name)
+    ours += [f"{name}.ipynb" for name in before.notebooks]
+    files.write_folder(course.folder("autograded", result.student, lab.name), beside | graded, ours)
+    for name in set(before.notebooks) - {master.name for master in lab.masters}:
+        page = course.folder("feedback", result.student, lab.name) / f"{name}.html"
+        page.unlink(missing_ok=True)
 
 
 def _store_grades(
-    db: sqlite3.Connection,
-    submission: str,
-    lab: Lab,
-    result: Result,
-    before: dict[str, dict[str, str]],
+    db: sqlite3.Connection, submission: str, lab: Lab, result: Result, before: Earlier
 ) -> None:
     grades, comments = rows(db, "grade", submission), rows(db, "comment", submission)
     settled = accepted(db, lab, result)
@@ -67,11 +68,10 @@ def _store_grades(
                 for c in master.having("test", "manual")
                 if not notebook.answers.get(c.name)
             }
-        old = before.get(master.name, {})
         filled = [cell for cell in master.cells if cell.is_filled_in and cell.role != "practice"]
         new = notebook.answers
         changed = {
-            c.name for c in filled if old.get(c.name, "").strip() != new.get(c.name, "").strip()
+            c.name for c in filled if before.answer(master, c) != new.get(c.name, "").strip()
         }
         code_changed = any(cell.is_code for cell in filled if cell.name in changed)
         for cell in filled:
@@ -84,6 +84,8 @@ def _store_grades(
             row, score = grades[master.name, cell.name], scores.get(cell.name)
             if row["manual_score"] is None:
                 waiting = score is None
+            elif not cell.points:
+                waiting = False
             elif cell.is_filled_in:
                 waiting = row["needs_manual_grade"] or cell.name in changed
             else:  # a test or task is about the answers around it
@@ -99,30 +101,16 @@ def _publish(db: sqlite3.Connection, course: Course, lab: Lab, result: Result) -
     now = standing(db, course, lab, student, result, stale=False)
     folder = course.folder("feedback", student, lab.name)
     kept = bookkeeping(course.folder("submitted", student, lab.name))
-    carried = {name: kept[name] for name in (TIMESTAMP, SECRET) if name in kept}
-    shown = files.digest([engine(), repr((now.name, now.marks, now.late, now.attention, carried))])
+    carried = {name: kept[name] for name in CARRIED if name in kept}
+    lessons_url = course.settings.lessons_url
+    state = (now.name, now.marks, now.late, now.attention, carried, lessons_url)
+    shown = files.digest([engine(), repr(state)])
     where = "WHERE lab = ? AND student = ?"
     last = value(db, f"SELECT shown FROM cardlab_result {where}", lab.name, student)
     names = ["index", *(master.name for master in lab.masters)]
     if shown != last or not all((folder / f"{name}.html").exists() for name in names):
-        files.write_folder(folder, pages(lab, now) | carried)
-        for name, data in carried.items():
-            files.write(course.folder("autograded", student, lab.name) / name, data)
-        _store_lateness(db, submission_id(db, lab.name, student) or "", now)
+        files.write_folder(folder, pages(lab, now, lessons_url) | carried, CARRIED)
+        files.write_folder(course.folder("autograded", student, lab.name), carried, CARRIED)
         db.execute(f"UPDATE cardlab_result SET shown = ? {where}", [shown, lab.name, student])
+    store_lateness(db, course, lab.name, now)
     return now
-
-
-def _store_lateness(db: sqlite3.Connection, submission: str, now: Standing) -> None:
-    """Share the penalty among the notebooks, so that nbgrader's own export has the same total."""
-    when = now.late.handed_in
-    stamp = when and when.strftime("%Y-%m-%d %H:%M:%S.%f")
-    db.execute("UPDATE submitted_assignment SET timestamp = ? WHERE id = ?", [stamp, submission])
-    earned = sum(mark.score or 0 for mark in now.marks.values())
-    query = """SELECT s.id, n.name FROM submitted_notebook s JOIN notebook n ON n.id = s.notebook_id
-        WHERE s.assignment_id = ?"""
-    for row, name in db.execute(query, [submission]).fetchall():
-        own = sum(mark.score or 0 for key, mark in now.marks.items() if key[0] == name)
-        share = now.penalty * own / earned if now.penalty else None
-        update = "UPDATE submitted_notebook SET late_submission_penalty = ? WHERE id = ?"
-        db.execute(update, [share, row])

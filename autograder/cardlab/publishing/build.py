@@ -1,15 +1,25 @@
 """Proves each lab, then writes release/ and solutions/."""
 
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
 from cardlab import files
 from cardlab.authoring.masters import compile_lab
 from cardlab.authoring.notebooks import filled_in, solution
 from cardlab.authoring.program import program
-from cardlab.course import Course, lab_files
+from cardlab.course import Course, released_files
 from cardlab.errors import CardlabError
 from cardlab.gradebook.assignments import store_lab
-from cardlab.gradebook.db import open_gradebook
+from cardlab.gradebook.db import open_gradebook, stored_lab
 from cardlab.grading.prove import verify
 from cardlab.model import Lab
+
+Digests = dict[str, str]  # by file name
+WRITTEN = ".cardlab-built.json"  # what build wrote in each folder, and so may remove
+LIST = TypeAdapter(dict[str, Digests])
 
 
 def compiled_labs(course: Course, name: str | None) -> list[Lab]:
@@ -22,29 +32,37 @@ def compiled_labs(course: Course, name: str | None) -> list[Lab]:
 
 def check_built(course: Course, labs: list[Lab]) -> None:
     """Refuse if release/ or solutions/ is out of date."""
+    written = _written(course)
     stale = [
         folder
         for lab in labs
         for folder, made in generated(course, lab).items()
-        if _differs(files.contents(course.root / folder), made)
+        if _changes(course, folder, made, written.get(folder, {}))
     ]
     if stale:
         raise CardlabError(f"Out of date: {', '.join(stale)}; run `cardlab build`.")
 
 
-def build_labs(course: Course, labs: list[Lab]) -> None:
-    """Nothing is written unless every one of the labs is sound."""
+def build_labs(course: Course, labs: list[Lab]) -> list[str]:
+    """Nothing is written unless every one of the labs is sound. Returns warnings."""
+    made = [generated(course, lab) for lab in labs]
+    warnings: list[str] = []
     for lab in labs:
         verify(course, lab, untouched=True)
     with open_gradebook(course) as db:
-        for lab in labs:
-            for folder, made in generated(course, lab).items():
-                files.write_folder(course.root / folder, made)
+        for lab, folders in zip(labs, made, strict=True):
+            last = stored_lab(db, lab.name)[0]
+            # Where there is no list of what was written, the lab as last stored tells.
+            written = _digests(generated(course, last) if last else {}) | _written(course)
+            for folder, own in folders.items():
+                warnings += _write(course, folder, own, written.get(folder, {}))
+            files.write(course.root / WRITTEN, LIST.dump_json(written | _digests(folders)))
             store_lab(db, course, lab)
+    return warnings
 
 
 def generated(course: Course, lab: Lab) -> dict[str, dict[str, bytes]]:
-    extras = lab_files(course, lab.name)
+    extras = released_files(course, lab.name)
     module, text = program(lab)
     solved = filled_in(lab, solution(lab))
     return {
@@ -53,7 +71,53 @@ def generated(course: Course, lab: Lab) -> dict[str, dict[str, bytes]]:
     }
 
 
-def _differs(found: dict[str, bytes], made: dict[str, bytes]) -> bool:
+def _write(course: Course, folder: str, made: dict[str, bytes], written: Digests) -> list[str]:
+    """A file that has to go is first copied to backups/, unless build wrote it just so."""
+    warnings = []
+    changes = _changes(course, folder, made, written)
+    shelf = Path("backups", f"{datetime.now():%Y-%m-%d-%H%M%S-%f}", folder)
+    for name, data in changes.items():
+        if data is not None and _digest(data) != written.get(name):
+            files.write(course.root / shelf / name, data)
+            warnings.append(f"{folder}/{name} was not as build left it, so it is now in {shelf}.")
+    files.write_folder(course.root / folder, made, changes)
+    if folder.startswith("release/"):
+        others = [name for name in files.listing(course.root / folder) if name not in made]
+        warnings += [
+            f"{folder}/{n} is not from source/; students get it too." for n in others
+        ]
+    return warnings
+
+
+def _changes(
+    course: Course, folder: str, made: dict[str, bytes], written: Digests
+) -> dict[str, bytes | None]:
+    """The files that build would write or remove, and what each holds now."""
+    found = files.contents(course.root / folder)
+    changes = {
+        name: found.get(name)
+        for name, data in made.items()
+        if name not in found or _digest(found[name]) != _digest(data)
+    }
+    step, lab = folder.split("/")
+    for name in found.keys() - made.keys():
+        # A file of source/ that is withheld must not stay in an earlier release.
+        withheld = step == "release" and (course.root / "source" / lab / name).exists()
+        if name in written or withheld:
+            changes[name] = found[name]
+    return changes
+
+
+def _written(course: Course) -> dict[str, Digests]:
+    with suppress(FileNotFoundError, ValueError):
+        return LIST.validate_json((course.root / WRITTEN).read_bytes())
+    return {}
+
+
+def _digests(folders: dict[str, dict[str, bytes]]) -> dict[str, Digests]:
+    return {folder: {n: _digest(d) for n, d in own.items()} for folder, own in folders.items()}
+
+
+def _digest(data: bytes) -> str:
     """Line endings do not count, since git may change them."""
-    first, second = ({n: d.replace(b"\r\n", b"\n") for n, d in f.items()} for f in (found, made))
-    return first != second
+    return files.digest([data.replace(b"\r\n", b"\n")])

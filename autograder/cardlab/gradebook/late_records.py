@@ -1,0 +1,112 @@
+"""Due dates, extensions and penalties in nbgrader's tables: ours, and those that others set."""
+
+import sqlite3
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+from math import isclose
+
+from cardlab.bookkeeping import listed
+from cardlab.course import Course
+from cardlab.gradebook.db import open_gradebook, submission_id, value
+from cardlab.gradebook.lateness import Recorded, moment, recorded_lateness, zones
+from cardlab.model import Standing
+from cardlab.settings import LabDates
+from cardlab.text import points
+
+EPOCH = datetime(1970, 1, 1)  # nbgrader stores an extension as a time after this
+ROW = """SELECT s.timestamp, s.extension, l.time, l.written, l.theirs,
+        (SELECT total(late_submission_penalty) FROM submitted_notebook WHERE assignment_id = s.id)
+    FROM submitted_assignment s LEFT JOIN cardlab_late l ON l.submission = s.id WHERE s.id = ?"""
+
+
+def recorded(db: sqlite3.Connection, course: Course, lab: str, student: str) -> Recorded:
+    """What stands in the gradebook and was not written by us, and what the LMS listed."""
+    row = db.execute(ROW, [submission_id(db, lab, student)]).fetchone() or [None] * 6
+    time, extension, our_time, written, theirs, penalty = row
+    zero = course.option("LateSubmissionPlugin.penalty_method", "") == "zero"
+    custom = course.option("AssignLatePenalties.plugin_class", "")
+    return Recorded(
+        due=_due(db, lab),
+        extension=datetime.fromisoformat(extension) - EPOCH if extension else timedelta(),
+        handed_in=None if time == our_time else _utc(time),
+        penalty=(theirs if _same(penalty, written) else penalty) or 0,
+        plugin="custom" if custom else "zero" if zero else "",
+        zones=zones(course),
+        listed=listed(course, lab, student),
+    )
+
+
+def store_lateness(db: sqlite3.Connection, course: Course, lab: str, now: Standing) -> None:
+    """Share the penalty among the notebooks, so that nbgrader's own export has the same total."""
+    submission, found = submission_id(db, lab, now.student), recorded(db, course, lab, now.student)
+    old_time, _, *before, old_penalty = db.execute(ROW, [submission]).fetchone()
+    when, penalty = now.late.handed_in, now.penalty
+    if found.penalty and now.lateness == recorded_lateness(when, found, now.earned).sentence:
+        penalty = found.penalty  # in full, though it may be more than the points so far
+    time = None if when == found.handed_in else when and f"{when:%Y-%m-%d %H:%M:%S.%f}"
+    if time != old_time and (time or not found.handed_in):
+        db.execute("UPDATE submitted_assignment SET timestamp = ? WHERE id = ?", [time, submission])
+    if not _same(penalty, old_penalty):
+        query = """SELECT s.id, n.name FROM submitted_notebook s
+            JOIN notebook n ON n.id = s.notebook_id WHERE s.assignment_id = ?"""
+        notebooks = db.execute(query, [submission]).fetchall()
+        for row, name in notebooks:
+            own = sum(mark.score or 0 for key, mark in now.marks.items() if key[0] == name)
+            earned = sum(mark.score or 0 for mark in now.marks.values())
+            share = penalty * (own / earned if earned else 1 / len(notebooks))
+            update = "UPDATE submitted_notebook SET late_submission_penalty = ? WHERE id = ?"
+            db.execute(update, [share if penalty else None, row])
+    if before != (ours := [time, penalty, found.penalty]):
+        columns = "cardlab_late (submission, time, written, theirs)"
+        db.execute(f"INSERT OR REPLACE INTO {columns} VALUES (?, ?, ?, ?)", [submission, *ours])
+
+
+def conflicts(course: Course, lab: str) -> list[str]:
+    """Where course.toml overrules the gradebook or the LMS, or names somebody unknown."""
+    dates = course.settings.labs.get(lab, LabDates())
+    notes = [
+        f"course.toml has a date for {student}, who is not in submitted/."
+        for student in sorted({*dates.extensions, *dates.handed_in})
+        if not (course.root / "submitted" / student).exists()
+    ]
+    with open_gradebook(course, backup=False) as db:
+        return notes + [
+            f"course.toml overrules {what}." for what in _overruled(db, course, lab, dates)
+        ]
+
+
+def _overruled(db: sqlite3.Connection, course: Course, lab: str, dates: LabDates) -> Iterator[str]:
+    settings, due = course.settings, _due(db, lab)
+
+    def differs(ours: datetime, theirs: datetime | None) -> bool:
+        return theirs is not None and abs(ours - moment(settings, theirs)) >= timedelta(minutes=1)
+
+    if dates.due and differs(moment(settings, dates.due), due):
+        yield f"the gradebook's due date for {lab}, {due:%Y-%m-%d %H:%M} UTC"
+    for student, own in sorted(dates.extensions.items()):
+        found, ours = recorded(db, course, lab, student), moment(settings, own)
+        if found.extension and (due is None or differs(ours, due + found.extension)):
+            yield f"the gradebook's extension for {student}"
+        if differs(ours, found.listed.due):
+            yield f"the LMS's due date for {student}"
+    query = """SELECT student_id, theirs, written FROM cardlab_late
+        JOIN submitted_assignment s ON s.id = submission JOIN assignment a ON a.id = assignment_id
+        WHERE a.name = ? AND theirs ORDER BY student_id"""
+    for student, theirs, written in db.execute(query, [lab]):
+        if not _same(theirs, written):
+            yield (
+                f"the gradebook's late penalty for {student}: "
+                f"it is {points(written)}, not {points(theirs)}"
+            )
+
+
+def _due(db: sqlite3.Connection, lab: str) -> datetime | None:
+    return _utc(value(db, "SELECT duedate FROM assignment WHERE name = ?", lab))
+
+
+def _utc(text: str | None) -> datetime | None:
+    return datetime.fromisoformat(text).replace(tzinfo=UTC) if text else None
+
+
+def _same(first: float | None, second: float | None) -> bool:
+    return isclose(first or 0, second or 0, abs_tol=1e-6)
