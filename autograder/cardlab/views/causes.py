@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import takewhile
 
 from cardkit.checking.failures import Failure
 from cardkit.code.frames import cell_key
@@ -58,14 +57,9 @@ def causes(lab: Lab, standing: Standing) -> list[Cause]:
     return sorted(found.values(), key=lambda cause: -cause.cost)
 
 
-def deciding_rows(failure: Failure) -> dict[str, str]:
-    """A failure's rows by label, without those of a run that did not count."""
-    return dict(takewhile(lambda row: row[0] != "on your own", failure.rows))
-
-
 def message(failure: Failure) -> str:
     """One line that tells this failure from others."""
-    rows = deciding_rows(failure)
+    rows = dict(failure.rows)
     return rows.get("hint") or rows.get("you got", "").split("\n")[0]
 
 
@@ -76,14 +70,16 @@ def _add_failures(
         key = _key(failure.cause or (master.name, *_signs(failure)))
         return found.setdefault(key, Cause(key, master.name, failure, failure.cause))
 
-    errors = [cause_of(error) for error in notebook.errors]
+    # An answer that stopped explains the tests that miss its class.
+    stopped: dict[str, Cause] = {}
+    for error in notebook.errors:
+        stopped |= dict.fromkeys(re.findall(r"\w+", error.title), cause_of(error))
     cells = {cell.name: cell for cell in master.having("test")}
     for verdict in notebook.verdicts:
         cell, mark = cells[verdict.name], standing.marks.get((master.name, verdict.name), Mark())
         lost = cell.points - (mark.score or 0 if mark.by_hand else verdict.score)
         if (failure := verdict.failure) and lost > 0:
-            # An answer that did not run explains the tests that miss its class.
-            cause = errors[0] if errors and _misses_a_name(failure) else cause_of(failure)
+            cause = stopped.get(_missing(failure)) or cause_of(failure)
             cause.tests.append(Lost(master.name, cell, mark, failure))
             cause.cost += lost
 
@@ -112,18 +108,20 @@ def _key(what: Diagnosis | tuple[str, ...]) -> str:
 
 def _signs(failure: Failure) -> tuple[str, ...]:
     """What failures with one cause share: the line that crashed, the error, or else the hint."""
-    rows = deciding_rows(failure)
+    rows = dict(failure.rows)
     if not failure.started:
         return (failure.rows[0][1],)
     got = rows.get("you got", "")
     if "at" in rows:
-        return rows["at"].split("\n")[0], got.split(":")[0]
+        return (rows["at"].split("\n")[0],)
     if re.match(r"(?!Assertion)\w+Error: ", got):
         return (got,)
     return (rows["hint"],) if "hint" in rows else (failure.title, message(failure))
 
 
-def _misses_a_name(failure: Failure) -> bool:
-    rows = deciding_rows(failure)
-    unknown = rows.get("you got", "").startswith("NameError") and "at" not in rows
-    return not failure.cause and (not failure.started or unknown)
+def _missing(failure: Failure) -> str:
+    """The name that a test itself looked for in vain, or ""."""
+    rows = dict(failure.rows)
+    text = "" if failure.cause or "at" in rows else rows.get("not started", rows.get("you got", ""))
+    found = re.search(r"(\w+)'? is not defined", text)
+    return found[1] if found else ""

@@ -10,7 +10,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from cardkit.code.frames import cell_key
-from cardlab.views.causes import Cause, deciding_rows
+from cardlab.views.causes import Cause
 
 LONGEST_HIGHLIGHTED = 30_000
 AROUND = 3  # lines
@@ -36,7 +36,7 @@ def place(cause: Cause, cells: Sequence[str]) -> tuple[str, int] | None:
     if wrong := cause.diagnosis:
         line, code = wrong.line, wrong.code
         cells = sorted(cells, key=lambda cell: cell_key(cell) != wrong.cell)
-    elif cause.failure and (at := _AT.match(deciding_rows(cause.failure).get("at", ""))):
+    elif cause.failure and (at := _AT.match(dict(cause.failure.rows).get("at", ""))):
         line, code = int(at[1]), at[2]
     else:
         return None

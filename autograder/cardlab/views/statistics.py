@@ -8,7 +8,7 @@ from math import ceil
 from cardkit.checking.failures import Failure
 from cardlab.model import Lab, Mark, Master, MasterCell, NotebookResult, Standing
 from cardlab.text import points
-from cardlab.views.causes import Cause, causes, deciding_rows, message
+from cardlab.views.causes import Cause, causes, message
 
 LOW_SHARE = 0.5  # of the tests' points; a student below it may need help
 
@@ -130,7 +130,7 @@ def _by_cause(lab: Lab, standings: Sequence[Standing]) -> list[CommonFailure]:
             told, same = wrong.why, wrong.kind
         elif cause.failure and cause.failure.started:
             example, told = cause.failure, message(cause.failure)
-            same = deciding_rows(example).get("hint") or f"{example.title}: {told}"
+            same = dict(example.rows).get("hint") or f"{example.title}: {told}"
         else:
             continue
         lesson = next(iter(cause.lessons), "")

@@ -1,21 +1,19 @@
 """Progress over the whole lab: the visible checks of every saved notebook."""
 
 import json
-import os
-import subprocess
-import sys
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
-from html import escape
-from pathlib import Path
 
 from IPython.display import display
 
 from cardkit import mode
-from cardkit.checking.talk import scripted
-from cardkit.notebook import saved
+from cardkit.checking.limits import Stopped, time_limit
+from cardkit.code.frames import cell_key
+from cardkit.diagnosis import Diagnosis
+from cardkit.notebook import markup, saved
 from cardkit.notebook.replay import replay
 
-SECONDS = 180
+SECONDS = 60  # for one notebook
 WORDS = {"✓": "done", "✗": "failing", "○": "not started"}
 
 
@@ -26,6 +24,7 @@ class NotebookProgress:
     notebook: str
     items: list[list[str]] = field(default_factory=list)  # [mark, title]
     problem: str = ""
+    cause: Diagnosis | None = None  # a slip in this notebook's own cells
 
     @property
     def done(self) -> int:
@@ -33,7 +32,7 @@ class NotebookProgress:
 
     @property
     def is_started(self) -> bool:
-        return bool(self.problem) or any(mark != "○" for mark, _ in self.items)
+        return bool(self.problem or self.cause) or any(mark != "○" for mark, _ in self.items)
 
     @property
     def next(self) -> str:
@@ -48,72 +47,72 @@ def progress() -> None:
 
 
 def standings() -> list[NotebookProgress]:
-    """Run the checks in a new Python, so that this notebook's names are left alone."""
-    home = str(Path(__file__).parents[2])
-    start = (
-        f"import sys; sys.path.append({home!r}); import cardkit.notebook.progress as o; o.report()"
-    )
-    try:
-        result = subprocess.run(
-            [sys.executable, "-P", "-c", start],
-            capture_output=True,
-            stdin=subprocess.DEVNULL,
-            timeout=SECONDS,
-        )
-        return [NotebookProgress(**row) for row in json.loads(result.stdout.splitlines()[-1])]
-    except (subprocess.TimeoutExpired, ValueError, IndexError, TypeError):
-        problem = "The checks did not finish. Run each notebook's own checks to see why."
-        return [NotebookProgress(name, problem=problem) for name in saved.lab_notebooks()]
+    """Run the checks of every saved notebook. The open notebook's names are left alone."""
+    rows, causes = [], []
+    cells: dict[str, NotebookProgress] = {}
+    for name in saved.lab_notebooks():
+        rows.append(row := NotebookProgress(name))
+        try:
+            notebook = saved.read(name)
+            cells |= {cell_key(cell.code): row for cell in notebook.cells}
+            with time_limit(SECONDS):
+                causes += [(row, cause) for cause in _fill(row, notebook)]
+        except saved.Unreadable as problem:
+            row.problem = str(problem)
+        except Stopped:
+            row.problem = "The checks did not finish. Run this notebook's own checks to see why."
+    # A later notebook may be the first to meet a slip, but it is told where it can be fixed.
+    for met_in, cause in causes:
+        row = cells.get(cause.cell, met_in)
+        row.cause = row.cause or cause
+    return rows
 
 
-def report() -> None:
-    mode.current = mode.PROGRESS
-    sys.path.append(os.getcwd())
-    with scripted():
-        rows = [asdict(_standing(name)) for name in saved.lab_notebooks()]
-    print("\n" + json.dumps(rows))
-
-
-def _standing(name: str) -> NotebookProgress:
-    try:
-        notebook = saved.read(name)
-    except saved.Unreadable as problem:
-        return NotebookProgress(name, problem=str(problem))
-    standing = NotebookProgress(name)
+def _fill(row: NotebookProgress, notebook: saved.Saved) -> list[Diagnosis]:
+    """Add the notebook's checks and written answers. Returns the slips behind what failed."""
+    ran = replay(notebook)
+    failures = [failure for _, _, failure in ran.checks if failure]
+    errors = [failure for _, failure in ran.errors] if failures else []
+    for _, title, failure in ran.checks:
+        row.items.append(["✓" if not failure else "✗" if failure.started or errors else "○", title])
+    row.items += [["✓" if text else "○", "A written answer"] for text in written_answers(notebook)]
     if notebook.unsaved():
-        standing.problem = f"{notebook.path} has changes that are not saved. Save it first."
-    for _, title, failure in replay(notebook).checks:
-        standing.items.append(["✓" if not failure else "✗" if failure.started else "○", title])
-    for cell in notebook.cells:
-        if cell.role == "written":
-            answered = cell.source.replace("YOUR ANSWER HERE", "").strip()
-            standing.items.append(["✓" if answered else "○", "A written answer"])
-    return standing
+        row.problem = f"{notebook.path} has changes that are not saved. Save it first."
+    return [failure.cause for failure in errors + failures if failure.cause]
 
 
 def written_answers(notebook: saved.Saved) -> list[str]:
     """What the student wrote for each question, or ""."""
-    cells = (c for index, c in enumerate(notebook.cells) if notebook.role(index) == "written")
+    cells = (cell for cell in notebook.cells if cell.role == "written")
     return [cell.source.replace("YOUR ANSWER HERE", "").strip() for cell in cells]
 
 
-def show_standings(rows: list[NotebookProgress]) -> None:
+def report() -> None:
+    """Print the standings as JSON, for a program to read."""
+    print(json.dumps([asdict(row) for row in standings()]))
+
+
+def show_standings(rows: Sequence[NotebookProgress]) -> None:
     if not rows:
         print("There is no lab notebook in this folder. Run this from one of the lab's notebooks.")
         return
     done, total = sum(row.done for row in rows), sum(len(row.items) for row in rows)
     summary = f"{done} of {total} done, going by the notebooks as last saved."
-    marks = ["".join(mark for mark, _ in row.items) for row in rows]
-    lines = [f"{r.notebook}  {m}  {r.next}" for r, m in zip(rows, marks, strict=True)]
-    cell = '<td style="text-align:left">{}</td>'
-    table = "".join(
-        "<tr>"
-        + cell.format(f"<b>{escape(row.notebook)}</b>")
-        + cell.format(f'<progress value="{row.done}" max="{len(row.items) or 1}"></progress>')
-        + cell.format(f"{row.done}&nbsp;of&nbsp;{len(row.items)}")
-        + cell.format(escape(row.next))
-        + "</tr>"
-        for row in rows
-    )
+    table = "".join(map(_html, rows))
     html = f'<table style="font-size:1em;table-layout:auto">{table}</table><p>{summary}</p>'
-    display({"text/plain": "\n".join([*lines, summary]), "text/html": html}, raw=True)
+    display({"text/plain": "\n".join([*map(_plain, rows), summary]), "text/html": html}, raw=True)
+
+
+def _plain(row: NotebookProgress) -> str:
+    line = f"{row.notebook}  {''.join(mark for mark, _ in row.items)}  {row.next}"
+    return f"{line}\n    {row.cause}" if row.cause else line
+
+
+def _html(row: NotebookProgress) -> str:
+    cells = [
+        f"<b>{markup.text(row.notebook)}</b>",
+        f'<progress value="{row.done}" max="{len(row.items) or 1}"></progress>',
+        f"{row.done}&nbsp;of&nbsp;{len(row.items)}",
+        markup.text(row.next) + (markup.cause(row.cause) if row.cause else ""),
+    ]
+    return "<tr>" + "".join(f'<td style="text-align:left">{c}</td>' for c in cells) + "</tr>"

@@ -48,5 +48,5 @@ def _after_cell(result: ExecutionResult | None) -> None:
 
 def _names(answer: str, source: str) -> dict[str, Any]:
     """The notebook's names, without a class that only an older version of the answer defined."""
-    names = get_ipython().user_ns.items()
+    names = getattr(get_ipython(), "user_ns", {}).items()
     return {n: value for n, value in names if n in defined(source) or snake_case(n) != answer}

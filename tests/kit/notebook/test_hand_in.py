@@ -1,11 +1,15 @@
 """`progress()` and `hand_in()`, which go by the saved notebooks."""
 
 import base64
+import random
 import re
+import subprocess
 import zipfile
 
 import pytest
 
+from cardkit import mode
+from cardkit.notebook import progress
 from desk import worked
 
 LAB = "lab1_cards"
@@ -65,3 +69,38 @@ def test_an_unsaved_answer_stops_it_even_if_python_cannot_read_that(finished):
     finished.run("class DealHands(", "deal_hands")
     assert "4_deal_hands.ipynb has changes that are not saved" in finished.run("cardkit.hand_in()")
     assert not (finished.folder / ZIP).exists()
+
+
+def test_an_untouched_lab_is_not_packed(desk):
+    desk.open(LAB, "4_deal_hands")
+    assert "no work yet" in desk.run("cardkit.hand_in()")
+    assert not (desk.folder / ZIP).exists()
+
+
+@pytest.mark.parametrize("call", ["progress", "hand_in"])
+@pytest.mark.parametrize(("right", "wrong"), [("rank(self):", "rank(self)")])
+def test_a_slip_is_named_once_with_its_line(finished, call, right, wrong):
+    card = worked(LAB, "card").replace(right, wrong)
+    line = card[: card.index(wrong)].count("\n") + 1
+    finished.save("card", card, "1_card")
+    told = finished.run(f"cardkit.{call}()")
+    assert re.search(rf"1_card .* failing: .*\n +Line {line}: ", told)
+    assert told.count("Line ") == 1
+
+
+def test_progress_starts_no_process_and_leaves_the_notebook_alone(finished, monkeypatch):
+    monkeypatch.delattr(subprocess, "Popen")
+    finished.run("class Card:\n    pass\nDeck = 'mine'")  # unlike the saved ones
+    finished.save("card", worked(LAB, "card"), "1_card")
+    names = finished.shell.user_ns
+    before = names["Card"], names["Deck"], random.getstate(), list(mode.sources)
+    assert finished.run("cardkit.progress()").count("✗") == 0
+    assert (names["Card"], names["Deck"], random.getstate(), mode.sources) == before
+    assert mode.current.watched
+    assert not (finished.folder / "output.txt").exists()
+
+
+def test_a_test_that_never_ends_is_stopped(finished, monkeypatch):
+    monkeypatch.setattr(progress, "SECONDS", 0.5)
+    finished.save("hand_step_1", "while True: pass", "3_hand")
+    assert re.search(r"3_hand +The checks did not finish", finished.run("cardkit.progress()"))
