@@ -95,7 +95,7 @@ class Modules:
     def undefined(self, piece: Piece) -> set[str]:
         """The names that it uses, and that nothing defines. A star import may."""
         unknown = {name for name in piece.reads if not self._source(piece, name)}
-        return unknown - set(self._imports) - set(dir(builtins)) - _class_names(piece)
+        return unknown - set(self._imports) - {*dir(builtins), "__class__", "__file__"}
 
     def _place(self, files: dict[str, str]) -> None:
         """A statement joins what it changes, or else its cell's class, or else its first user."""
@@ -136,7 +136,7 @@ class Modules:
 
     def _uses_at_once(self, piece: Piece) -> dict[str, str]:
         """What it needs outside its functions, where no import can be put off."""
-        names = reads(piece.outline)
+        names = reads(piece.outline) & piece.reads
         if not any(isinstance(node, ast.Lambda) for node in ast.walk(piece.outline)):
             above = self._pieces[: self._pieces.index(piece)]
             names &= {name for other in above for name in other.binds}
@@ -194,11 +194,6 @@ def _file_names(heads: Iterable[str], taken: Collection[str]) -> dict[str, str]:
             name = f"my_{name}"
         files[head] = name
     return files
-
-
-def _class_names(piece: Piece) -> set[str]:
-    classes = (node for node in ast.walk(piece.node) if isinstance(node, ast.ClassDef))
-    return binds(*(statement for node in classes for statement in node.body))
 
 
 def _circle(needs: dict[str, set[str]]) -> list[str]:

@@ -27,6 +27,11 @@ class Piece:
     @property
     def name(self) -> str:
         """The name of the class or function that it defines, or ""."""
+        match self.node:
+            case ast.Assign([ast.Name(name)], ast.Call()) if (
+                name[0].isupper() and not name.isupper()
+            ):
+                return name  # as in Suit = Enum(...)
         return self.node.name if isinstance(self.node, DEFINITIONS) else ""
 
     @cached_property
@@ -49,7 +54,14 @@ class Piece:
 
     @cached_property
     def reads(self) -> set[str]:
-        return reads(self.node) | self.globals
+        """The names that it needs from outside. A class's own constants and methods are none."""
+        classes = [node for node in ast.walk(self.node) if isinstance(node, ast.ClassDef)]
+        members = [part for node in classes for part in node.body]
+        own = {name for part in members for name in binds(part) - reads(part)}
+        methods = [copy.copy(function) for function in functions(self.node)]
+        for method in methods:
+            method.decorator_list = []  # such as @money.setter
+        return (reads(self.node) - own) | reads(*methods) | self.globals
 
     @cached_property
     def outline(self) -> ast.stmt:
@@ -110,25 +122,22 @@ def needed(pieces: Sequence[Piece], wanted: Collection[str]) -> list[Piece]:
 
 
 def _is_trial(piece: Piece, pieces: Sequence[Piece]) -> bool:
-    """Whether it only tries a class's methods. Calling one that stores something is no trial."""
-    classes = [
-        p.node for p in pieces if isinstance(p.node, ast.ClassDef) and p.name in piece.changes
-    ]
-    if not classes or _stores(piece.node):
-        return False
+    """Whether it only tries a class's methods. To call one that sets the class up is no trial."""
+    classes = [p for p in pieces if isinstance(p.node, ast.ClassDef) and p.name in piece.changes]
     called = {node.attr for node in ast.walk(piece.node) if isinstance(node, ast.Attribute)}
-    methods = [m for node in classes for m in functions(node) if m.name in called - {"main"}]
-    return bool(called) and not any(map(_stores, methods))
+    methods = [m for p in classes for m in functions(p.node) if m.name in called - {"main"}]
+    owners = ("cls.", *(f"{p.name}." for p in classes))
+    stored = (place for code in [piece.node, *methods] for place in _stored_in(code))
+    return bool(classes) and not any(place.startswith(owners) for place in stored)
 
 
-def _stores(code: ast.AST) -> bool:
-    """Whether the code assigns to an attribute or an item, or adds to a collection."""
+def _stored_in(code: ast.AST) -> Iterator[str]:
+    """The attributes, items and collections that the code assigns to or adds to."""
     for node in ast.walk(code):
         match node:
             case ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()):
-                return True
+                yield ast.unparse(node)
             case ast.Attribute(attr="append" | "extend" | "add" | "update"):
-                return True
-            case ast.Name(id="setattr"):
-                return True
-    return False
+                yield ast.unparse(node)
+            case ast.Call(ast.Name("setattr"), [owner, *_]):
+                yield f"{ast.unparse(owner)}."
