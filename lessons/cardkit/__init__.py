@@ -17,6 +17,7 @@ _HOMES = {
     "hand_in": "notebook.hand_in",
     "versions": "notebook.versions",
     "save_run": "notebook.save_run",
+    "save_program": "notebook.save_program",
     "show": "pictures",
 }
 __all__ = list(_HOMES)
