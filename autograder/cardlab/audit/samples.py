@@ -14,16 +14,21 @@ Files = dict[str, bytes]
 
 CLASS_SIZE = 30
 FAVOURITES = 4  # mistakes that many of the class make, as in a real one
-WRITTEN = "This is a sample answer, for you to mark in Formgrader."
+WRITTEN = [f"This is sample answer {number}, for you to mark." for number in range(1, 9)]
 
 
 def sample_class(lab: Lab, specimens: Specimens, due: datetime) -> dict[str, Files]:
     """Each sample student's files, the same every time. `due` is in UTC."""
     chance = random.Random(lab.name)
     solved = {name: source for name, source in solution(lab).items() if name in answer_cells(lab)}
-    written = {cell.name: WRITTEN for master in lab.masters for cell in master.having("manual")}
-    right = [answers | written for answers in specimens.right.values()]
-    ordinary = chain(right, (solved | written | w for w in _mistaken(specimens, chance)))
+    wording = random.Random(0)
+
+    def written() -> Answers:
+        names = (cell.name for master in lab.masters for cell in master.having("manual"))
+        return {name: wording.choice(specimens.written.get(name) or WRITTEN) for name in names}
+
+    right = [answers | written() for answers in specimens.right.values()]
+    ordinary = chain(right, (solved | written() | w for w in _mistaken(specimens, chance)))
 
     accidents = _accidents(lab, list(solved), [chance.choice(right) for _ in range(5)])
     usual = [filled_in(lab, next(ordinary)) for _ in range(CLASS_SIZE - len(accidents))]

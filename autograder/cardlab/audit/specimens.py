@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -13,7 +13,7 @@ from cardlab.audit.mutants import Change
 from cardlab.authoring.notebooks import solution
 from cardlab.errors import CardlabError
 from cardlab.model import Lab, Master
-from cardlab.text import decode
+from cardlab.text import decode_saved
 
 Answers = dict[str, str]  # source by grade_id
 Words = Annotated[str, StringConstraints(pattern=r"\S")]
@@ -42,6 +42,7 @@ class Specimens:
     right: dict[str, Answers]
     mistakes: dict[str, Mistake]
     excuses: dict[Change, Excuse]
+    written: dict[str, list[str]] = field(default_factory=dict)  # for the demo, by grade_id
 
 
 class _Entry(BaseModel):
@@ -76,6 +77,7 @@ def read_specimens(course_root: Path, lab: Lab) -> Specimens:
         {path.stem: _right(path, lab) for path in sorted(folder.glob("right/[!.]*.py"))},
         _mistakes(folder / "mistakes.toml", lab),
         _excuses(folder / "equivalent.toml"),
+        _toml(folder / "written.toml"),
     )
 
 
@@ -99,7 +101,7 @@ def entry_for(change: Change) -> str:
 
 
 def _right(path: Path, lab: Lab) -> Answers:
-    text = decode(path.read_bytes()).replace("\r\n", "\n")
+    text = decode_saved(path.read_bytes())[0].replace("\r\n", "\n")
     _, *parts = re.split(r"(?m)^# %% +(.+?) *$", text)
     names, sources = parts[::2], parts[1::2]
     for name in names:
@@ -151,7 +153,7 @@ def _excuses(path: Path) -> dict[Change, Excuse]:
 
 def _toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(decode(path.read_bytes())) if path.exists() else {}
+        return tomllib.loads(decode_saved(path.read_bytes())[0]) if path.exists() else {}
     except tomllib.TOMLDecodeError as error:
         raise CardlabError(f"{path} is not valid TOML: {error}; mend that line.") from None
 

@@ -9,31 +9,34 @@ from IPython.display import HTML, display
 
 from cardkit import mode
 from cardkit.checking.failures import CheckFailed, Failure
-from cardkit.checking.last_run import note_last_run
 from cardkit.checking.limits import Stopped, stopped, time_limit
-from cardkit.checking.probe import Probe, notebook_names
+from cardkit.checking.probe import Errors, Probe, notebook_names
 from cardkit.checking.talk import scripted
+from cardkit.code import runs
 from cardkit.code.frames import students_line
 
 SECONDS = 3
 
 running: list[Probe] = []  # lets a grader that stops a cell say what was being checked
-passed: list[str] = []  # its positive word that a check ran to its end
+passed: list[str] = []  # tells a grader that a check ran to its end
 
 
-def check(title: str, hint: str = "") -> Callable[[Callable[[Probe], object]], None]:
+def check(
+    title: str, hint: str = "", expects: Errors = BaseException
+) -> Callable[[Callable[[Probe], object]], None]:
     """Run the decorated function now. Print a tick, or raise `CheckFailed`.
 
     Work that is not started raises only under a grader, so "Run all" stays calm for a student.
+    The hint is not shown after a crash, unless `expects` names that kind of error.
     """
 
     def run_now(test: Callable[[Probe], object]) -> None:
+        if mode.current.watched:
+            runs.watch()
         names = notebook_names(test.__globals__)
-        probe = Probe(title, hint, names)
+        probe = Probe(title, hint, names, expects)
         isolated = FunctionType(test.__code__, names, None, test.__defaults__, test.__closure__)
         failure = _attempt(isolated, probe)
-        if mode.current.watched:
-            note_last_run()
         if failure is None:
             passed.append(title)
             print(f"✓ {title}")

@@ -1,12 +1,15 @@
 """What a failed check says, and how it finds the student's own line."""
 
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from cardkit.code.frames import students_line
-from cardkit.diagnosis.model import Diagnosis
+from cardkit.code.frames import place, students_line
+from cardkit.diagnosis import Diagnosis, diagnose
 
 LONGEST_VALUE = 4000
+MOST_CALLS = 4
+RAN = "you ran"
 
 
 @dataclass(frozen=True)
@@ -23,8 +26,12 @@ class Failure:
             return f"○ {self.title}\n    not started: {self.rows[0][1]}"
         width = max([11, *(len(label) for label, _ in self.rows)])
         lines = [f"✗ {self.title}"]
-        for label, text in self.rows:
+        cause = [("cause", f"{self.cause}\n{self.cause.quoted}")] if self.cause else []
+        for label, text in [*cause, *self.rows]:
             first, *rest = text.split("\n")
+            if label == RAN and rest:  # at the margin, so that the lines run when pasted
+                lines += [f"    {label}", text]
+                continue
             lines.append(f"    {label:<{width}} {first}")
             lines += [" " * (width + 5) + line for line in rest]
         return "\n".join(lines)
@@ -75,6 +82,22 @@ def _safely(convert: Callable[[object], str], value: object) -> str:
         return f"a {type(value).__name__} that cannot be shown"
 
 
+def calling_lines(error: BaseException) -> str:
+    """The student's own line that raised the error, and under it their lines that led there."""
+    frames = reversed(list(traceback.walk_tb(error.__traceback__)))
+    lines = list(dict.fromkeys(filter(None, (place([frame]) for frame in frames))))
+    return "\ncalled from ".join(lines[:MOST_CALLS])
+
+
+def is_crash(error: BaseException) -> bool:
+    """Whether the student's code broke, rather than lacked something or refused a value."""
+    line = students_line(error)
+    refused = isinstance(error, ValueError | LookupError) and ":  raise " in line
+    return bool(line) and not refused and not isinstance(error, EOFError)
+
+
 def explain(error: BaseException) -> str:
-    """The exception and the student's own line, without our frames."""
-    return f"{described(error)}\n{students_line(error)}".rstrip()
+    """An error as a student should read it: its cause if that is known, and none of our frames."""
+    if cause := diagnose(error):
+        return f"{cause}\n{cause.quoted}\n{described(error)}"
+    return f"{described(error)}\n{calling_lines(error)}".rstrip()

@@ -10,19 +10,33 @@ from functools import lru_cache
 from types import CodeType
 from typing import Any, NoReturn
 
+from cardkit import mode
 from cardkit.checking import style
-from cardkit.checking.failures import CheckFailed, Failure, clipped, described, shown
+from cardkit.checking.failures import (
+    RAN,
+    CheckFailed,
+    Failure,
+    calling_lines,
+    clipped,
+    described,
+    is_crash,
+    shown,
+)
+from cardkit.checking.outdated import outdated, used_by
 from cardkit.checking.talk import Answers, Talk, scripted
-from cardkit.code.frames import students_line
+from cardkit.code.frames import remember
 from cardkit.code.objects import fields
-from cardkit.code.syntax import parse
+from cardkit.diagnosis import Diagnosis, broken, diagnose, diagnose_name, diagnose_result
 
-MOST_LINES_RUN = 30
+MOST_LINES_RUN = 60
+MOST_LINES_TYPED = 30
 MOST_LINES_OF_SCREEN = 40
+
+Errors = type[BaseException] | tuple[type[BaseException], ...]
 
 
 def wording_hint(error: BaseException, phrase: str) -> str:
-    """Name the slip, if the right error only just misses the phrase."""
+    """Say what differs, if the right error only just misses the phrase."""
     if phrase.lower() in str(error).lower():
         return "The error is right. Copy its words exactly: capital and small letters differ."
     if len(error.args) > 1:
@@ -35,12 +49,16 @@ class Probe:
 
     shown = staticmethod(shown)
 
-    def __init__(self, title: str, hint: str, names: dict[str, Any]) -> None:
+    def __init__(
+        self, title: str, hint: str, names: dict[str, Any], expects: Errors = BaseException
+    ) -> None:
         self.title = title
+        self.expects = expects
         self.hint = hint
         self.names = dict(names)
         self._notebook = names
         self.drawing: str | Callable[[], str] = ""
+        self._outdated = outdated(names) if mode.current.watched else set()
         self.fresh()
 
     def fresh(self) -> None:
@@ -49,6 +67,7 @@ class Probe:
         self._passing = False  # the last line only asked a question of new objects
         self._notes: dict[str, str] = {}
         self._talk: Talk | None = None
+        self._crash: BaseException | None = None
 
     def note(self, label: str, text: object) -> None:
         """Add a row to the failure, should there be one."""
@@ -129,7 +148,8 @@ class Probe:
         """The text of the cell that defines this class or function."""
         source = style.source_of(name) if name in self._notebook else None
         if source is None:
-            raise CheckFailed(self._not_started(name))
+            raise CheckFailed(self._undefined(name))
+        self._require_current(name)
         return source
 
     def docstrings(self, name: str, hint: str = "") -> None:
@@ -157,38 +177,86 @@ class Probe:
     def fail(self, got: str = "", wanted: str = "", hint: str = "") -> NoReturn:
         raise CheckFailed(self.failure(got, wanted, hint))
 
+    def crashed(self, error: BaseException) -> None:
+        """Note an error that the check caught itself. A failure will then tell of it."""
+        self._crash = error
+
     def failure(self, got: str, wanted: str = "", hint: str = "", where: str = "") -> Failure:
-        rows = [("you ran", _shortened(_counted(self._ran), MOST_LINES_RUN))]
+        cause = None
+        if error := self._crash:
+            self.note("it crashed", described(error))
+            cause, where = diagnose(error, self._notebook), where or calling_lines(error)
+        died = bool(error or where or (self._talk and self._talk.eof))
+        cause = cause or self._quiet_slip(died)
+        return self._failure(got, wanted, hint or self._stock_hint(error), where, cause)
+
+    def crash(self, error: BaseException, hint: str = "", wanted: str = "") -> Failure:
+        """The failure for an exception that the check did not expect, or not in this form."""
+        where, cause = calling_lines(error), diagnose(error, self._notebook)
+        if type(error) is NameError and error.name and (not where or broken(error.name)):
+            return self._undefined(error.name)
+        # Where an error was wanted, another one is just what the step's hint is about.
+        hint = hint or self._stock_hint(None if wanted else error)
+        cause = cause or self._quiet_slip(crashed=True)
+        return self._failure(described(error), wanted, hint, where, cause)
+
+    def _quiet_slip(self, crashed: bool) -> Diagnosis | None:
+        return diagnose_result("\n".join(self._ran), self._notebook, crashed)
+
+    def _stock_hint(self, error: BaseException | None) -> str:
+        """The step's hint, which is about the step's idea and says nothing of a crash."""
+        unexpected = error and is_crash(error) and not isinstance(error, self.expects)
+        return "" if unexpected else self.hint
+
+    def _failure(
+        self, got: str, wanted: str, hint: str, where: str, cause: Diagnosis | None
+    ) -> Failure:
+        rows = [(RAN, _shortened(_counted(self._ran), MOST_LINES_RUN, "# "))]
         rows += self._notes.items()
         if self._talk and self._talk.typed:
-            typed = _shortened([repr(text) for text in self._talk.typed], MOST_LINES_RUN)
+            typed = _shortened([repr(text) for text in self._talk.typed], MOST_LINES_TYPED)
             rows.append(("typing", typed.replace("\n", ", ")))
         if self._talk and self._talk.eof:
             screen = re.sub(r"\x1b\[[0-9;]*m", "", self._talk.screen)
             rows.append(("the screen", _shortened(lines_of(screen), MOST_LINES_OF_SCREEN)))
         rows += [("you got", got), ("at", where), ("we wanted", wanted)]
-        rows.append(("hint", hint or self.hint))
-        return Failure(self.title, tuple((label, clipped(text)) for label, text in rows if text))
+        rows.append(("hint", "" if cause and cause.edits else hint))
+        kept = tuple((label, clipped(text)) for label, text in rows if text)
+        return Failure(self.title, kept, cause=cause)
 
-    def crash(self, error: BaseException, hint: str = "", wanted: str = "") -> Failure:
-        """The failure for an exception that the check did not expect."""
-        where = students_line(error)
-        if type(error) is NameError and error.name and not where:
-            return self._not_started(error.name)
-        return self.failure(described(error), wanted, hint, where)
+    def _undefined(self, name: str) -> Failure:
+        """The failure for a class or function that its cell has not defined, or not lately."""
+        cause, failed = diagnose_name(name), broken(name)
+        lacking = f"an old {name}" if name in self._notebook else f"no {name}"
+        rows = [("you got", lacking)]
+        if failed and failed.error:
+            rows = [
+                ("you got", f"{lacking}, because its cell stopped with {described(failed.error)}"),
+                ("at", calling_lines(failed.error)),
+            ]
+        elif failed:
+            rows = [("you got", f"{lacking}, because Python cannot read its cell")]
+        elif name in self._notebook:
+            rows = [("you got", f"{lacking}: the cell that defined it holds other code now")]
+        elif not cause:
+            advice = f"{name} is not defined yet. Write it in its answer cell, and run that cell."
+            return Failure(self.title, (("not started", advice),), started=False)
+        rows.append(("we wanted", f"a cell that defines {name}, and runs without an error"))
+        return Failure(self.title, tuple(rows), cause=cause)
 
-    def _not_started(self, name: str) -> Failure:
-        advice = f"{name} is not defined yet. Write it in its answer cell, and run that cell."
-        return Failure(self.title, (("not started", advice),), started=False)
+    def _require_current(self, code: str) -> None:
+        for name in used_by(code, self._outdated) if self._outdated else ():
+            raise CheckFailed(self._undefined(name))
 
     def _written(self, name: str) -> ast.Module:
-        tree = parse(self.source(name))
+        tree = style.own_part(self.source(name), name)
         if style.is_hollow(tree, name):
             advice = f"{name} has no working code yet, so there is no style to check."
             raise CheckFailed(Failure(self.title, (("not started", advice),), started=False))
         return tree
 
     def _execute(self, code: str) -> Any:
+        self._require_current(code)
         if self._passing:
             self._ran.pop()
         self._passing = False
@@ -221,7 +289,8 @@ def _compiled(code: str) -> tuple[CodeType, CodeType]:
     if tree.body and isinstance(final := tree.body[-1], ast.Expr):
         last = final.value
         tree.body.pop()
-    return compile(tree, "<check>", "exec"), compile(ast.Expression(last), "<check>", "eval")
+    file = remember(code, "check")  # a diagnosis reads what the check asked for
+    return compile(tree, file, "exec"), compile(ast.Expression(last), file, "eval")
 
 
 def _counted(ran: list[str]) -> list[str]:
@@ -232,8 +301,8 @@ def _counted(ran: list[str]) -> list[str]:
     ]
 
 
-def _shortened(lines: list[str], most: int) -> str:
+def _shortened(lines: list[str], most: int, mark: str = "") -> str:
     if len(lines) > most:
         half = most // 2
-        lines = [*lines[:half], f"... {len(lines) - 2 * half} more ...", *lines[-half:]]
+        lines = [*lines[:half], f"{mark}... {len(lines) - 2 * half} more ...", *lines[-half:]]
     return "\n".join(lines)

@@ -9,6 +9,7 @@ from cardkit.checking.failures import clipped, explain
 from cardkit.checking.limits import Stopped, time_limit
 from cardkit.checking.talk import scripted
 from cardkit.code.frames import students_line
+from cardkit.diagnosis import diagnose
 
 SECONDS = 3
 
@@ -25,7 +26,7 @@ def save_run(code: str, answers: Sequence[str] = (), file: str = "output.txt") -
                 exec(code, names)
         except (Exception, SystemExit, Stopped) as error:
             problem = f"✗ The run ended early, so {file} was not saved.\n{explain(error)}"
-            if isinstance(error, NameError) and not students_line(error):
+            if isinstance(error, NameError) and not (students_line(error) or diagnose(error)):
                 problem = f"○ not started: this run is waiting for your {error.name}."
     if problem:
         print(clipped(talk.screen) + problem)

@@ -1,0 +1,180 @@
+"""Tries the rules in turn: for an error, for a name that is missing, and for a wrong result."""
+
+import ast
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from cardkit.code import runs
+from cardkit.code.syntax import binds, statements
+from cardkit.diagnosis import attributes, calls, members, program, quiet, tree, values
+from cardkit.diagnosis.crash import Crash
+from cardkit.diagnosis.model import Diagnosis
+from cardkit.diagnosis.names import (
+    explain_name,
+    failed_import,
+    is_undefined,
+    misnamed,
+    undefined_name,
+)
+from cardkit.diagnosis.spelling import nearest
+from cardkit.diagnosis.syntax import diagnose_syntax
+from cardkit.diagnosis.tree import Found
+
+RULES = (
+    undefined_name,
+    failed_import,
+    attributes.property_misused,
+    attributes.missing_attribute,
+    calls.missing_method,
+    calls.wrong_arguments,
+    calls.not_callable,
+    calls.square_brackets,
+    values.not_called,
+    values.text_as_number,
+    values.number_in_text,
+    values.loop_over_number,
+    values.nothing_returned,
+    calls.swapped_arguments,
+)
+PASSED_OVER = (Exception,)  # code that is too odd for a rule is left without its diagnosis
+CALLED_BY = [("len", "__len__")] + [
+    (word, name) for word in ("str", "print", "format") for name in ("__str__", "__repr__")
+]
+
+
+@dataclass(frozen=True)
+class Broken:
+    """Why the last cell that holds a class or function did not define it."""
+
+    source: str
+    cause: Diagnosis | None
+    error: BaseException | None = None  # None if Python cannot read the cell
+
+
+def diagnose(error: BaseException, names: Mapping[str, Any] | None = None) -> Diagnosis | None:
+    """The slip behind an error, if it is recognised. `names` are the notebook's."""
+    return _first([partial(_of_error, error, names or {})])
+
+
+def diagnose_name(name: str) -> Diagnosis | None:
+    """The slip that left a class or function undefined, though the student wrote it."""
+    return _first([partial(_of_name, name)])
+
+
+def diagnose_result(code: str, names: Mapping[str, Any], crashed: bool) -> Diagnosis | None:
+    """A slip that raises no error itself, in the parts of the student's code that `code` may use.
+
+    One that merely gave a wrong result is named, but has no edits: it wins no points back.
+    """
+    return _first([partial(_of_result, code, names, crashed)])
+
+
+def broken(name: str) -> Broken | None:
+    """What went wrong in the last cell that holds this class or function, if anything did."""
+    source = next((s for s in reversed(runs.sources()) if runs.means_to_define(s, name)), "")
+    if cause := diagnose_syntax(source):
+        return Broken(source, cause)
+    last_line = getattr(runs.definition(source, name), "end_lineno", 0)
+    errors = [error for line, error in runs.crashes(source) if line <= last_line]
+    if not errors:
+        return None
+    return Broken(source, _first(partial(_of_crash, error) for error in errors), errors[0])
+
+
+def _first(rules: Iterable[Callable[[], Found]]) -> Diagnosis | None:
+    for rule in rules:
+        try:
+            if found := next(rule(), None):
+                return found
+        except PASSED_OVER:
+            continue
+    return None
+
+
+def _of_error(error: BaseException, names: Mapping[str, Any]) -> Found:
+    if isinstance(error, NameError) and error.name:
+        yield from _of_name(error.name, misspelt=not Crash(error).at.own)
+    yield from _of_crash(error)
+    # The student's own `except` may have turned a slip into another error.
+    if isinstance(error.__context__, NameError | AttributeError):
+        yield from _of_crash(error.__context__)
+
+
+def _of_crash(error: BaseException) -> Found:
+    crash = Crash(error)
+    if found := _first(partial(rule, crash) for rule in RULES):
+        yield found
+
+
+def _of_name(name: str, misspelt: bool = True) -> Found:
+    if failed := broken(name):
+        if failed.cause:
+            yield failed.cause
+        return
+    # An import or a constant may be what failed, or stand in a cell that cannot be read.
+    for source in reversed(runs.sources()):
+        for line, error in runs.crashes(source):
+            bound = binds(
+                *(n for n in statements(source) if n.lineno <= line <= (n.end_lineno or 0))
+            )
+            if name in bound or (isinstance(error, ImportError) and nearest(name, bound)):
+                yield from _of_crash(error)
+    written = program.current().definitions
+    for other in nearest(name, written) if misspelt else ():
+        if isinstance(written[other], ast.ClassDef) or not name[0].isupper():
+            yield misnamed(written[other], name)
+    for source in reversed(runs.sources()) if misspelt else ():
+        heads = re.findall(r"(?mi)^(?:class|def) +(\w+)", source)
+        if (
+            name[0].isupper()
+            and nearest(name, heads)
+            and (failed := broken(nearest(name, heads)[0]))
+        ):
+            yield from filter(None, [failed.cause])
+
+
+def _of_result(code: str, names: Mapping[str, Any], crashed: bool) -> Found:
+    whole = program.current()
+    words = set(re.findall(r"\w+", code))
+    reached = whole.reached(words)
+    functions = [node for node in reached if not isinstance(node, ast.ClassDef)]
+    words |= {name.id for node in functions for name in tree.every(node, ast.Name)}
+    for owner in (node for node in reached if isinstance(node, ast.ClassDef)):
+        written = {function.name for function in tree.every(tree.root(owner), ast.FunctionDef)}
+        implied = [name for word, name in CALLED_BY if word in words]
+        for name in ["__init__", *implied, *sorted(words & written)]:
+            yield from members.absent(whole, owner.name, name)
+        for function in program.methods(owner):
+            if function in functions:
+                yield from members.hidden_method(whole, owner, function.name)
+    for node in functions:
+        yield from quiet.uncalled(whole, node, crashed)
+        for use in _swallowed(node):
+            if is_undefined(use, names):
+                yield from explain_name(use, whole, names)
+        for found in _wrong_result(whole, node):
+            yield found if crashed else replace(found, edits=())
+
+
+def _wrong_result(whole: program.Program, node: ast.AST) -> Found:
+    yield from quiet.comparison(node)
+    yield from quiet.glued_texts(node)
+    yield from quiet.text_compared_with_number(node)
+    yield from quiet.no_f(node)
+    if isinstance(node, ast.FunctionDef) and isinstance(tree.parent(node), ast.ClassDef):
+        yield from members.lost_values(whole, node)
+        yield from quiet.stored_astray(whole, node)
+
+
+def _swallowed(function: ast.AST) -> list[ast.Name]:
+    """The names within a `try` whose `except` would hide a NameError."""
+    return [
+        name
+        for block in tree.every(function, ast.Try)
+        if any(not h.type or "Exception" in tree.last_word(h.type) for h in block.handlers)
+        for statement in block.body
+        for name in tree.every(statement, ast.Name)
+    ]

@@ -1,0 +1,30 @@
+"""Whether one word is a misspelling of another."""
+
+import re
+from collections.abc import Iterable
+from os.path import commonprefix
+
+
+def is_near(one: str, other: str) -> bool:
+    """Whether they differ only in capitals and underscores, or by one slip of a finger."""
+    a, b = (word.replace("_", "").lower() for word in (one, other))
+    if one == other or re.sub(r"\D", "", a) != re.sub(r"\D", "", b):
+        return False
+    if a == b:
+        return bool(a)
+    same = len(commonprefix([a, b]))
+    x, y = a[same:], b[same:]
+    if x[:2] == y[:2][::-1] and x[2:] == y[2:]:
+        return len(a) > 2
+    # Too many short words are one letter apart: min and max, bet and get.
+    return max(len(a), len(b)) > 3 and (x[1:] in (y, y[1:]) or x == y[1:])
+
+
+def nearest(word: str, known: Iterable[str]) -> list[str]:
+    """The known words that this one may be meant as, the likeliest first."""
+
+    def distance(other: str) -> tuple[bool, bool, bool, str]:
+        letters = other.replace("_", "").lower() != word.replace("_", "").lower()
+        return letters, other.lower() != word.lower(), other[0] != word[0], other
+
+    return sorted({other for other in known if is_near(word, other)}, key=distance)

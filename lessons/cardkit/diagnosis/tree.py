@@ -1,0 +1,172 @@
+"""Syntax trees whose nodes know their parent and their cell, and edits made from nodes."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import Any, TypeVar
+
+from cardkit.code.frames import cell_key
+from cardkit.code.syntax import parse
+from cardkit.diagnosis.model import Diagnosis, Edit
+
+Node = TypeVar("Node", bound=ast.AST)
+Change = tuple[int, int, str]  # the characters of the cell to replace, and their replacement
+Found = Iterator[Diagnosis]
+
+
+@lru_cache(maxsize=64)
+def read(source: str) -> ast.Module:
+    """A tree of our own, since links are added to it. Raises SyntaxError."""
+    tree: Any = parse.__wrapped__(source)
+    tree.source = source
+    for node in ast.walk(tree):
+        for child in ast.iter_child_nodes(node):
+            if child._fields or child._attributes:  # all trees share their operators
+                vars(child)["parent"] = node
+    return tree
+
+
+def parent(node: ast.AST) -> Any:
+    return getattr(node, "parent", None)
+
+
+def ancestors(node: ast.AST) -> Iterator[Any]:
+    """All that holds the node. A decorator stands outside what it decorates."""
+    while outer := parent(node):
+        if node not in getattr(outer, "decorator_list", ()):
+            yield outer
+        node = outer
+
+
+def around(node: ast.AST, kind: type[Node]) -> Node | None:
+    """The nearest node of this kind that holds the node."""
+    return next((outer for outer in ancestors(node) if isinstance(outer, kind)), None)
+
+
+def root(node: ast.AST) -> Any:
+    return [node, *ancestors(node)][-1]
+
+
+@lru_cache(maxsize=512)
+def _nodes(node: ast.AST) -> list[Any]:
+    placed: list[Any] = [inner for inner in ast.walk(node) if hasattr(inner, "lineno")]
+    return sorted(placed, key=lambda inner: (inner.lineno, inner.col_offset))
+
+
+def every(node: ast.AST, kind: type[Node]) -> list[Node]:
+    """The nodes of this kind within a node, from top to bottom."""
+    return [inner for inner in _nodes(node) if isinstance(inner, kind)]
+
+
+def named(node: ast.AST, name: str) -> list[ast.Name]:
+    return [inner for inner in every(node, ast.Name) if inner.id == name]
+
+
+def last_word(node: ast.AST) -> str:
+    """`b` for `b` and for `a.b`, and "" for anything else."""
+    return getattr(node, "id", "") or getattr(node, "attr", "")
+
+
+def is_called(node: ast.AST) -> bool:
+    return isinstance(parent(node), ast.Call) and parent(node).func is node
+
+
+def is_stored(node: ast.AST) -> bool:
+    return isinstance(getattr(node, "ctx", None), ast.Store)
+
+
+def parameters(function: ast.FunctionDef) -> list[str]:
+    return [argument.arg for argument in function.args.posonlyargs + function.args.args]
+
+
+def decorators(function: ast.FunctionDef) -> set[str]:
+    return {last_word(mark) for mark in function.decorator_list}
+
+
+def method_around(node: ast.AST) -> ast.FunctionDef | None:
+    functions = (outer for outer in ancestors(node) if isinstance(outer, ast.FunctionDef))
+    return next((f for f in functions if isinstance(parent(f), ast.ClassDef)), None)
+
+
+def offset(node: ast.AST, line: int, column: int = 0) -> int:
+    """The place in the node's cell of a line and a column, which Python counts in bytes."""
+    lines = root(node).source.split("\n")
+    left = lines[line - 1].encode()[:column].decode(errors="ignore")
+    return sum(map(len, lines[: line - 1])) + line - 1 + len(left)
+
+
+def start(node: Any) -> int:
+    return offset(node, node.lineno, node.col_offset)
+
+
+def end(node: Any) -> int:
+    return offset(node, node.end_lineno, node.end_col_offset)
+
+
+def text(node: ast.AST) -> str:
+    return root(node).source[start(node) : end(node)]
+
+
+def margin(node: Any) -> str:
+    """The indentation of the node's first line."""
+    line = root(node).source.split("\n")[node.lineno - 1]
+    return line[: len(line) - len(line.lstrip())]
+
+
+def first_line(node: Any) -> int:
+    """Where a statement begins, with its decorators."""
+    return min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+
+
+def put(node: ast.AST, new: str) -> Change:
+    return start(node), end(node), new
+
+
+def wrap(node: ast.AST, left: str, right: str = "") -> list[Change]:
+    return [(start(node), start(node), left), (end(node), end(node), right)]
+
+
+def above(node: ast.AST, line: str) -> Change:
+    """Add a line above a statement, indented as that is."""
+    place = offset(node, first_line(node))
+    return place, place, f"{margin(node)}{line}\n"
+
+
+def rename(node: ast.AST, new: str) -> Change:
+    """Change the name in a definition, a parameter, an attribute or a variable."""
+    if isinstance(node, ast.Attribute):
+        return end(node) - len(node.attr), end(node), new
+    word = re.match(r"(?:(?:def|class)\s+)?(\w+)", text(node))
+    left, right = word.span(1) if word else (0, 0)
+    return start(node) + left, start(node) + right, new
+
+
+def moved(nodes: list[Any], new_margin: str) -> list[Change]:
+    """Indent each of these statements, and all that it holds, to a new margin."""
+    changes = []
+    for node in nodes:
+        old, lines = margin(node), root(node).source.split("\n")
+        for number in range(first_line(node), node.end_lineno + 1):
+            if lines[number - 1].strip() and lines[number - 1].startswith(old):
+                changes.append((offset(node, number), offset(node, number) + len(old), new_margin))
+    return changes
+
+
+def blame(node: Any, kind: str, why: str, *fixes: Iterable[Change]) -> Diagnosis:
+    """The diagnosis of this node's line. Each fix becomes an edit, if its result can be read."""
+    source, edits = root(node).source, []
+    for changes in fixes:
+        changed = source
+        for left, right, new in sorted(set(changes), reverse=True):
+            changed = changed[:left] + new + changed[right:]
+        try:
+            parse(changed)
+        except SyntaxError:
+            continue
+        if changed != source:
+            edits.append(Edit.between(source, changed))
+    line = getattr(node, "end_lineno" if isinstance(node, ast.Attribute) else "lineno")
+    holders = [n.name for n in ancestors(node) if isinstance(n, (ast.ClassDef, ast.FunctionDef))]
+    code = source.split("\n")[line - 1].strip()
+    return Diagnosis(kind, cell_key(source), line, why, code, tuple(edits), ".".join(holders[::-1]))
