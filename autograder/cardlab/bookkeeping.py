@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from cardlab import files
 from cardlab.course import Course
 from cardlab.errors import CardlabError
 
@@ -40,14 +41,19 @@ class Listed:
 LISTED = TypeAdapter(Listed)
 
 
-def listed_file(course: Course, lab: str, student: str) -> Path:
+def _listed_file(course: Course, lab: str, student: str) -> Path:
     """Not in submitted/, where a student could put one through the exchange."""
     return course.folder("attempts", student, lab) / "listed.json"
 
 
-def listed(course: Course, lab: str, student: str) -> Listed:
-    path = listed_file(course, lab, student)
+def stored_listed(course: Course, lab: str, student: str) -> Listed:
+    path = _listed_file(course, lab, student)
     try:
         return LISTED.validate_json(path.read_bytes()) if path.exists() else Listed()
     except ValueError:
         raise CardlabError(f"{path} is damaged; delete it, and collect {lab} again.") from None
+
+
+def store_listed(course: Course, lab: str, student: str, listed: Listed) -> None:
+    if (path := _listed_file(course, lab, student)).exists() or listed != Listed():
+        files.write(path, LISTED.dump_json(listed, indent=1))

@@ -1,4 +1,4 @@
-"""Sample sheets, laid out as Canvas and Moodle write them."""
+"""Sample sheets, laid out as Canvas, Moodle and Brightspace write them."""
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Homework 1 (5501),Quiz (5502),Current Score
@@ -32,4 +32,17 @@ Identifiant,"Nom complet","Numéro d’identification","Adresse de courriel",Sta
 "Dernière modification (note)"
 Participant7301,"Ada Quillfeather",,ada@example.edu,Remis,,"25,00",Oui,"lundi 2 mars 2026, 09:15",-
 Participant7302,"Bo Marrowby",,bo@example.edu,"Pas de travail remis","3,00","25,00",Oui,-,-
+"""
+BRIGHTSPACE = """\
+OrgDefinedId,Username,Last Name,First Name,Email,\
+Lab 1 Points Grade <Numeric MaxPoints:20 Weight:5>,End-of-Line Indicator
+#002,#klark,Lark,Kim,kim@example.edu,,#
+#N0123456,#lmartin,Martin,Lu,lu@example.edu,,#
+"""
+GROUPS = """\
+Identifier,Full name,Email address,Status,Group,Grade,Maximum Grade,\
+Last modified (submission),Last modified (grade)
+Participant 7301,Ada Quillfeather,ada@example.edu,Submitted,Team Red,,20,"2 March 2026, 9:15",-
+Participant 7302,Bo Marrowby,bo@example.edu,Submitted,Team Red,,20,"2 March 2026, 9:15",-
+Participant 12,Zoë Tansley,zoe@example.edu,No submission,Team Blue,,20,-,-
 """

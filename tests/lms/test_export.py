@@ -1,18 +1,21 @@
 """From a download, through real grading, to the filled-in sheet."""
 
 import csv
+import io
 import zipfile
 from pathlib import Path
 
+import nbformat
 import pytest
 
 from cardlab.authoring import notebooks
 from cardlab.authoring.masters import compile_lab
 from cardlab.course import Course
+from cardlab.files import zipped as packed
 from cardlab.gradebook.db import open_gradebook
-from courses import LAB, SECRET, SOLVED, WRONG, edit, hand_in, mark_by_hand
+from courses import LAB, SECRET, SOLVED, WRONG, edit, hand_in, mark_by_hand, standings
 from downloads import moodle, saved, zipped
-from sheets import CANVAS, GERMAN, MOODLE
+from sheets import BRIGHTSPACE, CANVAS, GERMAN, MOODLE
 
 ADA = "quillfeatherada_4101_900017_"
 BO = "marrowbybo_LATE_4102_900044_"
@@ -62,10 +65,10 @@ def test_canvas(tiny, graded, export):
     assert "tansleyzoë_4103: 1 answer to be graded manually" in said
     assert "new_4104: no row" in said and "(8.50 to 23.75)" in said
     with zipfile.ZipFile("back.zip") as archive:
-        assert sorted(archive.namelist()) == [BO + "feedback.html", ADA + "feedback.html"]
-        page = archive.read(BO + "feedback.html")
-    assert page == Path("feedback/marrowbybo_4102/weather/index.html").read_bytes()
-    assert SECRET.encode() not in page
+        assert sorted(archive.namelist()) == [BO + "feedback.ipynb", ADA + "feedback.ipynb"]
+        notebook = nbformat.reads(archive.read(BO + "feedback.ipynb").decode(), 4)
+    page = notebook.cells[0].outputs[0].data["text/html"]
+    assert "Water boils at 212 F." in page and SECRET not in page
 
     text, said = export("--template", sheet, "--column", "Quiz (5502)", "--partial")
     assert text == CANVAS.replace("4.00", "4.75").replace("3.00,,", "3.00,4.00,")
@@ -97,6 +100,35 @@ def test_moodle_with_namesakes_and_lateness(tiny, graded, export, cardlab):
 
     other = saved(twins.replace("730", "830"))
     assert "another assignment" in cardlab("export", LAB, "--template", other, "-o", "x.csv").output
+
+
+def test_brightspace_with_user_names_in_front(graded, export):
+    kim = "52002-8800 - klark Kim Lark - Mar 2, 2026 1215 AM/"
+    lu = "52003-8800 - N0123456 - Lu Martin - Mar 2, 2026 915 AM - "
+    graded({kim: SOLVED, lu: HALF})
+    text, _ = export("--template", saved(BRIGHTSPACE), "--partial")
+    assert text == BRIGHTSPACE.replace(",,#", ",16.00,#", 1).replace(",,#", ",10.00,#")
+
+
+def test_a_resubmitted_notebook_joins_the_latest_of_the_others(tiny, cardlab, export):
+    lab = compile_lab(Course.find(), LAB)
+    right, half = (notebooks.filled_in(lab, answers) for answers in (SOLVED, HALF))
+    attempts = {
+        1: {"all.zip": packed(half)},
+        2: {"mine.zip": packed({"lab/first.ipynb": right["1_convert.ipynb"]})},
+        3: {"second.zip": packed({"2.ipynb": right["2_warmest.ipynb"]})},
+    }
+    for number, total in [(3, 4), (1, 5), (2, 8), (2, 8)]:
+        files = {f"ada_4101_90000{number}_{name}": data for name, data in attempts[number].items()}
+        said = cardlab("collect", LAB, zipped(files)).output
+        cardlab("grade", LAB)
+        assert standings(tiny)["ada_4101"].total == total
+    assert "lacks 1_convert.ipynb, so it is taken from attempts/ada_4101/weather/2" in said
+
+    export("--partial", "--feedback", "back.zip")
+    inner = zipfile.ZipFile("back.zip").read("ada_4101_900003_feedback.zip")
+    page = Path("feedback/ada_4101/weather/index.html").read_bytes()
+    assert zipfile.ZipFile(io.BytesIO(inner)).read("feedback.html") == page
 
 
 def test_no_unearned_zero_and_no_stale_score(tiny, graded, export):

@@ -7,6 +7,7 @@ from datetime import datetime
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from openpyxl import Workbook
 
 from cardlab.errors import CardlabError
 from cardlab.lms.dates import read_time
@@ -15,7 +16,7 @@ from cardlab.lms.people import file_name
 from cardlab.lms.roster import read_roster
 from cardlab.lms.sheets import number, read_sheet
 from cardlab.lms.template import find_column
-from sheets import CANVAS, FRENCH, GERMAN, MOODLE
+from sheets import BRIGHTSPACE, CANVAS, FRENCH, GERMAN, MOODLE
 
 NB = "1_card.ipynb"
 ADA = "Ada Quillfeather"
@@ -56,6 +57,11 @@ def sheet(tmp_path):
         ("Bo_7_assignsubmission_file_a_1_2_b.ipynb", "Moodle", "bo_7", "a_1_2_b.ipynb"),
         (f"Homework 1_a_quill_{WHEN}_{NB}", "Blackboard", "a_quill", NB),
         (f"Homework 1_aquill_{WHEN}.txt", "Blackboard", "aquill", "receipt.txt"),
+        (f"Opdracht 1_aquill_poging_2026-03-02-09-15-42_{NB}", "Blackboard", "aquill", NB),
+        (f"作业_aquill_尝试_2026-03-02-09-15-42_{NB}", "Blackboard", "aquill", NB),
+        (f"52002-8800 - klark Kim Lark - {MARCH}/{NB}", "Brightspace", "klark", NB),
+        (f"52003-8800 - N0122026 - Lu Martin - {MARCH} - {NB}", "Brightspace", "N0122026", NB),
+        (f"52004-8800 - van Dijk Bo - {MARCH}/{NB}", "Brightspace", "van_dijk_bo_52004", NB),
         (
             f"52001-8800 - Ada Q - {MARCH} - a - b.ipynb",
             "Brightspace",
@@ -137,7 +143,7 @@ def test_numbers_with_either_decimal_mark():
 @given(
     st.lists(st.lists(st.text('aé ,;"\n=', max_size=5), min_size=2, max_size=2), max_size=4),
     st.sampled_from(",;\t"),
-    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"]),
     st.sampled_from(["\n", "\r\n"]),
 )
 def test_filling_a_cell_changes_no_other_byte(tmp_path_factory, rows, separator, encoding, ending):
@@ -199,6 +205,34 @@ def test_a_moodle_sheet_in_any_language(sheet, text, title, third):
 def test_a_class_list(sheet, text):
     [ada] = read_roster(sheet(text, "utf-16"), "lab1").people.values()
     assert (ada.keys[0], ada.wanted_id, ada.name) == ("account:aquill", "aquill", ADA)
+
+
+@pytest.mark.parametrize("wanted", [None, "lab 1", "Lab 1 Points Grade"])
+def test_a_brightspace_sheet(sheet, wanted):
+    roster = read_roster(sheet(BRIGHTSPACE), "lab1")
+    column = find_column(roster, wanted, "lab1")
+    assert (roster.kind, column.index, column.written(1, 4)) == ("Brightspace", 5, "5.00")
+
+
+def test_a_workbook_reads_as_its_csv_does(sheet, tmp_path):
+    book = Workbook()
+    book.active.append(["Grades"])
+    for row in csv.reader(CANVAS.splitlines()):
+        book.active.append([cell or None if number(cell) is None else number(cell) for cell in row])
+    book.save(tmp_path / "sheet.xlsx")
+    ours, theirs = (read_roster(path, "lab1") for path in (tmp_path / "sheet.xlsx", sheet(CANVAS)))
+    assert list(ours.people.values()) == list(theirs.people.values())
+    column = find_column(ours, "Homework 1", "lab1")
+    filled = ours.table.sheet.filled(
+        {(next(iter(ours.people)), column.index): column.written(1, 2)}
+    )
+    assert b'"Quillfeather, Ada",4101,S0001,aquill,Lab A,12.50,4,85\r\n' in filled
+
+
+def test_a_byte_of_no_known_encoding_is_kept(tmp_path):
+    (tmp_path / "sheet.csv").write_bytes(b"a,b\n\x81\xe9,\n")
+    found = read_sheet(tmp_path / "sheet.csv")
+    assert found.filled({(found.rows[1], 1): "1"}) == b"a,b\n\x81\xe9,1\n"
 
 
 def test_a_shared_address_identifies_nobody(sheet):

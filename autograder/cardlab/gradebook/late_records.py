@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from math import isclose
 
-from cardlab.bookkeeping import listed
+from cardlab.bookkeeping import stored_listed
 from cardlab.course import Course
 from cardlab.gradebook.db import open_gradebook, submission_id, value
 from cardlab.gradebook.lateness import Recorded, moment, recorded_lateness, zones
@@ -32,7 +32,7 @@ def recorded(db: sqlite3.Connection, course: Course, lab: str, student: str) -> 
         penalty=(theirs if _same(penalty, written) else penalty) or 0,
         plugin="custom" if custom else "zero" if zero else "",
         zones=zones(course),
-        listed=listed(course, lab, student),
+        listed=stored_listed(course, lab, student),
     )
 
 

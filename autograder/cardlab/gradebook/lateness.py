@@ -62,7 +62,7 @@ def lateness(
     costs = policy.percent_per_day and policy.max_percent if own_policy else due and recorded.plugin
     if overdue is None:
         sentence = "The LMS marked it late." if LATE in files else ""
-        cure = f"add the time to handed_in {table}"
+        cure = f"give it to `cardlab collect {lab} --times SHEET`, or to handed_in {table}"
         unknown = f"{untimed}; {cure}" if costs and untimed and not when else ""
         return Lateness(when, sentence=sentence, unknown=unknown)
     days = math.ceil(overdue / timedelta(days=1))

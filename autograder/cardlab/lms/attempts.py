@@ -32,6 +32,7 @@ class Attempt:
     downloaded: str = ""  # the date of the newest file in the download
     late: bool = False
     refusal: str = ""
+    file: str = ""  # the one that `prefix` stood before
 
     def is_older_than(self, other: "Attempt") -> bool:
         """By the best evidence that both have."""
@@ -63,6 +64,20 @@ class Shelf:
 
     def labels(self) -> list[Attempt]:
         return [label(folder) for folder in (self.current, *self.store.glob("[0-9]*"))]
+
+    def earlier(self) -> list[Path]:
+        """The folders of the attempts that do not count, the newest first."""
+        labels = {folder: label(folder) for folder in self.store.glob("[0-9]*")}
+
+        def recency(folder: Path) -> tuple[int, int, str]:
+            older = sum(other.is_older_than(labels[folder]) for other in labels.values())
+            return older, len(folder.name), folder.name
+
+        return sorted(labels, key=recency, reverse=True)
+
+    def set_time(self, time: datetime) -> None:
+        late = (self.current / LATE).exists()
+        _mark(self.current, replace(label(self.current), time=time, late=late))
 
     def add(self, attempt: Attempt, content: dict[str, bytes]) -> Outcome:
         if not self.current.exists():

@@ -1,40 +1,82 @@
-"""Times as an LMS writes them, in its user's language."""
+"""Times as an LMS writes them, in its user's language. One that is in doubt is not read."""
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
 from functools import cache
+from typing import Any
 
-from babel.dates import get_month_names
-
-# No two of these use one word for different months.
-LANGUAGES = ("en", "de", "fr", "es", "pt", "it", "nl", "sv", "da", "nb", "fi", "pl", "tr", "ru")
-CLOCK = re.compile(r"\b(\d{1,2})[:.h]?(\d\d)(?::(\d\d))?\s*(?:([ap])\.?\s?m\.?|uhr)?\s*$")
-
-
-@cache
-def _months(language: str) -> dict[str, int]:
-    names = [get_month_names(width, locale=language) for width in ("wide", "abbreviated")]
-    return {name.casefold().strip("."): month for some in names for month, name in some.items()}
+LANGUAGES = (
+    "ar bg bs ca cs da de el es et eu fi fr gl he hi hr hu id is it ja ko lt lv ms nb nl nn pl pt "
+    "ro ru sk sl sq sr sv tr uk vi zh"
+)
+# At the end of a file name, or in some languages, a time has no colon: "915 AM", "09.15".
+LOOSE_CLOCK = re.compile(r"(?<![\d:./-])(\d\d?)[.h]?(\d\d)(?=\s*([ap]\.?\s?m\.?|uhr)?$)")
+NUMERIC = re.compile(r"(?<![\d./-])(\d\d?)([./-]) ?(\d\d?)\2 ?(?:20)?(\d\d)\b")
+DAY_FIRST, MONTH_FIRST = (1, 3), (3, 1)  # which of its groups are the day and the month
 
 
 def read_time(text: str) -> datetime | None:
-    """The time in "Mar 2, 2026 915 AM" or "Montag, 2. März 2026, 09:15"; None if in doubt."""
+    """The time in "Mar 2, 2026 915 AM" or "Montag, 2. März 2026, 09:15"."""
+    return read_times([text]).get(text)
+
+
+def read_times(texts: Iterable[str]) -> dict[str, datetime]:
+    """The times of one column, where 13/03/2026 shows what 04/03/2026 means."""
+    texts = set(texts)
+    numeric = [found for text in texts if (found := NUMERIC.search(text))]
+    orders = {
+        (day, month)
+        for day, month in (DAY_FIRST, MONTH_FIRST)
+        if all(int(n[month]) < 13 for n in numeric)
+    }
+    times = {text: _readings(text, orders) for text in texts}
+    return {text: found.pop() for text, found in times.items() if len(found) == 1}
+
+
+def _readings(text: str, orders: set[tuple[int, int]]) -> set[datetime]:
     if ":" in text:
         with suppress(ValueError):
-            return datetime.fromisoformat(text)
-    text = unicodedata.normalize("NFC", text).casefold()
-    if not (clock := CLOCK.search(text)):
-        return None
-    hour, minute, second, half = clock.groups()
-    date = text[: clock.start()]
-    numbers = sorted(int(number) for number in re.findall(r"\d+", date))
-    # From the end, since a weekday may look like a month: "mar., 7 de abril".
-    words = reversed(re.findall(r"[^\W\d]+", date))
-    months = (_months(language).get(word) for word in words for language in LANGUAGES)
-    if len(numbers) == 2 and 1970 < numbers[1] < 3000 and (month := next(filter(None, months), 0)):
-        hours = int(hour) % 12 + 12 * (half == "p") if half else int(hour)
-        with suppress(ValueError):
-            return datetime(numbers[1], month, numbers[0], hours, int(minute), int(second or 0))
+            return {datetime.fromisoformat(text)}
+    text = unicodedata.normalize("NFKC", text).lower()
+    text = text if ":" in text else LOOSE_CLOCK.sub(r"\1:\2", text)
+    if len(text) > 100 or not re.search(r"\d:\d\d", text):
+        return set()
+    spellings = [text]
+    if found := NUMERIC.search(text):
+        if found[2] == "." and DAY_FIRST in orders:
+            orders = {DAY_FIRST}
+        spellings = [NUMERIC.sub(rf"20\4-\{month}-\{day}", text) for day, month in orders]
+    times = (_parse(one, language) for one in spellings for language in _languages(_shape(one)))
+    return set(filter(None, times))
+
+
+def _shape(text: str) -> str:
+    """A time with the same words, so that a class's times need few searches for the language."""
+    return re.sub(r"\d+", lambda number: "2026" if len(number[0]) == 4 else "11", text)
+
+
+@cache
+def _languages(shape: str) -> list[str]:
+    """All that fit: "listopada" is October in Croatian, and November in Polish."""
+    return ["en"] if _parse(shape, "en") else [n for n in LANGUAGES.split() if _parse(shape, n)]
+
+
+def _parse(text: str, language: str) -> datetime | None:
+    with suppress(ValueError, OverflowError):
+        time: datetime | None = _parser(language, text[:4].isdigit()).get_date_data(text).date_obj
+        # The library would guess at a zone's abbreviation, and at another calendar's year.
+        if time and not time.tzinfo and 1970 < time.year < 2100 and str(time.year) in text:
+            return time
     return None
+
+
+@cache
+def _parser(language: str, year_first: bool) -> Any:
+    from dateparser.date import DateDataParser
+
+    order = {"DATE_ORDER": "YMD"} if year_first else {}
+    settings: Any = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"], **order}
+    return DateDataParser([language], settings=settings)

@@ -137,13 +137,22 @@ def _unused(wanted: str, ids: set[str]) -> str:
     return student
 
 
+def groups_of(course: Course, lab: str) -> dict[str, str]:
+    """The group that handed in for each student who has one, and no hand-in of their own."""
+    present = set(course.students(lab))
+    with open_gradebook(course, backup=False) as book:
+        query = "SELECT student, team FROM cardlab_member WHERE lab = ? ORDER BY student"
+        rows = book.execute(query, [lab]).fetchall()
+    return {member: group for member, group in rows if group in present and member not in present}
+
+
 def missing(course: Course, lab: str) -> dict[str, str]:
     """The names, by id, of the students on the roster who handed in nothing."""
-    with open_gradebook(course) as book:
+    with open_gradebook(course, backup=False) as book:
         directory = Directory(course, book)
         roster, names = directory.roster(lab), directory.names
     present = set(course.students(lab))
-    absent = sorted(set(roster) - present)
+    absent = sorted(set(roster) - present - set(groups_of(course, lab)))
     # Namesakes whose work could not be tied to the roster are not absent, if it is all there.
     untied = Counter(folded(names[student]) for student in present - set(roster))
     wanted = Counter(folded(names[student]) for student in absent)

@@ -1,13 +1,17 @@
 """Packs the feedback pages under the names that the LMS gave the hand-ins."""
 
 import io
+import re
 import zipfile
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from cardlab import files
 from cardlab.course import Course
 from cardlab.errors import CardlabError
 from cardlab.lms.attempts import label
+from cardlab.lms.directory import groups_of
 
 PAGE = "feedback.html"
 
@@ -19,15 +23,47 @@ def check_target(target: Path) -> None:
     if not target.exists():
         return
     with suppress(zipfile.BadZipFile, OSError), zipfile.ZipFile(target) as archive:
-        if all(name.endswith(PAGE) for name in archive.namelist()):
+        if all(Path(name).stem.endswith("feedback") for name in archive.namelist()):
             return
     raise CardlabError(f"{target} exists and is not a zip of feedback; give --feedback a new name.")
 
 
 def pack(course: Course, lab: str, students: list[str]) -> bytes:
-    packed = io.BytesIO()
+    groups, packed = groups_of(course, lab), io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for student in students:
-            prefix = label(course.folder("submitted", student, lab)).prefix or f"{student}/"
-            archive.write(course.folder("feedback", student, lab) / "index.html", prefix + PAGE)
+        for student in dict.fromkeys(groups.get(student, student) for student in students):
+            page = (course.folder("feedback", student, lab) / "index.html").read_bytes()
+            archive.writestr(*_named(course.folder("submitted", student, lab), student, page))
     return packed.getvalue()
+
+
+def _named(hand_in: Path, student: str, page: bytes) -> tuple[str, bytes]:
+    """Canvas needs the id of a file that was handed in, and gives the feedback that file's name.
+
+    So the feedback has to be a file of that kind.
+    """
+    attempt = label(hand_in)
+    if attempt.serial is None:
+        return (attempt.prefix or f"{student}/") + PAGE, page
+    names = [attempt.file] if attempt.file else files.listing(hand_in)
+    for suffix, carry in CARRIERS.items():
+        if any(name.lower().endswith(suffix) for name in names):
+            return f"{attempt.prefix}feedback{suffix}", carry(page)
+    return f"attach by hand/{student}/{PAGE}", page
+
+
+def _in_notebook(page: bytes) -> bytes:
+    """The page as a cell's output, which Jupyter shows without running anything."""
+    from nbformat import v4
+
+    html = re.sub(r"(?s)<(title|style)>.*?</\1>", "", page.decode())
+    shown = v4.new_output("display_data", {"text/html": html})
+    cell = v4.new_code_cell("# Your feedback is below. Do not run this cell.", outputs=[shown])
+    return str(v4.writes(v4.new_notebook(cells=[cell]))).encode()
+
+
+CARRIERS: dict[str, Callable[[bytes], bytes]] = {
+    ".zip": lambda page: files.zipped({PAGE: page}),
+    ".ipynb": _in_notebook,
+    ".html": lambda page: page,
+}

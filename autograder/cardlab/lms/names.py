@@ -12,8 +12,11 @@ from cardlab.lms.dates import read_time
 from cardlab.lms.people import Person, account, folded, slug, value
 
 MOODLE = re.compile(r"([^/]*?)_(\d+)_assignsubmission_[a-z]+(?:_?/|_)")
-BLACKBOARD = re.compile(r"([^/]+?_[^/]+?)_attempt_(\d{4}(?:-\d\d){5})(?:_|(?=\.txt$))")
-BRIGHTSPACE = re.compile(r"(\d+)-(\d+) - ([^/]+?) - ([^/]*?\d{4}[^/]*?)(?: - |/)")
+# The word before the time is "attempt", in the language of whoever downloads.
+BLACKBOARD = re.compile(r"([^/]+?_[^/]+?)_[^_/\d]+_(\d{4}(?:-\d\d){5})(?:_|(?=\.txt$))")
+BRIGHTSPACE = re.compile(
+    r"(\d+)-(\d+) - ([^/]+?) - ((?:(?! - )[^/])*?(?<!\d)20\d\d[^/]*?)(?: - |/)"
+)
 CANVAS_ANONYMOUS = re.compile(r"(LATE_)?anon_([A-Za-z0-9]{5})_(?:(\d+)_|(?=(text|link)\.html$))")
 CANVAS_IDS = re.compile(
     r"(?=(_LATE|_late)?_(\d{1,20})_(?:(\d{1,20})_(?=.)|(?=(text|link)\.html$)))"
@@ -102,9 +105,22 @@ def brightspace(paths: list[str], clues: Clues) -> Entries:
             key = f"brightspace:{place} {found[place]} {folded(name)}"
             if place == side or key in clues.keys:
                 keys.append(key)
-        sender = Person(tuple(keys), slug(name, found[side or 1]), name)
+        login, name = _login_and_name(name, clues)
+        keys += [account(login)] if login else []
+        sender = Person(tuple(keys), login or slug(name, found[side or 1]), name)
         entries[path] = Entry(sender, found[0], path[found.end() :], read_time(found[4]))
     return entries
+
+
+def _login_and_name(text: str, clues: Clues) -> tuple[str, str]:
+    """Brightspace may put a user name or number first: "klark Kim Lark", "N0123 - Lu Martin"."""
+    first, _, rest = text.partition(" ")
+    name = rest.removeprefix("- ")
+    # Unlike the "van" of a name, a user name is known or long, and a whole name follows it.
+    likely = account(first) in clues.keys or (len(first) > 3 and name[:1].isupper())
+    if name and (re.search(r"\d", first) or (first.islower() and likely and " " in rest)):
+        return first, name
+    return "", text
 
 
 def canvas(paths: list[str], clues: Clues) -> Entries:

@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 
 from cardlab.errors import CardlabError
-from cardlab.lms.dates import read_time
+from cardlab.lms.dates import read_times
 from cardlab.lms.people import Person, account, folded, slug
 from cardlab.lms.sheets import Row, Sheet, number, read_sheet
 
@@ -21,6 +22,7 @@ NUMBER = ("sisuserid", "studentid", "idnumber", "orgdefinedid", "matrikelnummer"
 MAXIMUM = ("maximumgrade", "bestwertung")
 PARTICIPANT = re.compile(r"(\D+?)\s*(\d+)")
 CANVAS_USER = re.compile(r"(\d+)(?:[.,]0+)?")
+BRIGHTSPACE_ITEM = re.compile(r"(.+?)(?: Points Grade)?\s*<.*MaxPoints:\s*([\d.,]+).*>", re.I)
 EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 
 
@@ -52,25 +54,52 @@ class Table:
 
 @dataclass(frozen=True)
 class Roster:
-    kind: str  # "Canvas", "Moodle" or "class list"
+    kind: str  # "Canvas", "Moodle", "Brightspace" or "class list"
     table: Table
     people: dict[Row, Person]
     name_columns: tuple[int, ...]
     maximum_column: int | None = None  # Moodle's
 
     def handed_in(self) -> dict[str, datetime]:
-        """Moodle's "Last modified (submission)", by key. The grade's time stands after it."""
+        """Moodle's "Last modified (submission)", by key."""
+        return self.times(self.time_column)
+
+    def times(self, column: int | None) -> dict[str, datetime]:
+        """Those of a column that can be read, by key."""
+        found = read_times(row[column] for row in self.people)
+        return {p.keys[0]: found[r[column]] for r, p in self.people.items() if r[column] in found}
+
+    @property
+    def time_column(self) -> int | None:
+        """In any language it ends in brackets, as does the grade's time after it."""
         if self.maximum_column is None:
-            return {}
-        header = self.table.header
-        later = [c for c in self.table.columns[self.maximum_column :] if header[c].endswith(")")]
+            return None
+        header, columns = self.table.header, self.table.columns[self.maximum_column :]
+        later = [c for c in columns if header[c].endswith((")", "\uff09"))]
         column = self.table.column("lastmodifiedsubmission", "zuletztgeändertabgabe")
-        column = later[0] if column is None and len(later) == 2 else column
-        times = {person.keys[0]: read_time(row[column]) for row, person in self.people.items()}
-        return {key: time for key, time in times.items() if time}
+        return later[0] if column is None and len(later) == 2 else column
+
+    def members(self, sender: Person) -> list[Person]:
+        """Those who have this sender's name in Moodle's "Group", whatever that column is called."""
+        name = folded(sender.name)
+        if self.kind != "Moodle" or not name or name not in self._groups:
+            return []
+        own = (p for p in self.people.values() if p.keys[0] == sender.keys[0])
+        return [] if any(folded(p.name) in ("", name) for p in own) else self._groups[name]
+
+    @cached_property
+    def _groups(self) -> dict[str, list[Person]]:
+        named = self.table.column("group")
+        before_grade = range(1, (self.maximum_column or 0) - 1)
+        groups = defaultdict(list)
+        for column in {named} if named else set(before_grade) - set(self.name_columns):
+            for row, person in self.people.items():
+                groups[folded(row[column])].append(person)
+        return groups
 
     def belongs_with(self, senders: list[Person]) -> bool:
         """False for the worksheet of another Moodle assignment than these people handed in to."""
+        senders = [sender for sender in senders if not self.members(sender)]
         theirs = {p.keys[0]: folded(p.name) for p in senders if p.keys[0].startswith("moodle:")}
         if self.kind != "Moodle" or not theirs:
             return True
@@ -97,7 +126,7 @@ def read_roster(path: Path, lab: str) -> Roster:
             return _checked(roster)
     raise CardlabError(
         f"{path.name} lists no students under a header that cardlab knows; give Canvas's grade "
-        "export, Moodle's grading worksheet, or a CSV with the columns Username and Name."
+        "export, Moodle's grading worksheet, or a sheet with the columns Username and Name."
     )
 
 
@@ -148,7 +177,8 @@ def _moodle(table: Table, lab: str) -> Roster | None:
 def _class_list(table: Table) -> Roster | None:
     if table.column(*LOGIN, *NUMBER, "id", "email", "emailaddress") is None:
         return None
-    return _roster("class list", table, dict.fromkeys(table.body, ""))
+    graded = any(BRIGHTSPACE_ITEM.fullmatch(table.header[c]) for c in table.columns)
+    return _roster("Brightspace" if graded else "class list", table, dict.fromkeys(table.body, ""))
 
 
 def _roster(kind: str, table: Table, keys: dict[Row, str], name: int | None = None) -> Roster:
@@ -174,7 +204,7 @@ def _roster(kind: str, table: Table, keys: dict[Row, str], name: int | None = No
 
 
 def _tidy(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text.encode(errors="replace").decode()).split())
+    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def _checked(roster: Roster) -> Roster:

@@ -1,14 +1,22 @@
-"""A CSV file that can be written back with every untouched cell exactly as it was."""
+"""A CSV or .xlsx file, which can be written back as CSV with its untouched cells as they were."""
 
-import json
+import csv
+import io
 import re
+import warnings
+import zipfile
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from cardlab.aliases import old_names
+from cardlab.archives import MB, ZIP
 from cardlab.errors import CardlabError
+from cardlab.text import decode_saved
 
 SEPARATORS = ",;\t|"
+LARGEST_WORKBOOK_MB = 100  # unpacked
 
 
 @dataclass(frozen=True)
@@ -34,6 +42,7 @@ class Sheet:
     encoding: str
     separator: str
     rows: tuple[Row, ...]  # those that are not empty
+    byte_order_mark: bytes = b""
 
     def filled(self, values: dict[tuple[Row, int], str]) -> bytes:
         """The file with these cells replaced."""
@@ -49,7 +58,7 @@ class Sheet:
         for start, end, new in sorted(edits):
             parts += [self.text[done:start], new]
             done = end
-        return "".join([*parts, self.text[done:]]).encode(self.encoding, "surrogateescape")
+        return self.byte_order_mark + "".join([*parts, self.text[done:]]).encode(self.encoding)
 
 
 def read_sheet(path: Path) -> Sheet:
@@ -57,15 +66,12 @@ def read_sheet(path: Path) -> Sheet:
         data = path.read_bytes()
     except OSError as error:
         raise CardlabError(f"{path} cannot be read ({error.strerror}); name a CSV file.") from None
-    encoding = json.detect_encoding(data).removesuffix("-sig")
-    if encoding in ("utf-16", "utf-32"):
-        encoding += "-le" if data.startswith(b"\xff") else "-be"
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        encoding, text = "cp1252", data.decode("cp1252", "surrogateescape")
-    if "\0" in text or data.startswith(b"PK\3\4"):
-        raise CardlabError(f"{path.name} is not a CSV file; download or save the sheet as CSV.")
+    if data.startswith(ZIP):
+        text = _workbook_as_csv(path.name, data)
+        return Sheet(path.name, text, "utf-8", ",", _rows(path.name, text, ","))
+    text, encoding = decode_saved(data)
+    if "\0" in text:
+        raise _no_sheet(path.name)
 
     def width(separator: str) -> int:
         """How many lines this separator splits, then how often: commas also stand in names."""
@@ -74,14 +80,53 @@ def read_sheet(path: Path) -> Sheet:
 
     unquoted = re.sub(r'"[^"]*"', "", text)
     separator = max(SEPARATORS, key=width)
-    return Sheet(path.name, text, encoding, separator, _rows(path.name, text, separator))
+    mark = data.removesuffix(text.encode(encoding))
+    return Sheet(path.name, text, encoding, separator, _rows(path.name, text, separator), mark)
+
+
+def _no_sheet(name: str) -> CardlabError:
+    return CardlabError(f"{name} is not a CSV file, nor a whole .xlsx; save the sheet as either.")
+
+
+def _workbook_as_csv(name: str, data: bytes) -> str:
+    """Its first sheet. Every LMS imports CSV, so a filled-in template becomes one."""
+    from openpyxl import load_workbook
+
+    try:
+        unpacked = sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist())
+        if unpacked > LARGEST_WORKBOOK_MB * MB:
+            raise CardlabError(f"{name} holds over {LARGEST_WORKBOOK_MB} MB; save it as CSV.")
+        with warnings.catch_warnings(action="ignore"):
+            workbook = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            sheet: Any = workbook.worksheets[0]
+            sheet.reset_dimensions()  # Some programs state a wrong size.
+            rows = [
+                {n: _shown(c) for n, c in enumerate(row) if c.value is not None}
+                for row in sheet.rows
+            ]
+    except CardlabError:
+        raise
+    except Exception:  # A damaged workbook raises whatever its zip or XML reader does.
+        raise _no_sheet(name) from None
+    columns = range(max((max(row) + 1 for row in rows if row), default=0))
+    text = io.StringIO()
+    csv.writer(text).writerows([row.get(c, "") for c in columns] if row else [] for row in rows)
+    return text.getvalue()
+
+
+def _shown(cell: Any) -> str:
+    if isinstance(cell.value, float):
+        return re.sub(r"\.\d{3}$", r"\g<0>0", f"{cell.value:.15g}")  # or 1.125 would be unclear
+    if isinstance(cell.value, datetime) and "h" not in cell.number_format.lower():
+        return str(cell.value).removesuffix(" 00:00:00")
+    return str(cell.value)
 
 
 def _rows(name: str, text: str, separator: str) -> tuple[Row, ...]:
     end = rf"[{separator}]|\r\n|\r|\n|\Z"
     pattern = re.compile(rf'( *"((?:[^"]|"")*+)" *|(?!")[^{separator}\r\n]*)({end})')
     rows, cells = [], []
-    line, place = 1, int(text.startswith("\ufeff"))
+    line, place = 1, 0
     while True:
         if not (found := pattern.match(text, place)):
             raise CardlabError(

@@ -1,14 +1,14 @@
-"""Where the scores go in a sheet from Canvas or Moodle, and how they are written there."""
+"""Where the scores go in a sheet from an LMS, and how they are written there."""
 
 import re
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 
 from cardlab.errors import CardlabError
-from cardlab.lms.roster import Roster, plain
+from cardlab.lms.roster import BRIGHTSPACE_ITEM, Roster, plain
 from cardlab.lms.sheets import number
 
-CANVAS_ID = re.compile(r"\s*\(\d+\)$")
+CANVAS_ITEM = re.compile(r"(.*?)\s*\(\d+\)", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -27,10 +27,13 @@ class Column:
 def find_column(roster: Roster, wanted: str | None, lab: str) -> Column:
     table, name = roster.table, roster.table.sheet.name
     if roster.kind == "Canvas":
-        index = _canvas_column(roster, wanted, lab)
+        index = _assignment(roster, CANVAS_ITEM, wanted, lab)
         above = table.body[: table.body.index(next(iter(roster.people)))]
         named = [row for row in table.body if plain(row[0]) == "pointspossible"]
         maxima = [row[index] for row in named or above if re.search(r"\d", row[index])]
+    elif roster.kind == "Brightspace":
+        index = _assignment(roster, BRIGHTSPACE_ITEM, wanted, lab)
+        maxima = [BRIGHTSPACE_ITEM.sub(r"\2", table.header[index])]
     elif roster.kind == "Moodle" and roster.maximum_column:
         index = table.column("grade", "bewertung") or roster.maximum_column - 1
         maxima = [row[roster.maximum_column] for row in roster.people]
@@ -45,8 +48,9 @@ def find_column(roster: Roster, wanted: str | None, lab: str) -> Column:
             )
     else:
         raise CardlabError(
-            f"{name} is neither Canvas's grade export nor a Moodle worksheet graded in points; "
-            "download one of those, or leave out --template for a plain CSV."
+            f"{name} is neither Canvas's nor Brightspace's grade export, nor a Moodle worksheet, "
+            "with a maximum in points; download one of those, "
+            "or leave out --template for a plain CSV."
         )
     title, values = table.header[index], {number(text) for text in maxima}
     if len(values) != 1 or not (maximum := values.pop()):
@@ -64,11 +68,12 @@ def find_column(roster: Roster, wanted: str | None, lab: str) -> Column:
     return Column(index, title, maximum, next(marks, "," if table.sheet.separator == ";" else "."))
 
 
-def _canvas_column(roster: Roster, wanted: str | None, lab: str) -> int:
+def _assignment(roster: Roster, item: re.Pattern[str], wanted: str | None, lab: str) -> int:
+    """The column to fill. `item` fits an assignment's title, and finds its name in it."""
     header = roster.table.header
-    titles = {c: header[c] for c in roster.table.columns if CANVAS_ID.search(header[c])}
-    bare = {c: CANVAS_ID.sub("", title) for c, title in titles.items()}
-    name = (wanted or lab).strip()
+    titles = {c: header[c] for c in roster.table.columns if item.fullmatch(header[c])}
+    bare = {c: item.sub(r"\1", title) for c, title in titles.items()}
+    name = (wanted or lab).strip().removesuffix(" Points Grade")
     found = (
         [c for c in titles if titles[c] == name]
         or [c for c in titles if bare[c] == name]

@@ -43,12 +43,10 @@ def check_built(course: Course, labs: list[Lab]) -> None:
         raise CardlabError(f"Out of date: {', '.join(stale)}; run `cardlab build`.")
 
 
-def build_labs(course: Course, labs: list[Lab]) -> list[str]:
+def build_labs(course: Course, labs: list[Lab], strict: bool = False) -> list[str]:
     """Nothing is written unless every one of the labs is sound. Returns warnings."""
     made = [generated(course, lab) for lab in labs]
-    warnings: list[str] = []
-    for lab in labs:
-        verify(course, lab, untouched=True)
+    warnings = [note for lab in labs for note in verify(course, lab, untouched=True, strict=strict)]
     with open_gradebook(course) as db:
         for lab, folders in zip(labs, made, strict=True):
             last = stored_lab(db, lab.name)[0]
@@ -83,9 +81,7 @@ def _write(course: Course, folder: str, made: dict[str, bytes], written: Digests
     files.write_folder(course.root / folder, made, changes)
     if folder.startswith("release/"):
         others = [name for name in files.listing(course.root / folder) if name not in made]
-        warnings += [
-            f"{folder}/{n} is not from source/; students get it too." for n in others
-        ]
+        warnings += [f"{folder}/{n} is not from source/; students get it too." for n in others]
     return warnings
 
 

@@ -1,0 +1,50 @@
+"""What collect and export tell the instructor."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from cardlab.terminal import say
+from cardlab.text import count
+
+if TYPE_CHECKING:  # Collecting does not wait for the grader to be imported.
+    from cardlab.lms.collect import Collected
+    from cardlab.lms.plain import Exported
+
+
+def tell_collected(done: "Collected") -> None:
+    tally = ", ".join(f"{n} {word}" for word, n in Counter(done.outcomes.values()).items())
+    say(f"{done.lab}, from {done.kind}: {count(len(done.outcomes), 'hand-in')} ({tally}).", "bold")
+    for outcome, title in {
+        "replaced": "Handed in again; the earlier attempt is in attempts/",
+        "older": "Older than what is in submitted/, or seen before; kept in attempts/",
+    }.items():
+        _list(title, (student for student, what in done.outcomes.items() if what == outcome))
+    _list("Refused, and so in need of attention", _reasons(done.refused))
+    _list("Could not be placed", done.unplaced)
+    _list("Not on the roster, or not to be told from a namesake", done.strangers)
+    _list("Handed in nothing", (f"{name} ({student})" for student, name in done.missing.items()))
+    for note in done.notes:
+        say(note, "yellow")
+
+
+def tell_exported(done: "Exported") -> None:
+    where = f", in the column {done.column}" if done.column else ""
+    say(f"Wrote {count(len(done.scored), 'score')} to {done.output}{where}.", "bold")
+    _list("Given their points so far", _reasons(done.so_far))
+    _list("Left as the sheet had them" if done.column else "Left blank", _reasons(done.left))
+    _list("No hand-in, so no score", done.missing)
+    _list("No hand-in, so given 0", done.zeros)
+    for note in done.notes:
+        say(note, "yellow")
+
+
+def _reasons(by_student: dict[str, str]) -> Iterable[str]:
+    return (f"{student}: {reason}" for student, reason in by_student.items())
+
+
+def _list(title: str, items: Iterable[str]) -> None:
+    if lines := list(items):
+        say(f"{title} ({len(lines)}):", "yellow")
+        for line in lines:
+            say("  " + line.replace("\n", " "))
