@@ -14,6 +14,7 @@ from cardlab.lms.attempts import label
 from cardlab.lms.directory import groups_of
 
 PAGE = "feedback.html"
+BY_HAND = "by hand"
 
 
 def check_target(target: Path) -> None:
@@ -37,19 +38,30 @@ def pack(course: Course, lab: str, students: list[str]) -> bytes:
     return packed.getvalue()
 
 
-def _named(hand_in: Path, student: str, page: bytes) -> tuple[str, bytes]:
-    """Canvas needs the id of a file that was handed in, and gives the feedback that file's name.
+def left_out(course: Course, lab: str, students: list[str]) -> list[str]:
+    """A note on each student whose feedback Canvas will not take from the zip."""
+    return [
+        f"{student} handed in no zip or notebook, so attach {BY_HAND}/{student}/{PAGE} yourself."
+        for student in students
+        if _kind(course.folder("submitted", student, lab)) == BY_HAND
+    ]
 
-    So the feedback has to be a file of that kind.
-    """
+
+def _named(hand_in: Path, student: str, page: bytes) -> tuple[str, bytes]:
+    kind, prefix = _kind(hand_in), label(hand_in).prefix or f"{student}/"
+    if kind == BY_HAND:
+        return f"{BY_HAND}/{student}/{PAGE}", page
+    return f"{prefix}feedback{kind}", CARRIERS[kind](page)
+
+
+def _kind(hand_in: Path) -> str:
+    """Canvas needs a handed-in file's id, and renames the feedback to that file's name."""
     attempt = label(hand_in)
     if attempt.serial is None:
-        return (attempt.prefix or f"{student}/") + PAGE, page
+        return ".html"
     names = [attempt.file] if attempt.file else files.listing(hand_in)
-    for suffix, carry in CARRIERS.items():
-        if any(name.lower().endswith(suffix) for name in names):
-            return f"{attempt.prefix}feedback{suffix}", carry(page)
-    return f"attach by hand/{student}/{PAGE}", page
+    suffixes = {Path(name).suffix.lower() for name in names}
+    return next((suffix for suffix in CARRIERS if suffix in suffixes), BY_HAND)
 
 
 def _in_notebook(page: bytes) -> bytes:
@@ -62,6 +74,7 @@ def _in_notebook(page: bytes) -> bytes:
     return str(v4.writes(v4.new_notebook(cells=[cell]))).encode()
 
 
+# How the page travels under each kind of name, so that it opens.
 CARRIERS: dict[str, Callable[[bytes], bytes]] = {
     ".zip": lambda page: files.zipped({PAGE: page}),
     ".ipynb": _in_notebook,
