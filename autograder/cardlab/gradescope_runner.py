@@ -24,6 +24,7 @@ Entry = dict[str, Any]
 Failures = dict[tuple[str, str], Failure]
 LATER = "after_published"
 # Gradescope's format demands a number, and has no way to say "no grade".
+DOUBT = "Points may have been lost through no fault of yours. Ask your instructor to look."
 NO_MARK = "The 0 shown for this is a placeholder, not a mark."
 
 
@@ -96,6 +97,7 @@ def results(lab: Lab, result: Result, public: Result | None = None) -> Entry:
     for notebook in result.notebooks:
         if not notebook.problem:
             lines += [f"{notebook.name}: {note}" for note in notebook.notes]
+            lines += [f"{notebook.name}: {DOUBT}"] if notebook.doubts else []
             tests += _entries(masters[notebook.name], notebook, safe)
     if any(test["visibility"] == LATER for test in tests):
         lines.append("More results, and your score, appear when the grades are published.")
@@ -134,6 +136,11 @@ def _entries(master: Master, notebook: NotebookResult, safe: Failures) -> Iterat
                 max_score=cell.points,
             )
 
+    for slip in notebook.slips:
+        edit = f"{slip.cause}\n- {slip.before}\n+ {slip.after}\nIt cost {points(slip.cost)} points."
+        yield _entry(f"{master.name}: a slip that we fixed", edit, LATER)
+    for doubt in notebook.doubts:
+        yield _entry(f"{master.name}: NEEDS ATTENTION", doubt, "hidden")
     if notebook.carried:
         yield _entry(f"{master.name}: earlier work", CARRIED, LATER)
     for cell in master.having("manual"):

@@ -9,7 +9,7 @@ import pytest
 from cardlab.grading.engine import Grader
 from cardlab.settings import Settings
 from courses import LAB, ROOT, SOLVED, hand_in, mark_by_hand, standings
-from untidy import LAB1, LAB3, Sample, doubts, new_cell
+from untidy import LAB1, LAB2, Sample, doubts, new_cell
 
 WRONG = ("card", "rank not valid", "no such rank")
 PROSE = "Each deck needs a list of its own, or dealing from one would empty the other."
@@ -48,7 +48,7 @@ def has_only_a_sketch(s):
 
 
 def has_another_labs_notebook(s):
-    s.with_file("1_card.ipynb", Sample(LAB3).files["1_card.ipynb"] | {"metadata": {}})
+    s.files = {name: other | {"metadata": {}} for name, other in Sample(LAB2).files.items()}
 
 
 def answers_in_a_text_file(s):

@@ -2,13 +2,9 @@
 
 import csv
 import json
-import os
 import shutil
-import subprocess
-import sysconfig
 
 import pytest
-from nbgrader.api import Gradebook
 
 import kernels
 from cardlab.audit.specimens import read_specimens
@@ -16,30 +12,9 @@ from cardlab.authoring import notebooks
 from cardlab.authoring.masters import compile_lab
 from cardlab.course import Course
 from courses import LAB, ROOT, SOLVED, WRONG, hand_in, mark_by_hand, standings
+from stock import nbgrader, scores
 
 LABS = Course.find(ROOT).labs
-
-
-def nbgrader(*words):
-    path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
-    done = subprocess.run(
-        ["nbgrader", *words], env=os.environ | {"PATH": path}, capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stderr
-    return done.stdout
-
-
-def scores(root, lab):
-    with Gradebook(f"sqlite:///{root}/gradebook.db") as gradebook:
-        return {
-            (submission.student_id, notebook.name, grade.name): (
-                grade.auto_score,
-                grade.needs_manual_grade,
-            )
-            for submission in gradebook.assignment_submissions(lab)
-            for notebook in submission.notebooks
-            for grade in notebook.grades
-        }
 
 
 def assert_parity(course, cardlab, lab, class_):

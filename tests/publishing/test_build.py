@@ -42,7 +42,6 @@ def test_check_finds_stale_output_and_writes_nothing(tiny, cardlab):
     ("index", "source", "said"),
     [
         (3, "assert fahrenheit(0) == 33", "solution fails the test freezing"),
-        (3, "assert True", "untouched release earns points from the test freezing"),
         (2, "### BEGIN SOLUTION\nx = 1", "cannot release source/weather/1_convert.ipynb"),
         (1, "### BEGIN HIDDEN TESTS\n### END HIDDEN TESTS", "cannot release"),
         (1, 'cardkit.load_earlier({"2_warmest": ["warmest"]})', "sorts before it"),

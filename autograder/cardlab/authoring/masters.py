@@ -9,7 +9,7 @@ from contextlib import chdir
 from typing import Any
 
 from cardkit.code.syntax import DEFINITIONS, binds, defined, snake_case, statements
-from cardlab.course import Course, nbgrader_config
+from cardlab.course import Course, lab_notebooks, nbgrader_config
 from cardlab.errors import CardlabError
 from cardlab.fingerprints import lab_fingerprint
 from cardlab.model import Lab, Master, MasterCell, Role
@@ -59,7 +59,7 @@ def _release(course: Course, name: str) -> dict[str, list[Any]]:
     exporter = converter.exporter_class(parent=converter, config=converter.config)
     for step in [*steps, Keep]:
         exporter.register_preprocessor(step)
-    for path in sorted((course.root / "source" / name).glob("[!.]*.ipynb")):
+    for path in lab_notebooks(course, name):
         resources = {"nbgrader": {"assignment": name, "notebook": path.stem, "student": "."}}
         try:
             with chdir(course.root), warnings.catch_warnings():

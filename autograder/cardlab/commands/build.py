@@ -7,6 +7,7 @@ from typer import Option
 from cardlab import terminal
 from cardlab.commands.arguments import AnyLab, locked_course, new_app
 from cardlab.course import Course
+from cardlab.grading.prove import verify
 from cardlab.publishing.build import build_labs, check_built, compiled_labs
 from cardlab.text import count, points
 
@@ -17,20 +18,28 @@ app = new_app()
 def command(
     lab: AnyLab = None,
     check: Annotated[bool, Option("--check", help="Write nothing; fail if out of date.")] = False,
+    strict: Annotated[bool, Option("--strict", help="Refuse a lab that has warnings.")] = False,
 ) -> None:
     """Generate release/ and solutions/ from source/."""
     with locked_course() as course:
-        build(course, lab, check)
+        build(course, lab, check, strict)
 
 
-def build(course: Course, name: str | None = None, check: bool = False) -> None:
+def build(
+    course: Course, name: str | None = None, check: bool = False, strict: bool = False
+) -> None:
     labs = compiled_labs(course, name)
     if check:
         check_built(course, labs)
+        for lab in labs if strict else ():
+            verify(course, lab, untouched=True, strict=True)
         terminal.say("release/ and solutions/ are up to date.")
         return
-    build_labs(course, labs)
+    warnings = build_labs(course, labs, strict)
     for lab in labs:
         tests = count(sum(c.points > 0 for m in lab.masters for c in m.having("test")), "test")
         terminal.say(f"✓ {lab.name}: {tests}, {points(lab.points)} points")
-    terminal.say("The solution passes every test, and the untouched release none.")
+    for warning in warnings:
+        terminal.say(f"Warning: {warning}", "yellow")
+    if not warnings:
+        terminal.say("The solution passes every test, and the untouched release none.")

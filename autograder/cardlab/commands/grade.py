@@ -8,6 +8,7 @@ from cardlab import terminal
 from cardlab.commands.arguments import Jobs, LabName, locked_course, new_app
 from cardlab.course import Course
 from cardlab.errors import CardlabError
+from cardlab.gradebook.late_records import conflicts
 from cardlab.gradebook.update import grade_class
 from cardlab.grading.engine import unconfined
 from cardlab.views.summary import Summary
@@ -50,12 +51,8 @@ def grade_lab(
     summary = Summary()
     tracked = terminal.track(students, len(students), f"Grading {name}")
     summary.show(grade_class(course, name, tracked, summary.add, jobs, force))
-    dates = course.settings.labs.get(name)
-    for unknown in sorted({*dates.extensions, *dates.handed_in} if dates else ()):
-        if not (course.root / "submitted" / unknown).exists():
-            terminal.say(
-                f"course.toml has a date for {unknown}, who is not in submitted/.", "yellow"
-            )
+    for note in conflicts(course, name):
+        terminal.say(note, "yellow")
 
 
 def _students(course: Course, lab: str, only: str | None) -> list[str]:
