@@ -11,7 +11,7 @@ from untidy import real_lab
 
 @pytest.fixture(scope="session")
 def graded():
-    """Grades a Sample or a hand-in of a real lab. Slips are mended only if `slip_percent` says so."""
+    """Grades a Sample or a hand-in of a real lab. Slips are mended if `slip_percent` is given."""
     with ExitStack() as stack:
 
         @cache

@@ -23,7 +23,7 @@ def new_cell(source, kind="code"):
 
 
 class Sample:
-    """The worked solution as a hand-in. Cells are named by their grade_id; changes can be chained."""
+    """The worked solution as a hand-in. Cells are named by grade_id; changes can be chained."""
 
     def __init__(self, lab):
         self.lab = real_lab(lab) if isinstance(lab, str) else lab

@@ -48,7 +48,10 @@ class Grader:
         self.lab, self.settings, self.files = lab, settings, files
         self.jobs = jobs or cores()
         process = Spawned if unconfined(settings) else Forked
-        self._runners = [Runner(process([course_root]), settings.limits) for _ in range(self.jobs)]
+        code = [cell.source for master in lab.masters for cell in master.having("given", "test")]
+        self._runners = [
+            Runner(process([course_root], code), settings.limits) for _ in range(self.jobs)
+        ]
         self._idle: LifoQueue[Runner] = LifoQueue()
         for runner in self._runners:
             self._idle.put(runner)

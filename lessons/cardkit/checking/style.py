@@ -74,9 +74,19 @@ def _works(node: ast.stmt) -> bool:
     if isinstance(node, ast.ClassDef):
         return any(isinstance(part, ast.AnnAssign) or _works(part) for part in node.body)
     if isinstance(node, FUNCTIONS):
-        lines = [ast.unparse(part) for part in node.body[bool(ast.get_docstring(node)) :]]
-        abstract = any("abstract" in ast.unparse(mark) for mark in node.decorator_list)
-        return abstract or any(line not in ("pass", "...") for line in lines)
+        body = node.body[bool(ast.get_docstring(node, clean=False)) :]
+        return not all(map(_is_placeholder, body)) or any(
+            "abstract" in ast.unparse(mark) for mark in node.decorator_list
+        )
+    return False
+
+
+def _is_placeholder(node: ast.stmt) -> bool:
+    match node:
+        case ast.Pass():
+            return True
+        case ast.Expr(ast.Constant(value)):
+            return value is ...
     return False
 
 

@@ -11,7 +11,9 @@ from IPython.core.inputtransformer2 import TransformerManager
 
 LONGEST_CELL = 200_000
 MOST_MAGICS = 10
+_WRAPPER = re.compile(r"\A(\s*)%%(time|capture)\b.*")  # these magics only wrap plain code
 _MAGIC = re.compile(r"^([ \t]*+)([%!?/,;].*|.*=[ \t]*+[%!].*|.*\?[ \t]*+)$", re.MULTILINE)
+_MODULE = re.compile(r"^(?:from|%run(?: -\w)*) +(?:\./)?(\w+)", re.MULTILINE)
 IMPORTS = (ast.Import, ast.ImportFrom)
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
@@ -27,7 +29,7 @@ def parse(source: str) -> ast.Module:
     """A cell's syntax tree, with IPython's magics turned into Python. Raises SyntaxError."""
     if len(source) > LONGEST_CELL:
         raise SyntaxError(f"the cell is longer than the limit of {LONGEST_CELL:,} characters")
-    source = re.sub(r"\A(\s*)%%(time|capture)\b.*", r"\1", source)  # these only wrap plain code
+    source = _WRAPPER.sub(r"\1", source)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         try:
@@ -132,4 +134,4 @@ def _globals_in(python: str) -> set[str]:
 @lru_cache(maxsize=512)
 def modules_in(source: str) -> tuple[str, ...]:
     """The modules whose names a cell takes, by `from card import ...` or `%run card.py`."""
-    return tuple(re.findall(r"^(?:from|%run(?: -\w)*) +(?:\./)?(\w+)", source, re.MULTILINE))
+    return tuple(_MODULE.findall(source))

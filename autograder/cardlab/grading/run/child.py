@@ -1,5 +1,6 @@
 """Makes a process ready for student code, limits it, and hands it the job."""
 
+import ast
 import importlib
 import json
 import os
@@ -16,12 +17,14 @@ import psutil
 
 import cardkit
 from cardkit import mode
-from cardkit.checking import talk
+from cardkit.checking import probe, talk
 from cardkit.checking.failures import described
+from cardkit.code.running import compiled_cell
+from cardkit.code.syntax import statements
 from cardlab.grading.run.job import EVENTS, JOB, WORK, Job, Step
 from cardlab.grading.run.pristine import Pristine
 from cardlab.grading.run.sandbox import Sandbox, die_with_parent, libraries
-from cardlab.grading.run.session import Session, say
+from cardlab.grading.run.session import COURSE, Session, say
 from cardlab.grading.run.shell import Shell, start_shell
 
 MB = 2**20
@@ -49,6 +52,18 @@ def _load(package: ModuleType) -> None:
             module = importlib.import_module(f"{package.__name__}.{found.name}")
             if found.ispkg:
                 _load(module)
+
+
+def learn(course_code: list[str]) -> None:
+    """Compile a lab's given and test cells once, for all the children that are forked later."""
+    for source in course_code:
+        with suppress(SyntaxError):
+            compiled_cell(source, COURSE)
+        for node in (inner for outer in statements(source) for inner in ast.walk(outer)):
+            match node:
+                case ast.Call(ast.Attribute(ast.Name("t")), [ast.Constant(str(code)), *_]):
+                    with suppress(SyntaxError):
+                        probe._compiled(code)
 
 
 def serve(folder: Path, shell: Shell, pristine: Pristine, sandbox: Sandbox | None) -> NoReturn:

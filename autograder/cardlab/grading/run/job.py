@@ -9,6 +9,7 @@ from cardkit.checking.limits import WAITING
 
 # Files in a runner's folder. Student code can reach only WORK.
 JOB, EVENTS, WORK = "job.json", "events.jsonl", "work"
+COURSE_CODE = "course.json"
 HEADROOM = 5  # every time limit is at least so many times what the solution takes
 
 

@@ -5,6 +5,7 @@ which happens however the grader dies.
 """
 
 import gc
+import json
 import os
 import select
 import shutil
@@ -16,6 +17,7 @@ from pathlib import Path
 import cardkit
 import cardlab
 from cardlab.grading.run import child
+from cardlab.grading.run.job import COURSE_CODE
 from cardlab.grading.run.sandbox import Sandbox
 
 
@@ -23,6 +25,7 @@ def warm(folder: Path, secrets: list[Path]) -> None:
     """For each byte read: fork a confined child, print its id, and then how it ended."""
     try:
         prepared = child.prepare(folder)
+        child.learn(json.loads((folder / COURSE_CODE).read_bytes()))
         sandbox = Sandbox(Path(cardkit.__file__).parent, [*secrets, Path(cardlab.__file__).parent])
         ended, alarm = os.pipe2(os.O_NONBLOCK)  # a byte arrives whenever a child ends
         signal.signal(signal.SIGCHLD, lambda *_: None)

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,7 +17,7 @@ import psutil
 import cardkit
 import cardlab
 from cardlab.errors import CardlabError
-from cardlab.grading.run.job import WORK
+from cardlab.grading.run.job import COURSE_CODE, WORK
 
 START = """
 import json, pathlib, sys
@@ -31,9 +32,10 @@ class Spawned:
 
     confined = False
 
-    def __init__(self, secrets: list[Path]) -> None:
+    def __init__(self, secrets: list[Path], course_code: Sequence[str] = ()) -> None:
+        """`course_code` holds the given and test cells that most jobs will run."""
         self.folder = Path(tempfile.mkdtemp(prefix="cardlab-")).resolve()
-        self._secrets = secrets
+        self._secrets, self._course_code = secrets, list(course_code)
         self._python: subprocess.Popen[bytes] | None = None
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 (`close` closes it)
         self.pid = 0
@@ -113,7 +115,9 @@ class Forked(Spawned):
     confined = True
 
     def start(self) -> None:
-        self._python = self._python or self._launch("warm")
+        if not self._python:
+            (self.folder / COURSE_CODE).write_text(json.dumps(self._course_code), encoding="utf-8")
+            self._python = self._launch("warm")
         assert self._python.stdin
         try:
             self._python.stdin.write(b"!")

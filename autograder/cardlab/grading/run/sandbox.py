@@ -7,6 +7,7 @@ import socket
 import struct
 import sys
 import sysconfig
+import tempfile
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -15,7 +16,8 @@ from typing import Any
 CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446  # the same on every architecture
 EXECUTE, WRITE_FILE, READ_FILE, READ_DIR = 1, 2, 4, 8
 MAKE_DEVICES = 1 << 6 | 1 << 11
-PR_SET_PDEATHSIG, PR_SET_NO_NEW_PRIVS = 1, 38
+PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS = 1, 22, 38
+FILTER_MODE, INSTRUCTION_BYTES = 2, 8
 CAPABILITY_VERSION = 0x20080522
 CLONE_THREAD = 0x10000
 
@@ -98,7 +100,11 @@ class Sandbox:
                 hidden |= {path.resolve() for path in root.glob(f"{depth}cardlab")}
         self._rules = dict(rule for root in found for rule in _readable(root, hidden))
         self._rules[Path(os.devnull)] = READ_FILE | WRITE_FILE
-        self._filter = _call_filter()
+        with tempfile.TemporaryFile() as file:  # compiled here, once
+            _call_filter().export_bpf(file)
+            file.seek(0)
+            program = file.read()
+        self._filter = ctypes.create_string_buffer(program, len(program))
 
     def enter(self, work: Path) -> None:
         version = _call("syscall", CREATE_RULESET, None, 0, 1)
@@ -117,7 +123,9 @@ class Sandbox:
         _call("syscall", RESTRICT_SELF, ruleset, 0)
         os.close(ruleset)
         _call("capset", struct.pack("Ii", CAPABILITY_VERSION, 0), bytes(24))  # root's powers
-        self._filter.load()
+        length = len(self._filter) // INSTRUCTION_BYTES
+        program = struct.pack("HP", length, ctypes.addressof(self._filter))
+        _call("prctl", PR_SET_SECCOMP, FILTER_MODE, program, 0, 0)
 
 
 def _readable(path: Path, hidden: set[Path]) -> Iterator[tuple[Path, int]]:

@@ -8,7 +8,6 @@ import builtins
 import io
 import json
 import os
-import re
 import sys
 import traceback
 from collections.abc import Callable
@@ -192,7 +191,7 @@ def _confirm(test: Step) -> None:
     """Raise unless the test, which raised nothing itself, really passed."""
     if output.swallowed:
         raise output.swallowed
-    if len(checks.passed) < len(re.findall(r"^@cardkit\.check\(", test.source, re.MULTILINE)):
+    if len(checks.passed) < f"\n{test.source}".count("\n@cardkit.check("):
         raise AssertionError("the check did not run to its end")
 
 

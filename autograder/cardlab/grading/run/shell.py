@@ -114,7 +114,7 @@ class Shell(InteractiveShell):
 
 
 def captures(source: str) -> bool:
-    return bool(re.match(r"\s*%%capture( +--\S+)* +\w", source))
+    return "%%capture" in source and bool(re.match(r"\s*%%capture( +--\S+)* +\w", source))
 
 
 def start_shell(home: str) -> Shell:

@@ -37,7 +37,8 @@ class Watch:
             self._allowed = min(self._allowed, max(job.seconds * HURRIED_SHARE, generous))
         self._stuck_allowed = max(STUCK_CALL_SECONDS, generous)
         self._calls: dict[FrameType, float] = {}
-        self._cpu, self._wall = time.thread_time(), waited()
+        self._cpu = time.thread_time()
+        self._first_tick: tuple[float, float] | None = None  # processor and wall-clock time
         self._running = True
         if hasattr(signal, "setitimer"):  # elsewhere the grader's own watch has to do
             signal.signal(signal.SIGALRM, self._tick)
@@ -50,12 +51,18 @@ class Watch:
         return self._used()
 
     def _used(self) -> float:
-        return charged(time.thread_time() - self._cpu, waited() - self._wall)
+        """Waiting is counted from the first tick on, since that clock is slow to read."""
+        cpu = time.thread_time()
+        if self._first_tick is None:
+            return cpu - self._cpu
+        then, wall = self._first_tick
+        return then - self._cpu + charged(cpu - then, waited() - wall)
 
     def _tick(self, _: int, frame: FrameType | None) -> None:
         if not self._running or frame is None:
             return
         try:
+            self._first_tick = self._first_tick or (time.thread_time(), waited())
             used = self._used()
             frames = list(traceback.walk_stack(frame))
             if used > self._allowed:
