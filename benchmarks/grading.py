@@ -1,6 +1,6 @@
 """Times `cardlab grade` against stock nbgrader on the same hand-ins, and checks that they agree.
 
-Every timed run starts from a new course folder. Stock nbgrader takes most of the time: use
+Every timed run starts from a new, built course. Stock nbgrader takes most of the time: use
 --students for a smaller class, or --only to run some of the parts.
 """
 
@@ -16,21 +16,23 @@ import tempfile
 import time
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
+import nbformat
 import psutil
 
 from cardlab import files
-from cardlab.audit.specimens import read_specimens
+from cardlab.audit.specimens import answer_cells, read_specimens
 from cardlab.authoring import notebooks
 from cardlab.authoring.masters import compile_lab
 from cardlab.course import Course, init, template
 from cardlab.grading.engine import cores
+from cardlab.model import Lab
 
 LAB = "lab1_cards"
-RIGHT_SHARE = 0.4
+SCRATCH = ("print(Card(5, 0))", "deck = Deck()\nprint(len(deck))", "SEEN = []", "Card(99, 0)")
 ENVIRONMENT = os.environ | {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
-MASTER = compile_lab(Course.find(template()), LAB)
 
 
 @dataclass(frozen=True)
@@ -66,21 +68,48 @@ def _processor() -> float:
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
-def course_of(root: Path, students: int) -> Path:
-    """A course with a seeded class of right and wrong specimens, no two files alike."""
+@cache
+def master(lab: str) -> Lab:
+    return compile_lab(Course.find(template()), lab)
+
+
+def course_of(root: Path, students: int, lab: str = LAB, untidy: bool = False) -> Path:
+    """A built course with a class of right answers in several styles, no two hand-ins alike.
+
+    In an untidy class, a third have scratch cells and a fifth a slip.
+    """
     init(root)
-    specimens, draw = read_specimens(root, MASTER), random.Random(1)
-    right = list(specimens.right.values())
-    wrong = [notebooks.solution(MASTER) | {m.cell: m.source} for m in specimens.mistakes.values()]
+    timed(root, "cardlab", "build", lab)
+    right, draw = list(read_specimens(root, master(lab)).right.values()), random.Random(1)
     for number in range(students):
-        answers = draw.choice(right if draw.random() < RIGHT_SHARE else wrong)
-        own = {name: f"{text}\n# sample {number}" for name, text in answers.items()}
-        hand_in(root, f"sample{number:04}", notebooks.solution(MASTER) | own)
+        own = {name: f"{text}\n# sample {number}" for name, text in draw.choice(right).items()}
+        if untidy and number % 5 == 0:
+            own = with_a_slip(own, draw)
+        hand_in(root, f"sample{number:04}", own, lab, scratch=untidy and number % 3 == 0)
     return root
 
 
-def hand_in(root: Path, student: str, answers: dict[str, str]) -> None:
-    files.write_folder(root / "submitted" / student / LAB, notebooks.filled_in(MASTER, answers))
+def with_a_slip(answers: dict[str, str], draw: random.Random) -> dict[str, str]:
+    slips = [("(self):", "(self)"), ("__init__", "__int__"), ("return self.", "return ")]
+    name, (old, new) = draw.choice([(n, s) for n in answers for s in slips if s[0] in answers[n]])
+    return answers | {name: answers[name].replace(old, new, 1)}
+
+
+def hand_in(
+    root: Path, student: str, answers: dict[str, str], lab: str = LAB, scratch: bool = False
+) -> None:
+    answers = notebooks.solution(master(lab)) | answers
+    for name, data in notebooks.filled_in(master(lab), answers).items():
+        if scratch:
+            notebook = nbformat.reads(data.decode(), 4)
+            last = max(
+                i
+                for i, cell in enumerate(notebook.cells)
+                if cell.cell_type == "code" and cell.id in answers
+            )
+            notebook.cells[last + 1 : last + 1] = map(nbformat.v4.new_code_cell, SCRATCH)
+            data = nbformat.writes(notebook).encode()
+        files.write(root / "submitted" / student / lab / name, data)
 
 
 def scores(root: Path) -> dict[tuple[str, str, str], float]:
@@ -92,24 +121,40 @@ def scores(root: Path) -> dict[tuple[str, str, str], float]:
         return {row[:3]: row[3] for row in db.execute(query)}
 
 
-def grade(root: Path, *options: str) -> Cost:
-    return timed(root, "cardlab", "grade", LAB, "--require-sandbox", *options)
+def grade(root: Path, *options: str, lab: str = LAB) -> Cost:
+    return timed(root, "cardlab", "grade", lab, "--require-sandbox", *options)
 
 
 def against_stock(folder: Path, students: int) -> None:
     ours = grade(course_of(folder / "ours", students))
     print(f"cardlab grade, {students} students: {ours}")
     stock = course_of(folder / "stock", students)
-    timed(stock, "nbgrader", "generate_assignment", LAB)
     costs = [timed(stock, "nbgrader", step, LAB) for step in ("autograde", "generate_feedback")]
     print(f"nbgrader autograde: {costs[0]}\nnbgrader generate_feedback: {costs[1]}")
     print(f"cardlab is {sum(cost.seconds for cost in costs) / ours.seconds:.1f} times as fast")
-    strict = course_of(folder / "strict", students)
-    (strict / "course.toml").write_text("[grading]\ncarry_forward = false")
-    grade(strict)
-    if different := scores(strict).items() ^ scores(stock).items():
+    if different := scores(folder / "ours").items() ^ scores(stock).items():
         raise SystemExit(f"The scores differ: {sorted(different, key=str)[:20]}")
-    print(f"With carry_forward off, all {len(scores(stock))} cell scores agree")
+    print(f"All {len(scores(stock))} cell scores agree")
+
+
+def classes(folder: Path, students: int) -> None:
+    print(f"An untidy class: {grade(course_of(folder / 'untidy', students, untidy=True))}")
+    lab = "lab3_blackjack"
+    print(f"{lab}: {grade(course_of(folder / lab, students, lab), lab=lab)}")
+
+
+def one_slip(folder: Path, students: int) -> None:
+    """Processor time without the start-up, which a class of one would be mostly made of."""
+    root = course_of(folder / "slips", 0)
+    solved, draw = notebooks.solution(master(LAB)), random.Random(1)
+    code = {name: solved[name] for name in answer_cells(master(LAB))}
+    hand_in(root, "first", {})
+    costs = [grade(root).processor]
+    for slipped in (False, True):
+        for number in range(20):
+            hand_in(root, f"{slipped}{number}", with_a_slip(code, draw) if slipped else {})
+        costs.append((grade(root).processor - costs[0]) / 20)
+    print(f"A clean hand-in: {costs[1]:.2f} s of processor; one with a slip: {costs[2]:.2f} s")
 
 
 def scaling(folder: Path, students: int) -> None:
@@ -127,10 +172,9 @@ def scaling(folder: Path, students: int) -> None:
 
 def endless(folder: Path, students: int) -> None:
     root = course_of(folder / "endless", 0)
-    timed(root, "cardlab", "build", LAB)
     for spared in ("", "__init__"):
         answers = {}
-        for cell in (cell for master in MASTER.masters for cell in master.having("answer")):
+        for cell in (cell for one in master(LAB).masters for cell in one.having("answer")):
             tree = ast.parse(cell.solution)
             for node in ast.walk(tree):
                 if isinstance(node, ast.FunctionDef) and node.name != spared:
@@ -141,7 +185,13 @@ def endless(folder: Path, students: int) -> None:
 
 
 if __name__ == "__main__":
-    parts = {"stock": against_stock, "scaling": scaling, "endless": endless}
+    parts = {
+        "stock": against_stock,
+        "classes": classes,
+        "slip": one_slip,
+        "scaling": scaling,
+        "endless": endless,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=100)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))

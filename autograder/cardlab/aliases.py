@@ -25,6 +25,7 @@ MOVED = {
     "cardlab.handout": "cardlab.publishing.handout",
     "cardlab.lateness": "cardlab.gradebook.lateness",
     "cardlab.leaks": "cardlab.authoring.leaks",
+    "cardlab.lms.messages": "cardlab.commands.messages",
     "cardlab.lms.sheets.Cell": "cardlab.lms.sheets:Field",
     "cardlab.masters": "cardlab.authoring.masters",
     "cardlab.masters.engine": "cardlab.fingerprints:engine",

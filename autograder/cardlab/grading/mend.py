@@ -74,6 +74,8 @@ def _choose(master: Master, versions: list[Work], damaged: list[str]) -> Work:
     if others:
         names = ", ".join(other.file for other in others)
         notes.append(f"There were several versions. We graded {best.file}, not {names}.")
+    elif best.file.startswith("from_attempt_"):  # where `collect` puts such a notebook
+        notes.append(f"Your newest hand-in had no {expected}, so we graded your earlier one.")
     elif PurePosixPath(best.file).name != expected:
         notes.append(f"We recognised {best.file} as {expected}.")
     if best.thin:

@@ -4,12 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from cardkit.checking.failures import Failure, described
+from cardkit.code import runs
 from cardkit.code.frames import students_line
 from cardkit.diagnosis import diagnose, diagnose_syntax
 
 
 def of_error(error: BaseException, names: Mapping[str, Any], source: str = "") -> Failure:
     """What a cell's error was, where, and why. `source` is the cell, if it is the student's."""
+    runs.note_crash(error)
     got, where = described(error), students_line(error)
     unreadable = diagnose_syntax(source) if source and isinstance(error, SyntaxError) else None
     if isinstance(error, SyntaxError) and not where:

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from IPython.core.getipython import get_ipython
-
 from cardkit import mode
+from cardkit.code.runs import typed
 from cardkit.code.syntax import (
     DEFINITIONS,
     FUNCTIONS,
@@ -19,19 +18,13 @@ from cardkit.code.syntax import (
 )
 
 
-def typed() -> list[str]:
-    """The cells that this kernel has run, oldest first."""
-    manager = getattr(get_ipython(), "history_manager", None)
-    return list(manager.input_hist_raw) if manager else []
-
-
 def source_of(name: str) -> str | None:
     """The cell or the module that last defined this name.
 
     A class that inherits from itself, as `class Deck(Deck):` does, comes with its earlier part.
     """
     parts: list[str] = []
-    for cell in reversed(mode.sources + (typed() if mode.current.has_history else [])):
+    for cell in reversed(mode.sources + typed()):
         for source in (*_modules(cell), cell):
             if name in source and name in defined(source):
                 parts.insert(0, source)
