@@ -29,4 +29,4 @@ def cause(diagnosis: Diagnosis, where: str = "") -> str:
     """The line that is wrong, and why. `where` names its cell, if that is another."""
     line = f"<b>Line {diagnosis.line}{text(where)}:</b> {sentence(diagnosis.why)}"
     style = f"margin:4px 0;padding:6px 10px;border-left:4px solid {BAD};background:{BAD}1a"
-    return f'<div class="cardkit-cause" style="{style}">{line}{code(diagnosis.code)}</div>'
+    return f'<div class="cardkit-cause" style="{style}">{line}{code(diagnosis.quoted)}</div>'

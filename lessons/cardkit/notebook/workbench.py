@@ -8,7 +8,7 @@ from IPython.display import display
 
 from cardkit import mode
 from cardkit.checking.last_run import note_last_run
-from cardkit.code.syntax import defined, snake_case
+from cardkit.code import runs
 from cardkit.diagnosis import diagnose, diagnose_syntax
 from cardkit.notebook.answers import is_blank
 from cardkit.notebook.steps import Attempt, answer_for, try_steps
@@ -18,6 +18,7 @@ from cardkit.notebook.versions import keep
 
 def install() -> None:
     if shell := get_ipython():
+        runs.watch()  # first, so that the checks know how the cell fared
         shell.events.register("post_run_cell", _after_cell)
 
 
@@ -29,7 +30,8 @@ def _after_cell(result: ExecutionResult | None) -> None:
     if answer is None:
         return
     note_last_run()
-    names = _names(answer.cell.name, source)
+    runs.cell_ids[source] = result.info.cell_id or answer.cell.id  # not every front end sends it
+    names: dict[str, Any] = getattr(get_ipython(), "user_ns", {})
     error = result.error_before_exec or result.error_in_exec
     steps = answer.steps()
     attempts = [Attempt(step) for step in steps]
@@ -44,9 +46,3 @@ def _after_cell(result: ExecutionResult | None) -> None:
     cause = diagnose_syntax(source) or diagnose(error, names) if error else None
     if attempts or cause:
         display(steps_view(attempts, source, error, cause), raw=True)
-
-
-def _names(answer: str, source: str) -> dict[str, Any]:
-    """The notebook's names, without a class that only an older version of the answer defined."""
-    names = getattr(get_ipython(), "user_ns", {}).items()
-    return {n: value for n, value in names if n in defined(source) or snake_case(n) != answer}

@@ -78,7 +78,9 @@ def test_an_untouched_lab_is_not_packed(desk):
 
 
 @pytest.mark.parametrize("call", ["progress", "hand_in"])
-@pytest.mark.parametrize(("right", "wrong"), [("rank(self):", "rank(self)")])
+@pytest.mark.parametrize(
+    ("right", "wrong"), [("rank(self):", "rank(self)"), ("__init__", "__int__")]
+)
 def test_a_slip_is_named_once_with_its_line(finished, call, right, wrong):
     card = worked(LAB, "card").replace(right, wrong)
     line = card[: card.index(wrong)].count("\n") + 1

@@ -56,10 +56,14 @@ def test_a_cell_that_python_cannot_read_ticks_nothing(desk):
     assert f"Line {broken.splitlines().index('    def rank(self)') + 1}:" in told
 
 
-def test_a_class_that_the_cell_no_longer_defines_ticks_nothing(desk):
+@pytest.mark.parametrize("cell_id", ["card", None])
+@pytest.mark.parametrize("change", [("class Card", "class card"), ("{JACK:", "{JAKC:")])
+def test_a_class_that_the_cell_no_longer_defines_ticks_nothing(desk, cell_id, change):
     desk.open(LAB, "1_card")
-    desk.run(CARD, "card")
-    assert "✓" not in marks(desk.run(CARD.replace("class Card", "class Crad"), "card"))
+    desk.run(CARD, cell_id)
+    told = desk.run(CARD.replace(*change), cell_id)
+    assert marks(told) == "✗" * 6
+    assert "Line " in told
 
 
 def test_an_untouched_answer_opens_the_first_task(desk):
