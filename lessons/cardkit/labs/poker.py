@@ -1,5 +1,7 @@
 """For lab 4: the student's own cards and hands from text, and what its checks share."""
 
+import random
+import re
 import sys
 from collections.abc import Mapping
 from functools import cache, partial
@@ -22,6 +24,11 @@ OPERATORS = {
     "<=": (True, True, False),
     ">=": (False, True, True),
 }
+RARE = (
+    *("9♠ 8♡ 7♣ 6♢ 5♠", "K♡ J♡ 8♡ 5♡ 2♡", "4♠ 4♡ 4♣ K♢ K♠", "6♠ 6♡ 6♢ 6♣ 3♠", "9♣ 8♣ 7♣ 6♣ 5♣"),
+    *("7♠ 7♡ 7♣ A♢ 2♠", "A♠ K♠ Q♠ J♠ 3♡", "Q♢ 9♢ 6♢ 3♢ 3♣", "8♡ 7♡ 6♡ 5♡ K♣", "J♠ 10♡ 9♣ 8♢ 8♠"),
+    *("A♠ 4♡ 3♣ 2♢ 9♠", "9♠ 8♡ 6♣ 5♢ K♠", "7♠ 5♡ 4♣ 3♢ 2♠", "3♠ 3♡ 2♣ 2♢ 7♠", "10♠ 9♡ 8♡ 7♡ 6♡"),
+)
 
 
 def make_cards(text: str) -> list[Any]:
@@ -103,6 +110,32 @@ def ladder(t: Probe, *texts: str, hint: str = "") -> None:
 
 def _both(weak: str, strong: str) -> str:
     return draw(weak, "weak") + draw(strong, "strong")
+
+
+def seats(t: Probe, code: str, wanted: str) -> None:
+    """Require a list of the very hands that the check has given these names."""
+    got = t.run(code)
+    t.require(isinstance(got, list), got=t.shown(got), wanted="a list")
+    named = {id(t.names[name]): name for name in re.findall(r"\w+", code) if name in t.names}
+    names = [named.get(id(hand), f"another {type(hand).__name__}") for hand in got]
+    t.require(names == wanted.split(), f"[{', '.join(names)}]", f"[{', '.join(wanted.split())}]")
+
+
+def discards(t: Probe, strategy: str, text: str, wanted: str) -> None:
+    """Require that a strategy throws these cards away, and leaves the hand as it was."""
+    t.fresh()
+    t.picture(lambda: draw(text))
+    chosen = t.run(f"hand = make_hand({text!r})\nchosen = {strategy}().discards(hand)\nchosen")
+    t.require(isinstance(chosen, list), got=t.shown(chosen), wanted="a list")
+    holds(t, "chosen", wanted)
+    holds(t, "hand", text, any_order=True, hint="Choosing the discards must not change the hand.")
+
+
+def sample_hands() -> list[str]:
+    """Hands to try a strategy on: the rare kinds, and some dealt, the same on every computer."""
+    chance = random.Random(0).random  # the one method that Python promises never to change
+    deck = [rank + symbol for symbol in "♣♢♡♠" for rank in RANKS]
+    return [*RARE, *(" ".join(sorted(deck, key=lambda _: chance())[:5]) for _ in range(90))]
 
 
 def short_class_style(t: Probe, name: str) -> None:
