@@ -1,4 +1,4 @@
-"""For lab 4: run the student's own tests, with real pytest, on any version of `winners`.
+"""For lab 4: run the student's own pytest tests on any version of `winners`.
 
 No version lives here: the visible checks use the student's, and each hidden test brings its own.
 """
@@ -7,7 +7,8 @@ import ast
 import random
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from functools import lru_cache
+from typing import Any
 
 from cardkit import mode
 from cardkit.checking import style
@@ -15,19 +16,21 @@ from cardkit.checking.failures import CheckFailed, Failure
 from cardkit.checking.probe import Probe
 from cardkit.code.syntax import DEFINITIONS, binds, changes, parse, reads
 
-if TYPE_CHECKING:
-    from cardkit.bughunt.runner import Run
-
 Version = Callable[[Any], Any]
+Outcomes = dict[str, bool]  # whether each test passed
+
 _A_TEST = re.compile(r"^\s*def test\w*\(", re.MULTILINE)
+# A mark, a class, a test with a parameter, or anything else that only pytest understands.
+_NEEDS_PYTEST = re.compile(r"pytest|@|\b(class|async|yield|setup\w*)\b|def test\w*\((?!\))")
+_UNUSED_PLUGINS = ("doctest", "junitxml", "logging", "pastebin", "stepwise", "unraisableexception")
 
 
 def passes(t: Probe, version: Version) -> None:
     """Require that every test passes on this version, and that the tests are able to fail."""
-    run = _run(t, version)
-    t.require(not run.failed, got=run.report, wanted="every test to pass")
+    if not all(_outcomes(t, version).values()):
+        t.fail(got=_pytest(*_prepared(t, version)).report, wanted="every test to pass")
     t.require(
-        _run(t, lambda hands: None).failed,
+        not all(_outcomes(t, lambda hands: None).values()),
         got="tests that pass even if winners returns None",
         wanted="tests that can fail",
         hint="A test calls winners, and then uses assert to say what the result must be.",
@@ -37,50 +40,73 @@ def passes(t: Probe, version: Version) -> None:
 def catches(t: Probe, right: Version, faulty: Version, hint: str = "") -> None:
     """Require a test that fails on the faulty version and passes on the right one."""
     wanted = "a test that fails on this bug, and passes without it"
-    failed = _run(t, faulty).failed
+    failed = [name for name, passed in _outcomes(t, faulty).items() if not passed]
     t.require(failed, "all of your tests pass, so the bug escaped", wanted, hint)
-    t.require(
-        set(failed) & set(_run(t, right).passed),
-        f"only tests that fail without the bug too: {', '.join(failed)}",
-        wanted,
-        hint,
-    )
+    on_right = _outcomes(t, right)
+    got = f"only tests that fail without the bug too: {', '.join(failed)}"
+    t.require(any(map(on_right.get, failed)), got, wanted, hint)
 
 
-def _run(t: Probe, version: Version) -> "Run":
-    from cardkit.bughunt.runner import run_tests  # pytest is slow to load
+def _outcomes(t: Probe, version: Version) -> Outcomes:
+    """Starting pytest takes a hundred times as long as the tests, so plain ones are just called."""
+    source, names = _prepared(t, version)
+    if _NEEDS_PYTEST.search(source):
+        run = _pytest(source, names, "--tb=no", "--assert=plain")
+        return dict.fromkeys(run.passed, True) | dict.fromkeys(run.failed, False)
+    if not _runs(lambda: exec(source, names)):
+        return {"an error outside the tests": False}
+    tests = [name for name in names if name.startswith("test") and callable(names[name])]
+    return {name: _runs(names[name]) for name in tests}
 
-    def winners(hands: Any) -> Any:
-        return version(hands)
 
-    # The last line wins over a copy of `winners` in the same cell.
-    source = f"{_tests(t)}\nwinners = winners_under_test"
-    random.seed(0)  # tests that use chance meet the same cases on every version
-    return run_tests(source, t.names | {"winners": winners, "winners_under_test": winners})
+def _runs(action: Callable[[], object]) -> bool:
+    try:
+        action()
+    except (Exception, SystemExit):
+        return False
+    return True
 
 
-def _tests(t: Probe) -> str:
-    """The cell of tests that ran last, with every line blank that the tests do not need."""
+def _pytest(source: str, names: dict[str, Any], *options: str) -> Any:
+    import pytest  # slow to load
+
+    from cardkit.bughunt.runner import run_tests
+
+    without = [f"-pno:{plugin}" for plugin in _UNUSED_PLUGINS]
+    return run_tests(source, names | {"pytest": pytest}, *without, *options)
+
+
+def _prepared(t: Probe, version: Version) -> tuple[str, dict[str, Any]]:
+    """The cell of tests that ran last, and the names that it sees."""
     cells = reversed(mode.sources + style.typed())
     cell = next((cell for cell in cells if "winners" in cell and _A_TEST.search(cell)), None)
     if cell is None:
         advice = "no test calls winners yet. Write one in its answer cell, and run that cell."
         raise CheckFailed(Failure(t.title, (("not started", advice),), started=False))
+
+    def winners(hands: Any) -> Any:
+        return version(hands)
+
+    names = {name: value for name, value in t.names.items() if not name.startswith("test")}
+    random.seed(0)  # tests that use chance meet the same cases on every version
+    # The last line wins over a copy of `winners` in the same cell.
+    source = f"{_without_demo(cell)}\nwinners = winners_under_test"
+    return source, names | {"winners": winners, "winners_under_test": winners}
+
+
+@lru_cache(maxsize=1)
+def _without_demo(cell: str) -> str:
+    """The definitions and the statements that set up what they use. Other lines become blank."""
     cell = re.sub(r"^%%(pytest|hunt)\b.*", "", cell, flags=re.MULTILINE)
-    lines = cell.split("\n")
-    kept = [""] * len(lines)
-    for node in _needed(parse(cell).body):
-        start = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])]) - 1
-        kept[start : node.end_lineno] = lines[start : node.end_lineno]
-    return "\n".join(kept).removeprefix("\n")  # run_tests adds a first line of its own
-
-
-def _needed(body: list[ast.stmt]) -> list[ast.stmt]:
-    """The definitions, and the statements that set up what they use. A demo is left out."""
+    body, lines = parse(cell).body, cell.split("\n")
     needed: list[ast.stmt] = []
     more: list[ast.stmt] = [node for node in body if isinstance(node, DEFINITIONS)]
     while more:
         needed += more
-        used = reads(*needed) - {"pytest"}
+        used = reads(*needed) - {"pytest"}  # which is given; and pytest.main() is a demo
         more = [n for n in body if n not in needed and used & (binds(n) | changes(n))]
-    return needed
+    kept = [""] * len(lines)
+    for node in needed:
+        start = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])]) - 1
+        kept[start : node.end_lineno] = lines[start : node.end_lineno]
+    return "\n".join(kept).removeprefix("\n")  # run_tests adds a first line of its own
