@@ -16,7 +16,9 @@ from courses import ROOT
 COURSE = Course.find(ROOT)
 RUNS = 20
 
-pytestmark = pytest.mark.parametrize("name", ["lab1_cards", "lab2_trump", "lab3_blackjack"])
+pytestmark = pytest.mark.parametrize(
+    "name", ["lab1_cards", "lab2_trump", "lab3_blackjack", "lab4_poker"]
+)
 
 
 @cache

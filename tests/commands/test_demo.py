@@ -100,9 +100,9 @@ def test_a_folder_that_is_not_a_demos_is_left_alone(tiny, cardlab, name):
 
 
 @pytest.mark.full
-def test_the_real_demo_grades_a_varied_class_in_all_three_labs(tmp_path, cardlab):
+def test_the_real_demo_grades_a_varied_class_in_every_lab(tmp_path, cardlab):
     done = cardlab("demo", tmp_path)
     assert done.exit_code == 0, done.output
-    for lab in ("lab1_cards", "lab2_trump", "lab3_blackjack"):
+    for lab in ("lab1_cards", "lab2_trump", "lab3_blackjack", "lab4_poker"):
         students = check_class(tmp_path, lab, done.output)
         assert len({standing.total for standing in students.values()}) >= 10

@@ -50,6 +50,8 @@ def reason(one: Seat, other: Seat) -> Reason:
         return Reason(f"The category decides: {words}.", strong)
     same = f"{one.name} and {other.name} have the same category, {in_words(one.category)}"
     mine, theirs = _groups(one), _groups(other)
+    if "STRAIGHT" in one.category:  # only the highest card matters
+        mine, theirs = {max(mine)}, {max(theirs)}
     if not (mine - theirs and theirs - mine):
         return Reason(f"{same}, and the same ranks. Suits never count, so it is a tie.")
     sides = [(max(mine - theirs), one), (max(theirs - mine), other)]
