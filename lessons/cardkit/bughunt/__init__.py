@@ -4,11 +4,12 @@
 %%hunt Purse   runs them on a right Purse, and then on each buggy one
 """
 
+from textwrap import indent
 from typing import Any
 
 from IPython.core.error import UsageError
 
-from .runner import run_tests
+from .runner import OUTSIDE, Run, run_tests
 from .suspects import SUSPECTS
 
 
@@ -17,7 +18,10 @@ def load_ipython_extension(shell: Any) -> None:
 
     def pytest(_line: str, cell: str) -> None:
         run = run_tests(cell, shell.user_ns)
-        print(run.report if run.passed or run.failed else _NOT_STARTED)
+        if run.mistake and run.failed == [OUTSIDE]:
+            print(_own_error(run))
+        else:
+            print(run.report if run.passed or run.failed else _NOT_STARTED)
 
     def hunt(line: str, cell: str) -> None:
         print(hunt_bugs(line.strip(), cell, shell.user_ns))
@@ -35,8 +39,10 @@ def hunt_bugs(name: str, tests: str, names: dict[str, Any]) -> str:
         raise UsageError(f"write %%hunt and then one of {', '.join(SUSPECTS)}")
     right, *bugs = SUSPECTS[name]
     run = run_tests(tests, names | {name: right})
+    if run.mistake:
+        return _own_error(run)
     if run.failed:
-        advice = "Compare your tests with the rules; then the hunt can begin."
+        advice = "Compare them with the rules, and fix them first."
         return f"✗ Your tests fail on a {name} that is right. {advice}\n\n{run.report}"
     if not run.passed:
         return _NOT_STARTED
@@ -48,3 +54,9 @@ def hunt_bugs(name: str, tests: str, names: dict[str, Any]) -> str:
         lines.append(f"    bug {number} {verdict}")
     mark = "✓" if caught == len(bugs) else "✗"
     return "\n".join([f"{mark} You caught {caught} of {len(bugs)} bugs in {name}", *lines])
+
+
+def _own_error(run: Run) -> str:
+    return (
+        f"✗ There is an error in this cell. Fix it, and run again.\n{indent(run.mistake, '    ')}"
+    )

@@ -28,7 +28,7 @@ class Purse:
 
 
 class EarningReplaces(Purse):
-    """What becomes of the coins that were there before you earned?"""
+    """What happens to the coins that were there before you earned?"""
 
     def earn(self, amount: int) -> None:
         self._check(amount)
@@ -36,7 +36,7 @@ class EarningReplaces(Purse):
 
 
 class KeepsTheLastCoin(Purse):
-    """How much is the most that you may spend?"""
+    """What is the largest amount that you may spend?"""
 
     def spend(self, amount: int) -> None:
         if amount == self.coins > 0:
@@ -45,7 +45,7 @@ class KeepsTheLastCoin(Purse):
 
 
 class LendsOneCoin(Purse):
-    """How much is the least that is too much?"""
+    """What is the smallest amount that is too much?"""
 
     def spend(self, amount: int) -> None:
         if amount == self.coins + 1:
@@ -55,7 +55,7 @@ class LendsOneCoin(Purse):
 
 
 class SpendsBeforeRefusing(Purse):
-    """Look into the purse after a refusal."""
+    """Look at the coins after an error."""
 
     def spend(self, amount: int) -> None:
         self._check(amount)
@@ -73,7 +73,7 @@ class AcceptsZero(Purse):
 
 
 class EarnsAnything(Purse):
-    """One rule holds for both methods. Did you try both?"""
+    """One rule is for both methods. Did you try both?"""
 
     def earn(self, amount: int) -> None:
         self.coins += amount
@@ -102,7 +102,7 @@ class Train:
 
 
 class NeverTurns(Train):
-    """It was accepted. But which way round does it lie?"""
+    """The tile was accepted. But was it turned around?"""
 
     def _turned_to_fit(self, tile: Tile) -> Tile:
         super()._turned_to_fit(tile)
@@ -110,7 +110,7 @@ class NeverTurns(Train):
 
 
 class MatchesTheFirstTile(Train):
-    """Short trains are fine."""
+    """Try a longer train."""
 
     def _open_end(self) -> int:
         return self._tiles[0][1]
@@ -126,7 +126,7 @@ class RefusesBlanks(Train):
 
 
 class KeepsMisfits(Train):
-    """Look at the train after a refusal."""
+    """Look at the train after an error."""
 
     def add(self, tile: Tile) -> None:
         try:
@@ -137,7 +137,7 @@ class KeepsMisfits(Train):
 
 
 class SharesItsList(Train):
-    """One train at a time is fine."""
+    """Try two trains at the same time."""
 
     _shared: list[Tile] = []
 
@@ -175,16 +175,21 @@ class PigTurn:
             self._score(self._die.roll())
 
     def _score(self, face: int) -> None:
-        self._over = face == 1
-        self.points = 0 if self._over else self.points + face
+        if face == 1:
+            self.points = 0
+            self._over = True
+        else:
+            self.points += face
 
 
 class OneCostsNothing(PigTurn):
     """Roll a 1 when there is something to lose."""
 
     def _score(self, face: int) -> None:
-        self._over = face == 1
-        self.points += 0 if self._over else face
+        if face == 1:
+            self._over = True
+        else:
+            self.points += face
 
 
 class TwoEndsTheTurn(PigTurn):
@@ -212,7 +217,7 @@ class GoesOnAfterHold(PigTurn):
 
 
 class IgnoresBadChoices(PigTurn):
-    """Ask for something that is not on offer."""
+    """Try a choice that is not allowed."""
 
     def act(self, choice: str) -> None:
         with contextlib.suppress(ValueError):
