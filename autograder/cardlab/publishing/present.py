@@ -20,14 +20,22 @@ from cardlab.errors import CardlabError
 
 _NOTEBOOK = ".jp-Deck .jp-Notebook"
 _CELL = f"{_NOTEBOOK}.jp-mod-commandMode .jp-Cell:focus"  # not a widget's button, nor an editor
+_WIDGET = ":has(.cardkit-panel)"
+_RUN, _NEXT = "notebook:run-cell-and-select-next", "notebook:move-cursor-down"
 # jupyterlab-deck's own keys wait for a focus that JupyterLab 4.1 and later never give.
+# Where two rows have the same key, the narrower selector wins.
 _KEYS = [
-    ("Space", "notebook:run-cell-and-select-next", _CELL),
-    ("PageDown", "notebook:run-cell-and-select-next", _NOTEBOOK),
-    ("ArrowRight", "notebook:move-cursor-down", _CELL),
+    ("Space", _RUN, _CELL),
+    ("PageDown", _RUN, _NOTEBOOK),
+    ("ArrowRight", _NEXT, _CELL),
     ("ArrowLeft", "notebook:move-cursor-up", _CELL),
     ("Shift Space", "notebook:move-cursor-up", _CELL),
     ("PageUp", "notebook:move-cursor-up", _NOTEBOOK),
+    # Running a widget's cell again would wipe its game.
+    ("Space", _NEXT, _CELL + _WIDGET),
+    ("PageDown", _NEXT, f"{_NOTEBOOK} .jp-Cell{_WIDGET}"),
+    # Running the last cell, which is always a pause, would add a new one.
+    *((key, _NEXT, f"{_CELL}:last-child") for key in ("Space", "PageDown", "Shift Enter")),
 ]
 
 
@@ -116,7 +124,7 @@ def _configure(home: Path, dark: bool) -> dict[str, str]:
         },
     }
     texts = {f"settings/{name}.jupyterlab-settings": json.dumps(v) for name, v in settings.items()}
-    texts["config/custom/custom.css"] = files("cardlab").joinpath("present.css").read_text()
+    texts["config/custom/custom.css"] = files(__package__).joinpath("present.css").read_text()
     # Outside a course folder, Formgrader would only fill the terminal with complaints.
     unused = {"nbgrader.server_extensions.formgrader": False}
     server = {"ServerApp": {"jpserver_extensions": unused}}

@@ -46,14 +46,15 @@ def read_seats(game: object, reveal: bool | None = None) -> list[Seat]:
 
 def draw_seats(seats: list[Seat]) -> str:
     dealer, *players = seats
-    width = 100 if sum(len(seat.hands) for seat in players) <= 3 else 68
+    width = 84 if sum(len(seat.hands) for seat in players) <= 2 else 52
     if "dealer" not in text(dealer.name).lower():
         dealer = dealer._replace(remark=f"dealer {dealer.remark}".strip())
+    others = spread([_name(seat) + _hands(seat, width) for seat in players], gap=6)
     return felt(
-        spread([_name(dealer) + _hands(dealer, width)])
-        + '<div style="margin:8px 0;font-size:13px;letter-spacing:3px;color:#bfe3cf">'
+        '<div style="display:flex;justify-content:space-evenly;align-items:center;gap:6px">'
+        f'<div style="flex:none">{_name(dealer)}{_hands(dealer, width)}</div>{others}</div>'
+        '<div style="font-size:15px;letter-spacing:2px;color:#bfe3cf">'
         "DEALER STANDS ON 17 · EVERY WIN PAYS 1 TO 1</div>"
-        + spread([_hands(seat, width) + _name(seat) for seat in players])
     )
 
 
@@ -62,15 +63,15 @@ def felt(body: str) -> str:
     return (
         f'<div style="{FONT};background-color:#0f5c3a;color:#fff;text-align:center;font-size:17px;'
         "background-image:radial-gradient(ellipse at 50% 30%,#17774c,#0b4a2f);max-width:880px;"
-        'box-sizing:border-box;border:7px solid #5d3a1e;border-radius:28px;padding:12px 16px">'
+        'box-sizing:border-box;border:5px solid #5d3a1e;border-radius:24px;padding:5px 12px">'
         f"{body}</div>"
     )
 
 
-def spread(parts: list[str], gap: int = 26) -> str:
-    """Blocks side by side, centred, wrapping where there is no room."""
+def spread(parts: list[str], gap: int = 26, justify: str = "center") -> str:
+    """Blocks side by side, wrapping where there is no room."""
     blocks = "".join(f"<div>{part}</div>" for part in parts)
-    style = f"display:flex;flex-wrap:wrap;justify-content:center;gap:8px {gap}px"
+    style = f"display:flex;flex-wrap:wrap;justify-content:{justify};gap:4px {gap}px"
     return f'<div style="{style}">{blocks}</div>'
 
 
@@ -83,7 +84,7 @@ def badge(words: object, background: str = "#08331f", colour: str = "#fff") -> s
 
 def outlined(body: str, lit: bool) -> str:
     edge = YELLOW if lit else "transparent"
-    return f'<div style="border:3px solid {edge};border-radius:14px;padding:4px 8px">{body}</div>'
+    return f'<div style="border:3px solid {edge};border-radius:14px;padding:2px 5px">{body}</div>'
 
 
 def dollars(money: object) -> str:

@@ -4,6 +4,7 @@ import copy
 import re
 from collections import deque
 from collections.abc import Callable
+from enum import Enum
 from typing import Any, NamedTuple
 
 from cardkit.code.objects import fields
@@ -55,6 +56,8 @@ def face(card: object) -> Face | None:
     if isinstance(card, type):
         return None
     rank, suit = _part(card, "rank"), _part(card, "suit")
+    if isinstance(suit, Enum) and suit.name.lower() in SUITS:
+        suit = SUITS.index(suit.name.lower())  # lab 4, where the values are the student's choice
     if isinstance(suit, str) and suit + "s" in SUITS and rank in range(1, 14):
         return Face(RANKS[int(rank) - 2], suit + "s")  # lab 2, where the ace is 1
     if rank in range(2, 15) and suit in range(4):

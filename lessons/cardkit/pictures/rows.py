@@ -71,7 +71,7 @@ def heading(label: object, note: object = "") -> str:
     if not (label or note):
         return ""
     title = f'<b style="margin-right:10px">{text(label)}</b> ' if label else ""
-    return f'<div style="font-size:16px;margin:2px">{title}{text(note)}</div>'
+    return f'<div style="font-size:17px;margin:2px">{title}{text(note)}</div>'
 
 
 def text(value: object, most: int = 300) -> str:

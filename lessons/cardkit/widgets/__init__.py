@@ -2,7 +2,7 @@
 
 Each function displays its widget. Give it all of the classes that it names, or none: it then uses
 the course's solutions if a folder above the notebook has them, and otherwise a recording or a
-stand-in.
+stand-in. Lab 4's three widgets always need classes.
 """
 
 from importlib import import_module
@@ -20,6 +20,9 @@ _MODULES = {
     "blackjack_table": "blackjack",
     "dealer_odds": "odds",
     "strategy_race": "race",
+    "showdown": "poker_table",
+    "category_odds": "poker_counts",
+    "draw_race": "poker_race",
     "dealer_outcomes": "simulation",
     "play_rounds": "simulation",
     "EXACT_ODDS": "simulation",

@@ -9,7 +9,7 @@ from cardkit.pictures.guard import Problem
 from cardkit.pictures.reading import face
 from cardkit.pictures.rows import text
 from cardkit.widgets import shuffles as built_in
-from cardkit.widgets.charts import label, rect, svg
+from cardkit.widgets.charts import SMALL, label, rect, svg
 from cardkit.widgets.panel import Panel
 from cardkit.widgets.stacking import empty
 
@@ -20,7 +20,7 @@ SHADES = (
 )
 STEP = 0.07  # each shade is this much more than the fair share
 LUCK = 6  # standard deviations that chance does not reach, even in 52 by 52 squares
-SIDE = 376
+ACROSS, DOWN, AXES = 360, 208, 44  # pixels
 
 
 def shuffle_bias(*shuffles: Any, size: int = 8) -> None:
@@ -50,7 +50,7 @@ class Tally:
             returned = self.shuffle(order)
             order = order if returned is None else list(returned)
         if sorted(order) != list(range(self.size)):
-            raise Problem(f"{self.name} lost, added or repeated a card: a shuffle only reorders.")
+            raise Problem(f"{self.name} lost, added or repeated a card: change only the order.")
         for end, start in enumerate(order):
             self.counts[start][end] += 1
         self.runs += 1
@@ -58,39 +58,36 @@ class Tally:
     def verdict(self) -> str:
         fair = self.runs / self.size
         if fair < 10:
-            return "Too few shuffles to tell"
+            return "Too few shuffles yet"
         worst = max(abs(number - fair) for row in self.counts for number in row)
         if worst > LUCK * math.sqrt(fair):
-            return f"Biased: one square is {worst / fair:.0%} off"
-        return "No more uneven than chance"
+            return f"Biased: up to {worst / fair:.0%} off"
+        return "No bias found"
 
     def picture(self) -> str:
-        side, fair = SIDE / self.size, self.runs / self.size
+        width, height, fair = ACROSS / self.size, DOWN / self.size, self.runs / self.size
         squares, words = defaultdict(list), []
         for start, row in enumerate(self.counts):
             for end, number in enumerate(row):
                 shade = 4 + max(-4, min(4, round((number / fair - 1) / STEP))) if fair else 4
                 squares[shade].append(f"M{end} {start}h1v1h-1z")
                 if self.size <= 10 and fair:
-                    ink = f'font-size="{min(22, side / 3):.0f}" '
-                    ink += 'fill="#fff"' if shade < 4 else 'fill="#000"'
-                    x, y = 48 + side * (end + 0.5), 48 + side * (start + 0.5)
+                    ink = 'fill="#fff"' if shade < 4 else 'fill="#000"'
+                    x, y = AXES + width * (end + 0.5), AXES + height * (start + 0.5)
                     words.append(label(x, y, f"{100 * number / self.runs:.1f}", extra=ink))
         for place in range(0, self.size, math.ceil(self.size / 13)):
-            middle = 48 + side * (place + 0.5)
-            words.append(label(middle, 36, place, extra='font-size="15"'))
-            words.append(label(43, middle, place, "end", 'font-size="15"'))
+            words.append(label(AXES + width * (place + 0.5), AXES - 11, place, extra=SMALL))
+            words.append(label(AXES - 4, AXES + height * (place + 0.5), place, "end", SMALL))
         paths = "".join(f'<path fill="{SHADES[s]}" d="{"".join(d)}"/>' for s, d in squares.items())
         body = (
-            f'<g transform="translate(48 48) scale({side})" shape-rendering="crispEdges">'
-            + f"{paths}</g>"
-            + label(48 + SIDE / 2, 12, "ends at position")
-            + label(-48 - SIDE / 2, 11, "starts at position", extra='transform="rotate(-90)"')
+            f'<g transform="translate({AXES} {AXES}) scale({width} {height})" '
+            f'shape-rendering="crispEdges">{paths}</g>'
+            + label(AXES + ACROSS / 2, 12, "ends at position")
+            + label(-AXES - DOWN / 2, 10, "starts at position", extra='transform="rotate(-90)"')
         )
-        chart = svg(SIDE + 50, SIDE + 52, f"Heat map of {self.name}", body + "".join(words))
-        verdict = badge(self.verdict(), "#8883", "inherit")
-        title = f"<div><b>{text(self.name, 40)}</b></div><div>{verdict}</div>"
-        return f'<div style="text-align:center;padding:0 0 6px 48px">{title}</div>{chart}'
+        chart = svg(AXES + ACROSS, AXES + DOWN, f"Heat map of {self.name}", body + "".join(words))
+        title = f"<b>{text(self.name, 40)}</b> {badge(self.verdict(), '#8883', 'inherit')}"
+        return f'<div style="text-align:center;max-width:{AXES + ACROSS}px">{title}</div>{chart}'
 
 
 class ShuffleBias(Panel):
@@ -98,7 +95,7 @@ class ShuffleBias(Panel):
         if size not in range(2, 53):
             raise ValueError(f"size must be a whole number from 2 to 52, not {size!r}.")
         if not all(map(callable, shuffles)):
-            raise TypeError("Give each shuffle function or deck class itself, without brackets.")
+            raise TypeError("Give each shuffle function or deck class itself, without parentheses.")
         self.shuffles = [(getattr(one, "__name__", "shuffle"), one) for one in shuffles]
         names = ", ".join(name for name, _ in self.shuffles)
         super().__init__(
@@ -136,6 +133,6 @@ class ShuffleBias(Panel):
         )
         key = "".join(rect(150 + 36 * i, 4, 36, 18, shade) for i, shade in enumerate(SHADES))
         key += label(140, 13, "too rarely", "end") + label(484, 13, "too often", "start")
-        key += label(312, 13, "fair", extra='fill="#000" font-size="14"')
+        key += label(312, 13, "fair", extra=f'fill="#000" {SMALL}')
         key = svg(624, 26, "Dark squares are too rare, and light ones too frequent", key)
         return spread([tally.picture() for tally in self.tallies], gap=16) + spread([key])

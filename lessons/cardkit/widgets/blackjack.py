@@ -7,6 +7,7 @@ from typing import Any
 import ipywidgets as ui
 
 from cardkit.pictures.felt import dollars, draw_seats
+from cardkit.pictures.guard import Problem
 from cardkit.pictures.rows import text
 from cardkit.widgets import sources
 from cardkit.widgets.blackjack_games import DECKS, LiveGame, RecordedGame
@@ -77,6 +78,9 @@ class BlackjackTable(Panel):
     def deal(self) -> None:
         assert self.game
         before = self.game.balances()
+        for bet, money in zip(self.bets, before, strict=True):
+            if money > 0 and not 1 <= bet.value <= money:
+                raise Problem(f"You cannot bet {dollars(bet.value)}. Bet $1 to {dollars(money)}.")
         self.game.deal([bet.value for bet in self.bets], self.deck.value)
         self.before = before
 
@@ -108,5 +112,5 @@ class BlackjackTable(Panel):
 
 def _result(old: int, new: int) -> str:
     if new == old:
-        return "even" if new > 0 else "out of money"
+        return "no change" if new > 0 else "out of money"
     return f"▲ won {dollars(new - old)}" if new > old else f"▼ lost {dollars(old - new)}"

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from cardkit.pictures.felt import Held, Seat, read_seats
-from cardkit.pictures.guard import Problem
 from cardkit.pictures.rows import BACK
 from cardkit.widgets import sources
 from cardkit.widgets.stacking import empty, stack
@@ -31,7 +30,7 @@ class LiveGame:
         self.game = self.make_game(players=list(self.players), make_deck=self._deck)
 
     def deal(self, bets: list[int], deck: str) -> None:
-        """Start a round, with a bet for each seat. Those without money sit it out."""
+        """Start a round, with a bet for each seat. Those without money do not play."""
         staying = [(p, bet) for p, bet in zip(self.players, bets, strict=True) if p.money > 0]
         if len(staying) != len(self.game.players):
             self.game = self.make_game(players=[p for p, _ in staying], make_deck=self._deck)
@@ -74,8 +73,6 @@ class RecordedGame:
         self.unplayed: list[int] = []
 
     def deal(self, bets: list[int], deck: str) -> None:
-        if bets[0] not in range(1, self.money + 1):
-            raise Problem(f"The recording takes bets from $1 to ${self.money:,}.")
         line = list(DECKS).index(deck)
         if not line:  # the stacked decks come first, then the shuffled ones
             lines = range(len(DECKS), len(sources.recorded_lines("table")))

@@ -61,11 +61,11 @@ class CardExplorer(Panel):
             self.card = self.make(*values)
         except ValueError as error:
             self.facts = [refusal(call, error)]
-            self.caption = "The class refused, so no object was made."
+            self.caption = "The constructor raised an error, so no object was made."
             return
         self.facts = [code(f"card = {call}")]
         if not face(self.card):
-            self.caption = "An object was made, but no deck has such a card. Should it be refused?"
+            self.caption = "An object was made, but no deck has such a card. Is a check missing?"
         for name, value in fields(self.card).items():
             self.facts.append(f"instance variable {code(name)} holds {code(repr(value))}")
         shown = str(self.card)

@@ -7,7 +7,7 @@ from typing import Any
 from cardkit.pictures.felt import spread
 from cardkit.pictures.rows import count, text
 from cardkit.sampling import SampleSpaceWithoutReplacement, SampleSpaceWithReplacement
-from cardkit.widgets.charts import COLOURS, histogram, label, rect, svg
+from cardkit.widgets.charts import COLOURS, SMALL, histogram, label, rect, svg
 from cardkit.widgets.panel import Panel, code, refusal
 
 PAINT = {"red": "#d62839", "blue": "#2468c8", "green": "#1d8050", "black": "#333"}
@@ -63,7 +63,7 @@ class Sampler(Panel):
 
     def beside_histogram(self, prop: str, noun: str, colours: dict[str, str]) -> str:
         title = f"<b>{count(sum(self.counts.values()), noun)}</b>; dashes mark the expected counts"
-        chart = histogram(self.counts, self.shares, 540, colours)
+        chart = histogram(self.counts, self.shares, 496, colours)
         return spread([prop, f'<div style="text-align:center">{title}</div>{chart}'])
 
 
@@ -90,7 +90,7 @@ class Die(Sampler):
             size = min(80, 220 // (len(last[:12]) or 1))
             body += label(130, 124, last[:12], extra=f'font-size="{size}" fill="#16181d"')
         latest = " ".join(self.drawn[-10:])[-26:]
-        body += label(130, 236, "latest rolls" if latest else "", extra='font-size="14"')
+        body += label(130, 236, "latest rolls" if latest else "", extra=SMALL)
         body += label(130, 260, latest, extra='font-weight="700"')
         return self.beside_histogram(svg(260, 280, f"A die that shows {last}", body), "roll", {})
 
@@ -130,7 +130,7 @@ class Urn(Sampler):
             x = 150 + gap * (column - (across - 1) / 2)
             body += self._ball(x, 198 - gap * (row + 0.5), gap * 0.46, name)
         body += label(150, 120, "" if left else "empty")
-        body += label(150, 230, "drawn, in order" if self.drawn else "", extra='font-size="14"')
+        body += label(150, 230, "drawn, in order" if self.drawn else "", extra=SMALL)
         latest = self.drawn[-7:]
         for place, name in enumerate(latest):
             body += self._ball(150 + 42 * (place - (len(latest) - 1) / 2), 264, 19, name)

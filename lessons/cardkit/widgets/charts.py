@@ -9,6 +9,7 @@ COLOURS = ("#3584e4", "#e66100", "#26a269", "#c061cb", "#c29200", "#e5484d")
 DASHES = ("none", "10 5", "2 5", "14 4 3 4", "6 6", "20 6")
 GRID = "#8885"
 WIDTH = 880
+SMALL = 'font-size="15"'  # the least that the back row can read
 
 Point = tuple[float, float]
 
@@ -20,6 +21,12 @@ def svg(width: float, height: float, description: str, body: str, shrink: bool =
         f'style="max-width:{"100%" if shrink else "none"};height:auto;vertical-align:top" '
         f'font-size="17" font-family="system-ui,sans-serif" fill="currentColor">{body}</svg>'
     )
+
+
+def size(drawing: str) -> tuple[int, int]:
+    """The width and height of what `svg` made."""
+    width, height = re.findall(r'viewBox="0 0 (\d+) (\d+)"', drawing)[0]
+    return int(width), int(height)
 
 
 def label(x: float, y: float, words: object, anchor: str = "middle", extra: str = "") -> str:
@@ -59,7 +66,7 @@ def histogram(
     most = max(*counts.values(), total * max(expected.values(), default=0), 5)
     y = scale(0, max(most, total * 0.34 if percent else 0), base, 30)
     parts, said = [line([(0, base), (width, base)], "#888")], []
-    small = f'font-size="{min(17, step / 3):.0f}"'
+    small = f'font-size="{min(17, step / 2.4):.0f}"'
     for place, (name, number) in enumerate(counts.items()):
         x, mark = step * (place + 0.5), y(total * expected.get(name, 0))
         half = min(step * 0.36, 60)
@@ -73,7 +80,7 @@ def histogram(
         parts.append(label(x, min(y(number), mark) - 14, value, extra=f'font-weight="700" {small}'))
         parts.append(label(x, base + 18, name[:12], extra=f'font-weight="700" {small}'))
         if percent and name in expected:
-            parts.append(label(x, base + 40, f"exact {expected[name]:.2%}", extra='font-size="15"'))
+            parts.append(label(x, base + 40, f"{expected[name]:.2%}", extra=SMALL))
         said.append(f"{name}: {value}")
     return svg(
         width, base + (54 if percent else 32), "Histogram. " + ", ".join(said), "".join(parts)

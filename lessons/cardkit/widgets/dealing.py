@@ -6,7 +6,7 @@ from typing import Any
 import ipywidgets as ui
 
 from cardkit.code.objects import fields
-from cardkit.pictures.felt import YELLOW, badge, felt, outlined, spread
+from cardkit.pictures.felt import YELLOW, felt, outlined, spread
 from cardkit.pictures.guard import Problem
 from cardkit.pictures.reading import cards_in, face
 from cardkit.pictures.rows import count, fan, text
@@ -69,7 +69,7 @@ class DealStepper(Panel):
         self.hands = [self.make_hand() for _ in range(self.players.value)]
         self.turns = sources.recorded("lab1")["turns"][str(len(self.hands))]
         start = "The published six-player deal" if self.published else "A shuffled deck"
-        self.caption = f"{start}. Which cards will player 1 end up with?"
+        self.caption = f"{start}. Which cards will player 1 get?"
 
     def preview(self) -> None:
         self.do(lambda: self.deal(len(self.turns)))
@@ -87,17 +87,24 @@ class DealStepper(Panel):
     def picture(self) -> str:
         self.enable(dict.fromkeys(("Deal a card", "Deal a round", "Deal all"), self.turns))
         left = cards_in(self.deck) or []
-        seats, width = [], 78 if len(self.hands) in (1, 2, 3, 5, 6) else 60
+        seats = []
         for seat, hand in enumerate(self.hands):
             is_next = self.turns[:1] == [seat]
             name = f"Player {seat + 1}"
-            title = badge(f"▲ {name} is next", YELLOW, "#111") if is_next else badge(name)
-            cards = fan(cards_in(hand) or [], width, 0.44)
-            cards = f'<div style="min-width:{width * 2.85:.0f}px">{cards}</div>'
-            seats.append(outlined(cards + title, is_next))
+            title = f'<b style="color:{YELLOW}">{name} is next</b>' if is_next else name
+            seats.append(outlined(_seat(hand, title, beside=len(self.hands) <= 6), is_next))
         top = f"<div><b>The deck</b>: {count(len(left), 'card')}, the top one on the left</div>"
-        rule = '<div style="border-top:1px solid #6fb08f;margin:8px 0"></div>'
-        return felt(top + fan(left[:26], 62, 0.46) + rule + spread(seats, gap=6))
+        rule = '<div style="border-top:1px solid #6fb08f;margin:3px 0"></div>'
+        return felt(top + fan(left[:26], 52, 0.56) + rule + spread(seats, gap=2))
+
+
+def _seat(hand: Any, title: str, beside: bool) -> str:
+    """A hand, with its title beside it or under it."""
+    cards = f'<div style="width:140px">{fan(cards_in(hand) or [], 52, 0.4)}</div>'
+    if not beside:
+        return cards + title
+    title = f'<div style="width:80px">{title}</div>'
+    return f'<div style="display:flex;align-items:center;gap:10px">{title}{cards}</div>'
 
 
 def _published(make_deck: Any) -> Any:

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from cardkit import pictures
+from cardkit.pictures.felt import spread
 from cardkit.pictures.reading import cards_in, face
-from cardkit.pictures.rows import fan, heading, text
+from cardkit.pictures.rows import PER_LINE, fan, heading, text
 from cardkit.widgets import sources, stand_ins
 from cardkit.widgets.panel import Panel, code, refusal
 
@@ -56,8 +56,12 @@ class DeckExplorer(Panel):
         size = f"len(deck) is {len(self.deck)}; " if hasattr(self.deck, "__len__") else ""
         latest = self.dealt[-26:]
         note = f"{len(self.dealt)}, the newest on the right" if latest else "none yet"
+        cards = cards_in(self.deck) or []
+        lines = [cards[start : start + PER_LINE] for start in range(0, len(cards), PER_LINE)]
+        fans = spread([fan(line, 56, 0.5) for line in lines], gap=20, justify="start")
         return (
-            pictures.row(self.deck, "In the deck", size + "the top card is first", width=62)
+            heading("In the deck", size + "the top card is first")
+            + f'<div style="min-height:170px">{fans or "no cards"}</div>'
             + heading("Dealt", note)
-            + (fan(latest, 62, 0.48) if latest else "")
+            + fan(latest, 56, 0.5)
         )

@@ -6,7 +6,7 @@ from cardkit.pictures.rows import card_address
 from cardkit.widgets.charts import COLOURS, label, rect, svg
 from cardkit.widgets.object_graph import Box, describe
 
-ROW, GAP, SPACE, LETTER, MARGIN = 30, 72, 14, 9.8, 4
+ROW, GAP, SPACE, LETTER, MARGIN = 26, 56, 12, 9.8, 4
 PLAIN, SHARED = COLOURS[0], COLOURS[1]
 CODE = 'font-family="ui-monospace,monospace" font-size="16" xml:space="preserve"'
 

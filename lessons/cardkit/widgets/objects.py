@@ -11,6 +11,7 @@ from IPython import get_ipython
 from cardkit.code.frames import remember
 from cardkit.pictures.guard import Problem, guarded
 from cardkit.widgets import object_layout
+from cardkit.widgets.charts import size
 from cardkit.widgets.object_graph import trace
 from cardkit.widgets.panel import Panel, code
 
@@ -55,6 +56,15 @@ class ObjectDiagram(Panel):
 
     def preview(self) -> None:
         self.do(self.finish)
+
+    def still(self) -> str:
+        if not self.statements:
+            return super().still()
+        # The reader is asked to predict the steps, so their result is folded.
+        return (
+            f"{self._listing(0)}<details><summary>The picture after the last step</summary>"
+            f"{self.frames[-1][0]}</details>{self.problem.value}"
+        )
 
     def finish(self) -> None:
         self.go_to(len(self.statements))
@@ -113,20 +123,26 @@ class ObjectDiagram(Panel):
 
     def picture(self) -> str:
         self.enable({"Next step": self.shown < len(self.statements), "Back": self.shown})
+        # Room for the largest diagram, so that no step moves the buttons or the slide.
+        sizes = [size(picture) for picture, _, _ in self.frames]
+        width, height = max(width for width, _ in sizes), max(height for _, height in sizes)
+        room = f"width:{width}px;max-width:100%;min-height:{height}px;overflow-x:auto"
+        diagram = f'<div style="{room}">{self.frames[self.shown][0]}</div>'
+        style = "display:flex;flex-wrap:wrap;gap:6px 12px"
+        return f'<div style="{style}"><div>{self._listing(self.shown)}</div>{diagram}</div>'
+
+    def _listing(self, done: int) -> str:
         lines = []
         for number, statement in enumerate(self.statements, 1):
-            mark = "✓" if number <= self.shown else "▶" if number == self.shown + 1 else ""
-            shade = "background-color:#3584e433" if number == self.shown else ""
+            mark = "✓" if number <= done else "▶" if number == done + 1 else ""
+            shade = "background-color:#3584e433" if number == done else ""
             lines.append(
-                f'<div style="display:flex;padding:1px 8px;{shade}">'
-                f'<span style="min-width:26px">{mark} </span>'
-                f'<span style="font-family:monospace;white-space:pre-wrap">'
+                f'<div style="display:flex;padding:1px 6px;{shade}">'
+                f'<span style="min-width:22px">{mark} </span>'
+                f'<span style="font-family:monospace;font-size:16px;white-space:pre-wrap">'
                 f"{escape(statement)}</span></div>"
             )
-        return (
-            "".join(lines)
-            + f'<div style="overflow-x:auto;margin-top:10px">{self.frames[self.shown][0]}</div>'
-        )
+        return "".join(lines)
 
 
 def _assigned(statement: ast.stmt) -> list[str]:

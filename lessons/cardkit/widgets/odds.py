@@ -4,9 +4,12 @@ import math
 import random
 from typing import Any
 
-from cardkit.widgets.charts import COLOURS, WIDTH, histogram, label, line, scale, svg
+from cardkit.pictures.felt import spread
+from cardkit.widgets.charts import COLOURS, SMALL, histogram, label, line, scale, svg
 from cardkit.widgets.panel import Panel
 from cardkit.widgets.simulation import EXACT_ODDS, ROUNDS, choose_table
+
+BARS, FUNNEL, HEIGHT = 470, 335, 290  # pixels
 
 
 def dealer_odds(game: Any = None, player: Any = None, deck: Any = None) -> None:
@@ -53,18 +56,18 @@ class DealerOdds(Panel):
         if played:
             gap = max(abs(self.counts[name] / played - odds) for name, odds in EXACT_ODDS.items())
             self.caption = (
-                f"<b>{played:,} hands.</b> Dashes mark the exact odds; "
-                f"the furthest bar is {100 * gap:.1f} percentage points away."
+                f"<b>{played:,} hands.</b> Dashes and the bottom row show the exact odds. "
+                f"The largest gap is {100 * gap:.1f} percentage points."
             )
         if "other" in self.counts:
             self.caption += " <b>Some hands ended on a total that the rules do not allow.</b>"
-        bars = histogram(self.counts, EXACT_ODDS, WIDTH, {"bust": COLOURS[1]}, percent=True)
-        return bars + self._convergence()
+        bars = histogram(self.counts, EXACT_ODDS, BARS, {"bust": COLOURS[1]}, percent=True)
+        return spread([bars, self._convergence()], gap=16)
 
     def _convergence(self) -> str:
         """The share of busts so far, in the funnel where 95% of runs lie."""
         exact, played = EXACT_ODDS["bust"], len(self.bust_shares)
-        x, y = scale(1, math.log10(ROUNDS), 56, WIDTH - 124), scale(0, 0.6, 190, 40)
+        x, y = scale(1, math.log10(ROUNDS), 46, FUNNEL - 12), scale(0, 0.6, 236, 60)
         marks = sorted({round(10 * (ROUNDS / 10) ** (i / 200)) for i in range(201)})
         margins = [(x(math.log10(n)), 1.96 * math.sqrt(exact * (1 - exact) / n)) for n in marks]
         edge = [(at, y(exact + m)) for at, m in margins]
@@ -73,15 +76,17 @@ class DealerOdds(Panel):
         for share in (0, 0.2, 0.4, 0.6):
             parts += [
                 line([(x(1), y(share)), (x(9), y(share))]),
-                label(48, y(share), f"{share:.0%}", "end"),
+                label(40, y(share), f"{share:.0%}", "end"),
             ]
-        parts += [label(x(power), 208, f"{10**power:,} hands") for power in (1, 2, 3, 4)]
+        parts += [label(x(power), 254, f"{10**power:,}") for power in (1, 2, 3, 4)]
         shown = [n for n in marks if n < played] + [played] * (played >= 10)
         run = [(x(math.log10(n)), y(self.bust_shares[n - 1])) for n in shown]
         parts += [
-            label(56, 20, "Share of busts so far; 95% of runs are in the grey funnel", "start"),
+            label(x(1), 14, "Share of busts so far", "start", 'font-weight="700"'),
+            label(x(1), 36, "95% of runs stay in the grey area", "start", SMALL),
+            label(x(2.6), 276, "hands played", extra=SMALL),
             line([(x(1), y(exact)), (x(9), y(exact))], "currentColor", 2, "6 4"),
-            label(x(9) + 8, y(exact), f"exact {exact:.2%}", "start"),
+            label(x(9), y(exact) - 28, f"exact {exact:.2%}", "end"),
             line(run, COLOURS[1], 3.5),
             *(
                 f'<circle cx="{a:.1f}" cy="{b:.1f}" r="6" fill="{COLOURS[1]}"/>'
@@ -89,8 +94,8 @@ class DealerOdds(Panel):
             ),
         ]
         return svg(
-            WIDTH,
-            222,
+            FUNNEL,
+            HEIGHT,
             f"The share of busts as hands are played, against {exact:.2%}",
             "".join(parts),
         )

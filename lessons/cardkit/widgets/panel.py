@@ -21,7 +21,8 @@ class Panel:
     """A title, rows of controls, a picture, a caption and a place for errors.
 
     A subclass makes its controls, and defines `reset` and `picture`. Every action goes through
-    `do`, which draws the picture again afterwards.
+    `do`, which draws the picture again afterwards. To fit a slide, a picture is at most 820 pixels
+    wide and about 300 high, and none of its text is smaller than 15.
     """
 
     def __init__(self, title: str, source: str) -> None:
@@ -32,7 +33,7 @@ class Panel:
         self.heading = (
             '<div style="display:flex;flex-wrap:wrap;justify-content:space-between;gap:0 20px;'
             f'align-items:baseline"><b style="font-size:21px">{escape(title)}</b> '
-            f'<span style="font-size:14px">{escape(source)}</span></div>'
+            f'<span style="font-size:15px">{escape(source)}</span></div>'
         )
         self.canvas, self.status, self.problem = ui.HTML(), ui.HTML(), ui.HTML()
         self.progress = ui.FloatProgress(max=1)
@@ -81,6 +82,7 @@ class Panel:
         problem = problem or drawing_problem
         self.status.value = f'<div role="status" style="min-height:24px">{self.caption}</div>'
         self.problem.value = alert(problem) if problem else ""
+        self.problem.layout.display = None if problem else "none"
         return not problem
 
     def repeat(self, step: Callable[[], object], times: int) -> None:
@@ -103,23 +105,31 @@ class Panel:
             self.progress.layout.visibility = "hidden"
 
     def show(self) -> None:
-        """Display the widget, with a still picture for front ends that cannot run it."""
+        """Display the widget, and a still picture that takes its place when it cannot run."""
         started = self.do(self.reset)
         if started:
             self.preview()
-        still = self.heading + self.canvas.value + self.status.value + self.problem.value
+        still = self.heading + self.still()
         if started and type(self).preview is not Panel.preview:
             self.do(self.reset)
-        style = files(__package__).joinpath("panel.css").read_text(encoding="utf-8")
-        top = ui.HTML(f"<style>{style}</style>{self.heading}")
-        self.box = ui.VBox([top, *self.rows, self.problem, self.canvas, self.status])
-        self.box.add_class("cardkit-panel")
-        bundle = {
-            VIEW: {"version_major": 2, "version_minor": 0, "model_id": self.box.model_id},
-            "text/html": f'<div style="{FONT};max-width:880px">{charts.as_images(still)}</div>',
-            "text/plain": charts.as_text(still),
-        }
-        display(bundle, raw=True)
+
+        self.box = ui.VBox().add_class("cardkit-panel")
+        name = f"cardkit-still-{self.box.model_id}"
+        style = f"<style>{_css('panel')}.{name} {{ display: none; }}</style>"
+        top = ui.HTML(style + self.heading).add_class("cardkit-heading")
+        self.box.children = [top, *self.rows, self.canvas, self.problem, self.status]
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.box.model_id}
+        display({VIEW: view, "text/plain": ""}, raw=True)
+        html = (
+            f'<div class="cardkit-still {name}" style="{FONT};max-width:880px">'
+            f"<style>{_css('still')}</style>{charts.as_images(still)}"
+            "<div><i>This is only a picture. Run the cell to get the buttons.</i></div></div>"
+        )
+        display({"text/html": html, "text/plain": charts.as_text(still)}, raw=True)
+
+    def still(self) -> str:
+        """What a reader without a kernel sees, after `preview`."""
+        return self.canvas.value + self.status.value + self.problem.value
 
     def _draw(self) -> None:
         self.canvas.value = self.picture()
@@ -138,6 +148,10 @@ class Panel:
         return self.buttons[label]
 
 
+def _css(name: str) -> str:
+    return files(__package__).joinpath(f"{name}.css").read_text(encoding="utf-8")
+
+
 def code(source: object) -> str:
     style = "white-space:pre-wrap;background-color:#8882;padding:1px 5px;border-radius:5px"
     return f'<code style="{style};color:inherit;font-size:1em">{escape(str(source))}</code>'
@@ -147,7 +161,7 @@ def alert(message: str) -> str:
     return (
         '<div role="alert" style="border-left:6px solid #e5484d;background-color:#e5484d22;'
         "padding:8px 12px;border-radius:6px;white-space:pre-wrap;overflow-wrap:anywhere;"
-        f'font-family:monospace;font-size:15px">✗ {escape(message)}</div>'
+        f'font-family:monospace;font-size:16px">✗ {escape(message)}</div>'
     )
 
 

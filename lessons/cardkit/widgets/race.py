@@ -3,11 +3,14 @@
 import math
 from typing import Any
 
+from cardkit.pictures.felt import spread
 from cardkit.pictures.guard import SECONDS
-from cardkit.widgets.charts import COLOURS, DASHES, GRID, WIDTH, label, line, scale, svg
+from cardkit.widgets.charts import COLOURS, DASHES, GRID, label, line, scale, svg
 from cardkit.widgets.panel import Panel
 from cardkit.widgets.simulation import ROUNDS, RecordedTable, Strategy, Table, choose_table
 from cardkit.widgets.strategies import STRATEGIES
+
+WIDTH, HEIGHT = 404, 290  # of each of the two charts
 
 
 def strategy_race(
@@ -88,15 +91,15 @@ class StrategyRace(Panel):
         if self.played:
             self.caption = (
                 f"<b>{self.played:,} rounds</b> each, on the same decks. "
-                "A bar is the 95% margin: it narrows as rounds are added."
+                "A bar is the margin of error: more rounds make it shorter."
             )
-        return self._lines() + self._margins()
+        return spread([self._lines(), self._margins()], gap=12)
 
     def _lines(self) -> str:
         marks = sorted({self.played * i // 200 for i in range(201)})
         values = [runner.totals[n] for runner in self.runners for n in marks]
         low, high = min(*values, -10), max(*values, 0)
-        x, y = scale(0, self.played or 1, 84, WIDTH - 12), scale(low, high, 226, 40)
+        x, y = scale(0, self.played or 1, 84, WIDTH - 12), scale(low, high, HEIGHT - 30, 40)
         parts = [label(84, 14, "Money won so far, betting $1 a round", "start")]
         step = 10 ** math.floor(math.log10(high - low))
         step = step if (high - low) / step > 2 else step // 2
@@ -104,34 +107,36 @@ class StrategyRace(Panel):
         for level in range(math.ceil(low / step) * step, high + 1, step):
             parts.append(line([(84, y(level)), (WIDTH - 12, y(level))], GRID if level else "#888"))
             parts.append(label(76, y(level), _money(level, 0), "end"))
-        parts.append(label(WIDTH - 12, 244, f"round {self.played:,}", "end"))
+        parts.append(label(WIDTH - 12, HEIGHT - 12, f"round {self.played:,}", "end"))
         for runner, colour, dash in zip(self.runners, COLOURS, DASHES, strict=False):
             parts.append(line([(x(n), y(runner.totals[n])) for n in marks], colour, 3.5, dash))
-        return svg(WIDTH, 256, "Each strategy's money, round by round", "".join(parts))
+        return svg(WIDTH, HEIGHT, "Each strategy's money, round by round", "".join(parts))
 
     def _margins(self) -> str:
         results = [runner.per_hundred() if self.played else (0, 0) for runner in self.runners]
         low = min(-1, *(mean - margin for mean, margin in results))
-        x = scale(low, max(1, *(mean + margin for mean, margin in results)), 320, 690)
-        height = 36 + 34 * len(results)
+        x = scale(low, max(1, *(mean + margin for mean, margin in results)), 8, WIDTH - 8)
+        step = (HEIGHT - 50) / max(4, len(results))
         parts = [
-            label(WIDTH - 12, 14, "per $100 bet", "end"),
-            label(x(0), 14, "even"),
-            line([(x(0), 26), (x(0), height)], "#888"),
+            label(WIDTH, 14, "for each $100 bet", "end"),
+            label(x(0), 42 + step * len(results), "$0"),
         ]
         said = []
         for place, (runner, (mean, margin)) in enumerate(zip(self.runners, results, strict=True)):
-            y, colour = 46 + 34 * place, COLOURS[place]
+            y, colour = 42 + step * place, COLOURS[place]
+            bar = y + 20
             figure = f"{_money(mean, 2)} ± {margin:.2f}" if self.played else "?"
             parts += [
-                line([(4, y), (56, y)], colour, 3.5, DASHES[place]),
-                label(66, y, runner.name[:25], "start", 'font-weight="700"'),
-                line([(x(mean - margin), y), (x(mean + margin), y)], colour, 8),
-                f'<circle cx="{x(mean):.1f}" cy="{y}" r="6.5"/>',
-                label(WIDTH - 12, y, figure, "end", 'font-weight="700"'),
+                line([(4, y), (48, y)], colour, 3.5, DASHES[place]),
+                label(56, y, runner.name[:18], "start", 'font-weight="700"'),
+                label(WIDTH, y, figure, "end"),
+                line([(8, bar), (WIDTH - 8, bar)]),
+                line([(x(mean - margin), bar), (x(mean + margin), bar)], colour, 8),
+                line([(x(0), bar - 10), (x(0), bar + 10)], "#888", 2),
+                f'<circle cx="{x(mean):.1f}" cy="{bar:.1f}" r="6.5"/>',
             ]
             said.append(f"{runner.name}: {figure}")
-        return svg(WIDTH, height, "Winnings per $100 bet. " + "; ".join(said), "".join(parts))
+        return svg(WIDTH, HEIGHT, "Winnings per $100 bet. " + "; ".join(said), "".join(parts))
 
 
 def _money(amount: float, decimals: int) -> str:

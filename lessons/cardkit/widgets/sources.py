@@ -13,7 +13,7 @@ from typing import Any
 MODULES = {"lab1_cards": "deal_hands", "lab2_trump": "trump", "lab3_blackjack": "blackjack"}
 SOLUTIONS = "Running on the course's solutions"
 RECORDING = "Playing a recording of the course's solutions"
-STAND_IN = "Running on a stand-in for your classes"
+STAND_IN = "Running on a simple model, not on your classes"
 
 
 def choose(lab: str, fallback: str, **given: Any) -> tuple[list[Any], str]:
@@ -26,7 +26,9 @@ def choose(lab: str, fallback: str, **given: Any) -> tuple[list[Any], str]:
         raise TypeError(f"{missing[0]} is missing: give all of {', '.join(given)}, or none.")
     for name, thing in given.items():
         if not callable(thing):
-            raise TypeError(f"Give {name} itself, without brackets, not a {type(thing).__name__}.")
+            raise TypeError(
+                f"Give {name} itself, without parentheses, not a {type(thing).__name__}."
+            )
     names = ", ".join(getattr(thing, "__name__", name) for name, thing in given.items())
     return list(given.values()), f"Running on your {names}"
 

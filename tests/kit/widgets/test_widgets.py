@@ -103,7 +103,7 @@ def lab3():
 def test_without_classes_a_widget_says_what_it_runs_on_and_has_a_still(run, folder, name):
     shown = run(name)
     still = shown.bundle["text/plain"]
-    assert bool(re.search("recording|stand-in", still)) == (folder == "handout")
+    assert bool(re.search("recording|simple model", still)) == (folder == "handout")
     assert (sources.SOLUTIONS in still) == (folder == "solutions")
     assert "<img" in shown.bundle["text/html"] and "<svg" not in shown.bundle["text/html"]
     assert "✗" not in still and not shown.problem
@@ -192,8 +192,8 @@ def test_one_to_ten_players_are_dealt(run, folder):
 
 def test_the_heat_map_tells_the_naive_swap_from_a_fair_shuffle(run, lab1):
     text = run("shuffle_bias").click("Shuffle 10,000 times")
-    assert re.search(r"Naive swap\nBiased.*Fisher-Yates\nNo more uneven", text, re.DOTALL)
-    assert "No more uneven" in run("shuffle_bias", lab1.Deck).bundle["text/plain"]
+    assert re.search(r"Naive swap Biased.*Fisher-Yates No bias", text, re.DOTALL)
+    assert "No bias found" in run("shuffle_bias", lab1.Deck).bundle["text/plain"]
     assert "Biased" in run("shuffle_bias", sorted).click("Shuffle 100 times")
     losing = run("shuffle_bias", lambda items: items[1:])
     assert "lost, added or repeated a card" in losing.click("Shuffle 100 times")
@@ -248,7 +248,8 @@ def test_a_round_of_blackjack_with_a_split_and_a_double(run, folder):
 def test_bets_and_choices_need_money(run, folder):
     shown = run("blackjack_table", money=15)
     shown.widget.deck.value, shown.widget.bets[0].value = "A pair to split", 16
-    assert "face-down" not in shown.click("Deal") and shown.problem
+    assert "face-down" not in shown.click("Deal")
+    assert shown.problem == "✗ You cannot bet $16. Bet $1 to $15."
     shown.widget.bets[0].value = 15
     shown.click("Deal")
     assert shown.enabled == ["Hit", "Stand", "Start again"] and not shown.problem
@@ -336,7 +337,7 @@ def test_a_class_that_cannot_be_made_leaves_a_message_on_every_button(run, name,
 def test_wrong_arguments_name_their_cure(lab1):
     with pytest.raises(TypeError, match="Hand is missing"):
         widgets.deal_stepper(lab1.Deck)
-    with pytest.raises(TypeError, match="without brackets"):
+    with pytest.raises(TypeError, match="without parentheses"):
         widgets.deck_explorer(lab1.Deck())
     with pytest.raises(ValueError, match="from 1 to 10"):
         widgets.deal_stepper(players=11)
@@ -447,4 +448,4 @@ def test_recordings_are_what_the_solutions_do(name, every):
     assert len(lines) == recorder.RECORDINGS[name][1]
     for line in range(0, len(lines), every if len(lines) > 1000 else 1):
         fresh = json.loads(recorder.record(name, line))
-        assert json.loads(lines[line]) == fresh, "stale: run `python tests/recorder.py`"
+        assert json.loads(lines[line]) == fresh, "stale: run `python tests/helpers/recorder.py`"

@@ -67,6 +67,10 @@ def lab(server):
     assert server.outside_requests == []
 
 
+def panel(lab, cell):
+    return lab.output(cell).locator(".cardkit-panel")
+
+
 def button(output, label):
     return output.get_by_role("button", name=label, exact=True)
 
@@ -77,7 +81,7 @@ def click(output, label, then):
 
 
 def test_card_explorer(lab):
-    output = lab.output("card_explorer")
+    output = panel(lab, "card_explorer")
     output.get_by_label("rank", exact=True).fill("10")
     expect(output.get_by_alt_text("10 of hearts")).to_be_visible()
     click(output, "Try rank 15", "ValueError: rank not valid: 15")
@@ -86,7 +90,7 @@ def test_card_explorer(lab):
 
 
 def test_deck_explorer(lab):
-    output = lab.output("deck_explorer")
+    output = panel(lab, "deck_explorer")
     click(output, "Deal a card", "returned the 2 of clubs")
     click(output, "Shuffle", "deck.shuffle() ran")
     click(output, "Deal 13", "len(deck) is 38")
@@ -95,7 +99,7 @@ def test_deck_explorer(lab):
 
 
 def test_shuffle_bias(lab):
-    output = lab.output("shuffle_bias")
+    output = panel(lab, "shuffle_bias")
     click(output, "Shuffle 100 times", "100 shuffles")
     click(output, "Shuffle 10,000 times", "10,100 shuffles")
     expect(output).to_contain_text("Biased")
@@ -103,7 +107,7 @@ def test_shuffle_bias(lab):
 
 
 def test_deal_stepper(lab):
-    output = lab.output("deal_stepper")
+    output = panel(lab, "deal_stepper")
     output.get_by_label("Players").select_option("10")
     expect(output).to_contain_text("Player 10")
     click(output, "Published deal", "The published six-player deal")
@@ -120,7 +124,7 @@ def test_deal_stepper(lab):
 
 
 def test_object_diagram(lab):
-    output = lab.output("object_diagram")
+    output = panel(lab, "object_diagram")
     click(output, "Next step", "list")
     click(output, "Next step", "list · shared")
     button(output, "Back").click()
@@ -134,7 +138,7 @@ def test_object_diagram(lab):
 
 
 def test_die_and_urn(lab):
-    die, urn = lab.output("die"), lab.output("urn")
+    die, urn = panel(lab, "die"), panel(lab, "urn")
     click(die, "Roll", "1 roll;")
     click(die, "Roll 10", "11 rolls")
     click(die, "Roll 1,000", "1,011 rolls")
@@ -144,7 +148,7 @@ def test_die_and_urn(lab):
 
 
 def test_trump_table(lab):
-    output = lab.output("trump_table")
+    output = panel(lab, "trump_table")
     click(output, "Next round", "Round 1")
     click(output, "Play to the end", "The game is over")
     click(output, "New game", "Before the first round")
@@ -155,7 +159,7 @@ def test_trump_table(lab):
 )
 def test_blackjack_with_a_split(lab, path, source):
     lab.open(path)
-    output = lab.output("blackjack_table")
+    output = panel(lab, "blackjack_table")
     expect(output).to_contain_text(source)
     click(output, "Start again", "You · $100")
     output.get_by_label("Bet $").fill("20")
@@ -170,7 +174,7 @@ def test_blackjack_with_a_split(lab, path, source):
 
 
 def test_blackjack_by_keyboard_alone(lab):
-    output, keys = lab.output("blackjack_table"), lab.page.keyboard
+    output, keys = panel(lab, "blackjack_table"), lab.page.keyboard
     click(output, "Start again", "You · $100")
     output.get_by_label("Next deck").select_option("An ace that drops to 1")
     button(output, "Deal").focus()
@@ -185,7 +189,7 @@ def test_blackjack_by_keyboard_alone(lab):
 
 
 def test_dealer_odds_and_strategy_race(lab):
-    odds, race = lab.output("dealer_odds"), lab.output("strategy_race")
+    odds, race = panel(lab, "dealer_odds"), panel(lab, "strategy_race")
     click(odds, "10 hands", "10 hands. Dashes")
     click(odds, "1,000 hands", "1,010 hands")
     button(odds, "All 20,000").click()
@@ -196,7 +200,7 @@ def test_dealer_odds_and_strategy_race(lab):
 
 
 def test_errors_and_endless_loops_show_the_students_line(lab):
-    output = lab.output("faulty")
+    output = panel(lab, "faulty")
     click(output, "Deal a card", "return self.cardz.pop(0)")
     expect(output.get_by_role("alert")).to_contain_text("AttributeError")
     click(output, "Shuffle", "endless loop")
@@ -205,7 +209,7 @@ def test_errors_and_endless_loops_show_the_students_line(lab):
 
 
 def test_chart_text_follows_the_theme(lab):
-    label = lab.output("dealer_odds").locator("svg text").first
+    label = panel(lab, "dealer_odds").locator("svg text").first
     for theme, is_bright in (("dark", True), ("light", False)):
         lab.theme(theme)
         red = re.search(r"\d+", label.evaluate("text => getComputedStyle(text).fill"))[0]
