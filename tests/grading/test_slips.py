@@ -10,7 +10,7 @@ from untidy import LAB1, LAB3, Sample, doubts
 COLON = ("hand", "def __len__(self):", "def __len__(self)")
 INIT = ("hand", "__init__", "__int__")
 SELF = ("hand", "self._cards.append", "_cards.append")
-NAME = ("hand", "raise ValueError", "raise ValuError")
+NAME = ("hand", "raise ValueError(", "raise ValuError(")
 BEYOND_US = ("hand", "return len(self._cards)", "give back ( the [ number")
 
 
