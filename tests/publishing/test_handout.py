@@ -113,7 +113,7 @@ def test_the_command_packs_the_chosen_lab_with_the_installed_cardkit(course, mon
     result = CliRunner().invoke(app, ["handout", "--lab", LAB, "-o", str(target)])
     assert result.exit_code == 0, result.output
     names = zipfile.ZipFile(target).namelist()
-    assert {f"week 1/{LAB}/1_card.ipynb", "week 1/lessons/cardkit/checks.py"} <= set(names)
+    assert {f"week 1/{LAB}/1_card.ipynb", "week 1/lessons/cardkit/mode.py"} <= set(names)
     assert not [name for name in names if "lab2" in name or ".notes" in name]
 
 
@@ -245,7 +245,7 @@ def test_a_student_does_the_whole_course_in_a_new_environment(handout, tmp_path)
                 if cell.metadata.get("nbgrader", {}).get("solution"):
                     cell.source = worked[cell.id].source
             nbformat.write(notebook, path)
-            checks = tagged(run_alone(path, python), "raises-exception")
+            checks = [c for c in run_alone(path, python).cells if "@cardkit.check(" in c.source]
             assert checks and all(said(cell).startswith("✓") for cell in checks), path
         packed = zipfile.ZipFile(home / lab / f"{lab}_hand_in.zip").namelist()
         assert {path.name for path in (home / lab).glob("*.ipynb")} <= set(packed)

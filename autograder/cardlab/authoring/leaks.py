@@ -5,12 +5,12 @@ as runs of words: layout, quotes, comment signs and HTML make no difference.
 """
 
 import ast
-import codecs
 import gzip
 import html
 import io
 import json
 import re
+import textwrap
 import zipfile
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -20,6 +20,7 @@ from typing import Any
 import nbformat
 
 from cardlab.errors import CardlabError
+from cardlab.text import decode
 
 RUN = 6  # words in a run
 FEWEST_RUNS = 12  # anything shorter is an idiom, such as `return len(self._cards)`
@@ -90,9 +91,10 @@ def _pieces(text: str, cell_type: str, whole: bool) -> Iterator[str]:
     if cell_type != "code":
         yield from text.split("\n\n")
         return
+    text = textwrap.dedent(text)
     try:
         tree = ast.parse(text)
-    except SyntaxError:  # a region inside a function, or IPython's own syntax
+    except SyntaxError:  # part of a statement, or IPython's own syntax
         return
     parts = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.ClassDef)]
     if not whole:
@@ -116,8 +118,7 @@ def _texts(name: str, data: bytes) -> Iterator[tuple[str, str]]:
             return
     except Exception as error:  # damaged, locked or packed in an unknown way
         raise CardlabError(f"{name} cannot be searched for solutions; remove it.") from error
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = data.decode("utf-16" if wide else "utf-8-sig", errors="replace")
+    text = decode(data)
     try:
         notebook = json.loads(text)
         cells = list(notebook.pop("cells"))

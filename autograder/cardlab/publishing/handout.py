@@ -18,38 +18,50 @@ Files = dict[str, bytes]
 
 def write_handout(course: Course, labs: Sequence[str], target: Path) -> None:
     """Zip the lessons and these labs' releases (or all), in one folder named after the zip."""
-    root, chosen = course.root, [course.lab(name) for name in labs]
     files.check_zip_name(target, "handout.zip")
-    folders = {"lessons": root / "lessons"} | {
-        lab: root / "release" / lab for lab in chosen or course.labs
-    }
-    for folder in (root / "lessons", root / "release", root / "source"):
-        if target.resolve().is_relative_to(folder.resolve()):
-            raise CardlabError(
-                f"A zip in {folder} would be packed into the next; put it elsewhere."
-            )
-
-    to_check: list[str | None] = [*chosen] or [None]
-    for lab in to_check:
-        check_built(course, compiled_labs(course, lab))
-
-    toolbox = _read(Path(cardkit.__file__).parent, "cardkit")
+    check_outside(course, target, "zip")
+    contents, toolbox = course_files(course, labs), toolbox_files()
     extras = _read(Path(__file__).with_name("handout_files"), ".")
-    contents: Files = {}
-    for name, folder in folders.items():
-        contents |= _read(folder, name)
-    if leaks := list(find_leaks(contents | toolbox | extras, root / "source")):
-        raise CardlabError(f"No zip was written, since {'; '.join(leaks)}: take that out first.")
+    refuse_leaks(course, contents | toolbox | extras, "zip")
 
-    contents |= extras | _wheel(toolbox)
-    for name, folder in folders.items():  # Python finds a package beside a notebook, unaided
-        if folder.is_dir():
-            contents |= {f"{name}/{path}": data for path, data in toolbox.items()}
+    for folder in sorted({name.partition("/")[0] for name in contents}):
+        # Python finds a package beside a notebook, unaided.
+        contents |= {f"{folder}/{path}": data for path, data in toolbox.items()}
+    contents |= extras | toolbox_wheel(toolbox)
     packed = files.zipped({f"{target.stem}/{name}": data for name, data in contents.items()})
     try:
         files.write(target, packed)
     except OSError as error:
         raise CardlabError(f"Cannot write {target} ({error.strerror}); try elsewhere.") from error
+
+
+def check_outside(course: Course, target: Path, what: str) -> None:
+    for folder in (course.root / name for name in ("lessons", "release", "source")):
+        if target.resolve().is_relative_to(folder.resolve()):
+            raise CardlabError(
+                f"A {what} in {folder} would be packed into the next; put it elsewhere."
+            )
+
+
+def course_files(course: Course, labs: Sequence[str]) -> Files:
+    """The lessons and these labs' releases (or all), which must be up to date."""
+    chosen = [course.lab(name) for name in labs]
+    to_check: list[str | None] = [*chosen] or [None]
+    for lab in to_check:
+        check_built(course, compiled_labs(course, lab))
+    contents = _read(course.root / "lessons", "lessons")
+    for lab in chosen or course.labs:
+        contents |= _read(course.root / "release" / lab, lab)
+    return contents
+
+
+def toolbox_files() -> Files:
+    return _read(Path(cardkit.__file__).parent, "cardkit")
+
+
+def refuse_leaks(course: Course, contents: Files, what: str) -> None:
+    if leaks := "; ".join(find_leaks(contents, course.root / "source")):
+        raise CardlabError(f"No {what} was written, since {leaks}: take that out first.")
 
 
 def _read(folder: Path, under: str) -> Files:
@@ -61,7 +73,7 @@ def _read(folder: Path, under: str) -> Files:
     }
 
 
-def _wheel(toolbox: Files) -> Files:
+def toolbox_wheel(toolbox: Files) -> Files:
     """cardkit alone, for pip. No build tool is run, since it would need the network."""
     release = cardkit.__version__
     info = f"cardkit-{release}.dist-info"
