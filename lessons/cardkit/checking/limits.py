@@ -12,6 +12,8 @@ from cardkit.code.frames import is_library
 
 # A second of sleeping or waiting counts for this much, so a busy machine does not stop good code.
 WAITING = 0.1
+# In a browser Python is slower, and has no processor clock. A second there counts for this much.
+BROWSER = 1 / 3
 
 _thread = threading.local()
 
@@ -43,7 +45,7 @@ class time_limit:
     def __enter__(self) -> None:
         self._frame = sys._getframe(1)
         self._outer = getattr(_thread, "limit", None), sys.gettrace(), self._frame.f_trace
-        self._wall, self._cpu = time.monotonic(), time.thread_time()
+        self._wall, self._cpu = time.monotonic(), _work_time()
         _thread.limit = self
         if self.seconds is not None:
             self.arm(self._frame)
@@ -79,7 +81,11 @@ class time_limit:
         wall = time.monotonic() - self._wall
         if self.seconds is None or wall < self.seconds:
             return False
-        return max(time.thread_time() - self._cpu, wall * WAITING) > self.seconds
+        return max(_work_time() - self._cpu, wall * WAITING) > self.seconds
+
+
+def _work_time() -> float:
+    return time.monotonic() * BROWSER if sys.platform == "emscripten" else time.thread_time()
 
 
 @lru_cache(maxsize=1024)
