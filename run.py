@@ -3,6 +3,7 @@
 
   python3 run.py demo            grade a sample class
   python3 run.py lab [...]       open JupyterLab
+  python3 run.py site -o DIR     write the course as a site that runs in a browser
   python3 run.py test [--full]   run the tests; further words go to pytest
   python3 run.py WORDS           any other cardlab command; --help lists them
 
@@ -21,6 +22,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = VENV / "installed.txt"  # where and what; "unfinished" during an install
+WITH_SITE = " and the site builder"
 
 
 def works(code: str) -> bool:
@@ -36,7 +38,7 @@ def prepare() -> None:
     here = f"{ROOT.as_uri()}\n"
     wanted = here + hashlib.sha256(lists).hexdigest()
     found = STAMP.read_text() if STAMP.is_file() else here
-    if found == wanted and works("import cardlab"):
+    if found.removesuffix(WITH_SITE) == wanted and works("import cardlab"):
         return
     print(f"Installing into {VENV}. This takes a minute or two, once.", file=sys.stderr)
     if not found.startswith(here) or not works("import pip, tomllib"):
@@ -49,6 +51,14 @@ def prepare() -> None:
     install("-r", "requirements.txt")
     install("--no-deps", "--no-build-isolation", "--editable", ".")
     STAMP.write_text(wanted)
+
+
+def prepare_site() -> None:
+    """Add the site builder, which few need. A new stamp from `prepare` has it installed again."""
+    if not STAMP.read_text().endswith(WITH_SITE):
+        print(f"Installing the site builder into {VENV}, once.", file=sys.stderr)
+        install("-c", "requirements.txt", "--no-build-isolation", "--editable", ".[site]")
+        STAMP.write_text(STAMP.read_text() + WITH_SITE)
 
 
 def install(*words: str) -> None:
@@ -76,6 +86,8 @@ def main(words: "list[str]") -> None:
         return
     try:
         prepare()
+        if words[0] in ("site", "test"):
+            prepare_site()
     except KeyboardInterrupt:
         sys.exit("\nStopped; the next run starts the install again.")
     if words[0] == "test":

@@ -76,17 +76,21 @@ class Launcher:
 
     def __init__(self, root):
         self.root, self.installs, self.online = root, 0, True
+        self.site_installs = 0
 
-    def prepare(self):
+    def prepare(self, site=False):
         run = {"__file__": str(self.root / "run.py"), "__name__": "run"}
         exec((ROOT / "run.py").read_text("utf-8"), run)
         run["install"] = self.install
         run["prepare"]()
+        if site:
+            run["prepare_site"]()
 
     def install(self, *words):
         if not self.online:
             sys.exit("no network")
         self.installs += "-r" in words
+        self.site_installs += ".[site]" in words
         (site_packages(self.root / ".venv") / "cardlab.py").touch()
 
 
@@ -119,6 +123,15 @@ def test_run_installs_once_and_again_when_the_requirements_change(launcher):
     assert (launcher.root / ".venv" / "mine").exists()
 
 
+def test_run_adds_the_site_builder_once_and_again_after_an_upgrade(launcher):
+    for site in (True, False, True):
+        launcher.prepare(site)
+    assert (launcher.installs, launcher.site_installs) == (1, 1)
+    (launcher.root / "pyproject.toml").write_text("# newer")
+    launcher.prepare(site=True)
+    assert (launcher.installs, launcher.site_installs) == (2, 2)
+
+
 @pytest.mark.parametrize("accident", ["failed install", "python gone", "moved"])
 def test_run_remakes_a_broken_environment(launcher, accident):
     if accident == "failed install":
@@ -148,6 +161,7 @@ def test_run_takes_a_new_checkout_to_the_demo_and_passes_words_on(tmp_path):
 
     assert "lab3_blackjack" in call(*run, "demo", cwd=project)
     assert (project / "demo" / "gradebook.db").is_file()
+    assert "Wrote" in call(*run, "site", "-o", tmp_path / "site", cwd=project)
     assert "1 passed" in call(*run, "test", "-k", "test_a", cwd=tmp_path)
     assert subprocess.run([*run, "test"], capture_output=True).returncode == 1
     assert call(*run, "lab", "--version", cwd=project).startswith("4.")

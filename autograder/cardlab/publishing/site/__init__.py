@@ -1,0 +1,1 @@
+"""The course as a static site, with Python running in the student's browser."""

@@ -1,0 +1,65 @@
+"""Runs in the student's browser, for work.js: turns their files into one zip, and back.
+
+Both sides speak JSON. A file is JupyterLab's record of it: {"path", "format", "content"}.
+"""
+
+import io
+import json
+import zipfile
+from base64 import b64decode, b64encode
+from pathlib import PurePosixPath
+
+NOTE = "about-this-zip.txt"
+ABOUT = "This is your work. To go on with it, open the course's site and press Bring work back.\n"
+MOST_MB = 200
+
+
+def pack(files: str) -> str:
+    """The zip, in Base64."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(NOTE, ABOUT)
+        for file in json.loads(files):
+            content = file["content"]
+            if file["format"] == "json":
+                content = json.dumps(content, indent=1)
+            elif file["format"] == "base64":
+                content = b64decode(content)
+            archive.writestr(file["path"], content)
+    return b64encode(packed.getvalue()).decode()
+
+
+def unpack(packed: str) -> str:
+    """{"files": [...]} from a zip in Base64, or {"problem": why there are none}."""
+    choose = "Choose the zip that Download my work gave you."
+    try:
+        with zipfile.ZipFile(io.BytesIO(b64decode(packed))) as archive:
+            members = {PurePosixPath(m.filename): m for m in archive.infolist() if not m.is_dir()}
+            if sum(member.file_size for member in members.values()) > MOST_MB * 2**20:
+                return json.dumps({"problem": f"This zip holds over {MOST_MB} MB. {choose}"})
+            # A zip that was unpacked and packed again has one more folder around the work.
+            roots = [path.parent for path in members if path.name == NOTE]
+            if not roots:
+                return json.dumps({"problem": f"This is some other zip. {choose}"})
+            root = min(roots, key=lambda folder: len(folder.parts))
+            files = [
+                _record(path.relative_to(root), archive.read(member))
+                for path, member in members.items()
+                if path.is_relative_to(root) and path != root / NOTE and not _hidden(path)
+            ]
+    except Exception:  # zipfile and json have many ways to refuse a file
+        return json.dumps({"problem": f"This file is damaged, or is no zip. {choose}"})
+    return json.dumps({"files": files})
+
+
+def _hidden(path: PurePosixPath) -> bool:
+    return path.is_absolute() or any(part.startswith(".") for part in path.parts)
+
+
+def _record(path: PurePosixPath, data: bytes) -> dict[str, object]:
+    if path.suffix == ".ipynb" and data:
+        return {"path": str(path), "format": "json", "content": json.loads(data)}
+    try:
+        return {"path": str(path), "format": "text", "content": data.decode()}
+    except UnicodeDecodeError:
+        return {"path": str(path), "format": "base64", "content": b64encode(data).decode()}
