@@ -4,8 +4,9 @@ import pytest
 from nbgrader.api import Gradebook
 
 from cardlab.errors import CardlabError
+from cardlab.files import contents
 from cardlab.marking.desk import ConflictError
-from courses import LAB, SOLVED, hand_in, mark_by_hand, standings
+from courses import LAB, RIGHT, SOLVED, WRONG, edit, hand_in, mark_by_hand, standings
 from marked import MODEL, Marker
 
 WORDS = [
@@ -150,6 +151,30 @@ def test_changing_an_item_rescores_those_who_have_it_after_saying_how_many(grade
     assert scores() == [4, 1, 1, 1]
 
 
+def test_reasons_follow_a_renamed_notebook(graded, first, cardlab):
+    first.save(first.look("ada"), 1)
+    source = graded / "source" / LAB
+    (source / "1_convert.ipynb").rename(source / "1_scales.ipynb")
+    second = source / "2_warmest.ipynb"
+    second.write_text(second.read_text().replace("1_convert", "1_scales"))
+    assert cardlab("grade", LAB, "--student=ada").exit_code == 0
+    assert standings(graded)["ada"].marks["1_scales", "compare"].reasons == ((WORDS[0], 1),)
+
+
+def test_a_mark_whose_maximum_changed_is_shown_and_settled(graded, first, cardlab):
+    first.save(first.look("ada", "why"), score="2")
+
+    def lower(cells):
+        next(c for c in cells if c["id"] == "why")["metadata"]["nbgrader"]["points"] = 1
+
+    edit(graded / "source" / LAB / "1_convert.ipynb", lower)
+    assert cardlab("grade", LAB, "--student=ada").exit_code == 0
+    view = first.look("ada", "why")
+    assert (view["answer"]["given"]["score"], view["answer"]["given"]["waiting"]) == (2, True)
+    first.save(view, score="1")
+    assert not mark(graded, "ada", "why").waiting
+
+
 def test_a_test_is_overridden_with_a_reason_that_the_student_reads(graded, first):
     def override(**fields):
         tests = first("hand_in", student="bo")["handIn"]["tests"]
@@ -173,3 +198,30 @@ def test_accept_settles_the_hand_in_that_was_seen(graded, first):
     assert first("accept", student="flo", version=seen["handIn"]["version"])["attention"] == []
     assert standings(graded)["flo"].final
     assert first("hand_in", student="flo")["handIn"]["history"][0][-1] == "accepted"
+
+
+def test_a_correction_wins_tests_back_at_a_slips_price_and_can_be_taken_back(graded, first):
+    def correct(after):
+        version = first("hand_in", student="bo")["handIn"]["version"]
+        first("correct", student="bo", version=version, before=WRONG, after=after)
+        return mark(graded, "bo", "boiling").score
+
+    submitted = contents(graded / "submitted")
+    assert 0 < correct(RIGHT) < 3
+    assert contents(graded / "submitted") == submitted
+    assert correct(WRONG) == 0
+
+
+def test_marks_under_a_guide_that_changed_in_source_are_pointed_out(graded, first, cardlab):
+    first.save(first.look("ada"), 3)
+    first.save(first.look("di"), 2)
+    master = graded / "source" / LAB / "1_convert.ipynb"
+    text = master.read_text().replace("| 2 | They", "| 1.5 | They")
+    master.write_text(text.replace("as large", "as big"))
+    assert cardlab("grade", LAB).exit_code == 0
+    view = first.look("ada")
+    assert view["outdated"] == 1
+    items = [(str(item["points"]), item["words"]) for item in view["question"]["items"]]
+    asked = {"question": "compare", "rubric": view["question"]["rubric"], "items": items}
+    assert first("change_items", **asked, affected=1)["stranded"] == 1
+    assert (mark(graded, "ada").score, mark(graded, "di").score) == (1.5, 1)

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browser import PATIENCE
-from courses import LAB, RIGHT, mark_by_hand
+from courses import LAB, RIGHT, mark_by_hand, standings
 from marked import MARKUP, command_serving, write_class
 
 expect.set_options(timeout=PATIENCE * 1000)
@@ -146,6 +146,7 @@ def test_attention_accept_override_and_correct(page, root):
     page.keyboard.insert_text(RIGHT)
     press(page, "Control+Enter")
     expect(page.locator("#status")).to_contain_text("Graded again")
+    assert 0 < standings(root)["bo"].marks["1_convert", "boiling"].score < 3
 
 
 def test_the_server_wants_its_token_and_offers_no_kernels(served, page):

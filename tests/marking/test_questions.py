@@ -2,10 +2,12 @@
 
 import pytest
 
+from cardlab.authoring.masters import compile_lab
+from cardlab.course import Course
 from cardlab.marking import rubric
 from cardlab.marking.questions import questions, read_points
 from cardlab.model import Lab, Master, MasterCell
-from courses import cell
+from courses import ROOT, cell
 
 
 def question(text, points=3):
@@ -53,3 +55,14 @@ def test_typed_points():
     assert {text: read_points(text) for text in good} == good
     bad = ["", "nan", "inf", "1e0", "0 5", "1.2.3", "3/5", "1.234", "two", "1_0", "."]
     assert [text for text in bad if read_points(text) is not None] == []
+
+
+@pytest.mark.parametrize("name", Course.find(ROOT).labs)
+def test_the_real_guides_add_up_and_have_words_for_students(name):
+    lab = compile_lab(Course.find(ROOT), name)
+    written = [made for made in questions(lab).values() if not made.is_test]
+    assert written
+    for made in written:
+        assert made.asked and made.model_answer and len(made.items) <= 9
+        assert sum(item.points for item in made.items) == made.maximum, made.id
+        assert all(item.words and item.words != item.criterion for item in made.items), made.id

@@ -8,6 +8,8 @@ from typer import Option
 
 from cardlab.commands.arguments import LabName, new_app
 from cardlab.course import Course
+from cardlab.errors import CardlabError
+from cardlab.fingerprints import lab_fingerprint
 from cardlab.marking.actions import Marking
 from cardlab.marking.server import serve
 from cardlab.terminal import say
@@ -30,5 +32,12 @@ def command(
     """
     course = Course.find()
     name = course.lab(lab)
-    say(f"Reading the hand-ins of {name}. Press Ctrl-C when you have finished marking.")
-    serve(Marking(course, name, marker or getpass.getuser(), hide_names), context.args)
+    marking = Marking(course, name, marker or getpass.getuser(), hide_names)
+    if marking.answers.stored.fingerprint != lab_fingerprint(course, name):
+        raise CardlabError(
+            f"source/{name}/ changed after grading; run `cardlab grade {name}` first."
+        )
+    say(
+        f"Opening {name} in your browser. Press Ctrl-C here when you have finished marking.", "bold"
+    )
+    serve(marking, context.args)

@@ -4,20 +4,23 @@ import asyncio
 import sqlite3
 import subprocess
 import sys
-from collections.abc import Callable, Iterable, Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from cardlab.course import Course
 from cardlab.errors import CardlabError
 from cardlab.gradebook.db import open_gradebook, stored_result
 from cardlab.gradebook.marks import batch
+from cardlab.gradebook.standing import standing
 from cardlab.gradebook.update import refresh
 from cardlab.marking import hand_ins, history
 from cardlab.marking.answers import Answers
 from cardlab.marking.desk import Desk, Json, Request
 from cardlab.model import Lab, Standing
 
-PAUSE = 0.05  # seconds between two students' feedback, in which requests are answered
+PAUSE = 0.02  # seconds between two students' feedback, in which requests are answered
+QUIET = 0.15  # seconds after a request, when the page has drawn and the marker is reading
 
 
 class Marking:
@@ -29,16 +32,20 @@ class Marking:
         self.people: dict[str, tuple[str, tuple[str, ...]]] = {}  # name, and reasons for attention
         self.outdated: set[str] = set()  # students whose feedback lacks the latest marks
         self.trouble = ""  # why it cannot be written at present
-        with course.locked():
-            self._refresh(None)
-            with open_gradebook(course) as db:
-                self.answers.update(db)
+        self._last_asked = 0.0
+        # From the gradebook alone: reading a large class's hand-ins would delay the start.
+        with course.locked(), open_gradebook(course) as db:
+            for student in sorted({*self.answers.update(db), *course.students(lab)}):
+                result = stored_result(db, lab, student)[0]
+                now = standing(db, course, self.answers.stored, student, result, stale=False)
+                self.people[student] = now.name, now.attention
 
     async def answer(self, action: str, asked: Request) -> Json:
         with open_gradebook(self.course, backup=False) as db:
             reply = ACTIONS[action](self, self._desk(db, asked))
         if action == "correct":
             await asyncio.to_thread(self._grade, asked.student)
+        self._last_asked = time.monotonic()
         attention = [student for student, (_, reasons) in self.people.items() if reasons]
         return reply | {"attention": attention, "trouble": self.trouble}
 
@@ -124,7 +131,7 @@ class Marking:
         if done.returncode:
             raise CardlabError(f"The correction is kept, but was not graded. {done.stderr}")
 
-    def _refresh(self, students: Iterable[str] | None) -> list[Standing]:
+    def _refresh(self, students: list[str]) -> list[Standing]:
         self.course = Course.find(self.course.root)  # its dates may have been changed meanwhile
         standings = refresh(self.course, self.answers.lab, students)[1]
         self.people |= {now.student: (now.name, now.attention) for now in standings}
@@ -135,12 +142,14 @@ class Marking:
         """Rewrite outdated feedback for ever, so that no key press has to wait for it."""
         while True:
             await asyncio.sleep(PAUSE)
-            if self.outdated:
+            if self.outdated and time.monotonic() - self._last_asked > QUIET:
+                student = self.outdated.pop()
                 try:
                     with self.course.locked(wait=0):
-                        self._refresh([min(self.outdated)])
+                        self._refresh([student])
                     self.trouble = ""
                 except (CardlabError, OSError) as error:
+                    self.outdated.add(student)
                     self.trouble = f"Your marks are saved, but feedback has to wait. {error}"
                     await asyncio.sleep(1)
 

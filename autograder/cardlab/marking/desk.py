@@ -3,13 +3,14 @@
 import sqlite3
 import time
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, StringConstraints
 
 from cardlab.errors import CardlabError
-from cardlab.gradebook.marks import Batch, Given, changes
+from cardlab.gradebook.marks import Batch, Given, changes, slots
 from cardlab.marking import history, rubric
 from cardlab.marking.answers import Answer, Answers, marker_of
 from cardlab.marking.questions import MARKDOWN, Question
@@ -18,6 +19,7 @@ Json = dict[str, Any]
 LONGEST_COMMENT = 10_000
 SECONDS_RESERVED = 300  # how long others are kept from an answer that a page shows
 EARLIER_COMMENTS = 200
+_html, _inline_html = cache(MARKDOWN.render), cache(MARKDOWN.renderInline)
 
 
 class ConflictError(CardlabError):
@@ -79,7 +81,9 @@ class Desk:
         said = Counter(
             comment for comment, _ in {(a.given.comment, a.written.key) for a in answers}
         )
+        marks = Counter(replace(a.given, comment="") for a in answers if a.given.chosen)
         return {
+            "outdated": sum(n for old, n in marks.items() if rubric.rescored(question, old) != old),
             "question": _question(question),
             "marked": sum(not answer.given.waiting for answer in answers),
             "answers": len(answers),
@@ -154,12 +158,17 @@ class Desk:
         old = self.question()
         self._check_items(old)
         new = rubric.edited(old, self.asked.items)
-        differing = rubric.rescored(self.db, self.lab, new)
-        affected = sum(given.score != slot.given.score for slot, given in differing)
+        before = [slot.given for slot in slots(self.db, self.lab, old.place, old.id)]
+        after = [rubric.rescored(new, given) for given in before]
+        affected = sum(a.score != b.score for a, b in zip(before, after, strict=True))
         if agreed := affected == self.asked.affected:
             rubric.change(batch, self.answers.question(old.id), new)
-        capped = sum(rubric.CAPPED in dict(given.reasons) for _, given in differing)
-        return {"affected": affected, "capped": capped, "changed": agreed}
+        return {
+            "affected": affected,
+            "changed": agreed,
+            "capped": sum(rubric.CAPPED in dict(given.reasons) for given in after),
+            "stranded": sum(rubric.is_stranded(new, given) for given in before),
+        }
 
     def _check_items(self, question: Question) -> None:
         keys = {item.key for item in question.items}
@@ -170,7 +179,7 @@ class Desk:
 def _question(question: Question) -> Json:
     """The instructor's Markdown as HTML. No student's text is in it."""
     items = [
-        vars(item) | {"key": item.key, "html": MARKDOWN.renderInline(item.criterion)}
+        vars(item) | {"key": item.key, "html": _inline_html(item.criterion)}
         for item in question.items
     ]
     return {
@@ -178,9 +187,9 @@ def _question(question: Question) -> Json:
         "maximum": question.maximum,
         "isCode": question.cell.is_code,
         "isTask": not question.cell.is_filled_in,
-        "asked": MARKDOWN.render(question.asked),
-        "modelAnswer": MARKDOWN.render(question.model_answer),
-        "notes": MARKDOWN.render(question.notes),
+        "asked": _html(question.asked),
+        "modelAnswer": _html(question.model_answer),
+        "notes": _html(question.notes),
         "items": items,
         "rubric": rubric.version(question.items),
     }

@@ -32,6 +32,7 @@ def view(desk: Desk, course: Course, lab: Lab, now: Standing) -> Json:
         "total": now.total,
         "maximum": now.maximum,
         "attention": now.attention,
+        "slipPercent": course.settings.grading.slip_percent,
         "errors": [str(error) for notebook in notebooks for error in notebook.errors],
         "slips": [
             {"before": slip.before, "after": slip.after, "cost": slip.cost}

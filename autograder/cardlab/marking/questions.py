@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import takewhile
 
 from markdown_it import MarkdownIt
@@ -23,7 +24,7 @@ class Item:
     points: float
     words: str  # what students read, or "" if the guide does not say
 
-    @property
+    @cached_property
     def key(self) -> str:
         return digest([self.criterion])[:12]
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from cardlab.errors import CardlabError
 from cardlab.files import digest
 from cardlab.gradebook.db import value
-from cardlab.gradebook.marks import Batch, Given, Slot, slots
+from cardlab.gradebook.marks import Batch, Given, slots
 from cardlab.marking.questions import Item, Question, read_points
 from cardlab.model import rounded
 from cardlab.text import points
@@ -78,17 +78,18 @@ def edited(question: Question, typed: Sequence[tuple[str, str]]) -> Question:
     return replace(question, items=tuple(items))
 
 
-def rescored(db: sqlite3.Connection, lab: str, question: Question) -> list[tuple[Slot, Given]]:
-    """The marks that differ under these items. A marker's adjustment is kept."""
-    keys, found = {item.key for item in question.items}, []
-    for slot in slots(db, lab, question.place, question.id):
-        old, chosen = slot.given, dict(slot.given.chosen)
-        if chosen and chosen.keys() <= keys and not old.waiting:
-            adjustment = dict(old.reasons).get(ADJUSTED, 0)
-            score = _within(question, total(question, chosen) + adjustment)
-            if (new := marked(question, chosen, score, old.comment)) != old:
-                found.append((slot, new))
-    return found
+def is_stranded(question: Question, given: Given) -> bool:
+    """Whether the mark has an item that was since reworded or removed in source/."""
+    return not dict(given.chosen).keys() <= {item.key for item in question.items}
+
+
+def rescored(question: Question, old: Given) -> Given:
+    """The mark under these items. A marker's adjustment is kept."""
+    if not old.chosen or old.waiting or is_stranded(question, old):
+        return old
+    chosen, adjustment = dict(old.chosen), dict(old.reasons).get(ADJUSTED, 0)
+    score = _within(question, total(question, chosen) + adjustment)
+    return marked(question, chosen, score, old.comment)
 
 
 def change(batch: Batch, guide: Question, new: Question) -> None:
@@ -101,8 +102,8 @@ def change(batch: Batch, guide: Question, new: Question) -> None:
     row = [batch.lab, guide.id, json.dumps(changed)]
     batch.db.execute("INSERT OR REPLACE INTO cardlab_rubric VALUES (?, ?, ?)", row)
     batch.note("rubric", guide.id, "", as_typed(old), as_typed(new))
-    for slot, given in rescored(batch.db, batch.lab, new):
-        batch.give(guide.id, slot, given)
+    for slot in slots(batch.db, batch.lab, guide.place, guide.id):
+        batch.give(guide.id, slot, rescored(new, slot.given))
 
 
 def as_typed(question: Question) -> list[list[str]]:

@@ -1,7 +1,7 @@
 // The screen for a whole hand-in: why it needs attention, its code and its tests.
 
 import {
-  $, app, ask, counted, dialog, fill, kbd, keyButton, make, nameOf, notice, points, say, showScreen, table, undoable,
+  $, app, ask, counted, dialog, fill, kbd, keyButton, make, nameOf, notice, points, say, showScreen, historyTable, undoable,
 } from "./shell.js";
 
 let handIn;
@@ -45,25 +45,31 @@ function accept() {
 
 function correct() {
   if (!handIn.code.length) return say("There is no code to correct.");
-  const { student, version, total } = handIn;
+  const { student, version, total, slipPercent } = handIn;
+  if (slipPercent === 100) {
+    throw new Error("A correction would win nothing back. Set slip_percent = 20, say, under [grading] in course.toml, and grade again.");
+  }
   const { label, source, now, cause } = handIn.code[cell];
   const editor = make("textarea", { className: "code", value: now, spellcheck: false, ariaLabel: "The code" });
   const advice = make(
     "p",
     { className: "soft" },
-    "Tests that this wins back count at a slip's price. The file in submitted/ stays as it is. ",
+    `Tests that this wins back count, less ${slipPercent}%. The file in submitted/ stays as it is. `,
     now !== source && make("button", { type: "button", onclick: () => (editor.value = source) }, "Put back what was handed in"),
   );
   const submit = async () => void (await ask("correct", { student, version, before: source, after: editor.value }));
   const then = async () => {
     await again();
-    say(`Graded again: ${points(total)} before, ${points(handIn.total)} now.`);
+    const change = handIn.total === total ? "the score is the same" : `${points(total)} before, ${points(handIn.total)} now`;
+    say(`Graded again: ${change}.`);
   };
   const form = dialog(`Correct ${label}`, [advice, cause && notice(cause.why), editor], "Grade again (Ctrl+Enter)", submit, then);
   editor.onkeydown = (event) => void (event.key === "Enter" && (event.ctrlKey || event.metaKey) && form.requestSubmit());
-  const end = now.split("\n").slice(0, cause?.line ?? 1).join("\n").length;
+  const [lines, line] = [now.split("\n"), cause?.line ?? 1];
+  const end = lines.slice(0, line).join("\n").length;
   editor.setSelectionRange(end, end);
   editor.focus();
+  editor.scrollTop = (editor.scrollHeight * line) / lines.length - editor.clientHeight / 2;
 }
 
 function override() {
@@ -137,7 +143,7 @@ const screen = {
     ArrowUp: () => chooseTest(test - 1),
     ArrowRight: () => step(1),
     ArrowLeft: () => step(-1),
-    h: () => void dialog("History", [table(handIn.history.map(([what, when, who, before, after]) => [when, who, what, `${before} → ${after}`]))]),
+    h: () => void dialog("History", [historyTable(handIn.history)]),
   },
   draw() {
     showScreen("hand-in", screen, [

@@ -16,12 +16,13 @@ export function editItems(question, then) {
     const items = fields.map((pair) => pair.map((field) => field.value));
     const reply = await ask("change_items", { question: question.id, rubric: question.rubric, items, affected });
     affected = reply.affected;
+    const stranded = reply.stranded ? ` It leaves out ${reply.stranded} whose items are no longer in the guide.` : "";
     if (!reply.changed) {
       const capped = reply.capped ? ` ${reply.capped} would be kept within 0 to ${points(question.maximum)}.` : "";
-      return `This changes the score of ${counted(affected, "student")}.${capped} Press Enter again to do it.`;
+      return `This changes the score of ${counted(affected, "student")}.${capped}${stranded} Press Enter again to do it.`;
     }
     undoable.add(reply.batch);
-    say(`Changed the items, and rescored ${counted(affected, "student")}.`);
+    say(`Changed the items, and rescored ${counted(affected, "student")}.${stranded}`);
   }
 
   const advice = make("p", { className: "soft" }, "Students read these words, so keep the answer out of them.");

@@ -14,7 +14,7 @@ const HELP = [
   ["C", "Comment; ↓ takes an earlier one, Shift+Enter starts a line"],
   ["Enter", "Save, and show the next unmarked answer"],
   ["K", "Skip to the next unmarked answer"],
-  ["← →", "The previous or next answer, marked or not"],
+  ["← →", "Back, or on to the next answer, marked or not"],
   ["U", "Undo"],
   ["X", "Drop what is not saved"],
   ["R", "Look again, for others' changes"],
@@ -25,6 +25,7 @@ const HELP = [
   ["/", "Find a student"],
   ["[ ]", "The previous or next queue"],
   ["N", "Hide or show names"],
+  ["Space", "Scroll"],
   ["Esc", "Leave a text box"],
 ];
 
@@ -59,12 +60,11 @@ app.whatIsLeft = () => {
 async function undo() {
   const batches = undoable.read();
   if (!batches.length) return say("There is nothing to undo.");
-  let undone;
-  try {
-    undone = await ask("undo", { batch: batches.at(-1) });
-  } finally {
-    undoable.write(batches.slice(0, -1)); // one that cannot be undone must not block the rest
-  }
+  const undone = await ask("undo", { batch: batches.pop() }).catch((error) => {
+    if (error.status) undoable.write(batches); // one that is refused must not block the rest
+    throw error;
+  });
+  undoable.write(batches);
   const isWritten = app.questions.some(({ id }) => id === undone.question);
   await (isWritten ? openQuestion(undone.question, undone.student) : openHandIn(undone.student));
   say(`Undone: ${counted(undone.marks, "mark")} put back.`);

@@ -3,16 +3,20 @@
 import { offerComments } from "./comments.js";
 import { editItems } from "./items.js";
 import {
-  $, app, ask, counted, fill, kbd, keyButton, make, nameOf, notice, points, run, say, showScreen, table, undoable,
+  $, app, ask, counted, fill, kbd, keyButton, make, nameOf, notice, points, run, say, showScreen, historyTable, undoable,
 } from "./shell.js";
 
 let view; // as the server sent it
 let draft; // {chosen, score, comment, alone}: the mark before it is saved
+let trail = []; // the students that were saved or skipped, for going back
 
 const draftKey = () => JSON.stringify([app.lab, view.question.id, view.answer.student, view.answer.key]);
 
 export async function openQuestion(question, student = "", move = "here") {
+  const left = view?.answer && draftKey() in localStorage && view.answer.student;
   view = await ask("view", { question, student, move });
+  if (left && left !== view.answer?.student) say(`Your mark for ${nameOf(left)} is not saved yet.`, "warning");
+  if (question !== app.tab) trail = [];
   app.tab = question;
   const { marked, answers, answer } = view;
   Object.assign(app.questions.find(({ id }) => id === question) ?? {}, { marked, answers });
@@ -89,6 +93,7 @@ function drawMark() {
   const unworded = question.items.some((item) => !item.words);
   fill("#items", [
     ...rows,
+    view.outdated && notice(`The guide has changed since ${counted(view.outdated, "mark")} used it. `, keyButton("e", "Rescore")),
     unworded && notice("For items without words for students, feedback gives only the number. ", keyButton("e", "Word them")),
   ]);
   if ($("#score").value !== draft.score) $("#score").value = draft.score;
@@ -129,7 +134,7 @@ async function save() {
     undoable.add((await ask("save", { question: question.id, rubric: question.rubric, seen, chosen, score, comment })).batch);
   } catch (error) {
     change({});
-    if (error.conflict) {
+    if (error.status === 409) {
       document.activeElement.blur();
       error.choices = [keyButton("x", "Drop my mark"), keyButton("r", "Look again, with my mark filled in")];
     } else {
@@ -144,7 +149,12 @@ async function save() {
   await move("unmarked");
 }
 
-const move = (how) => openQuestion(view.question.id, view.answer?.student, how);
+function move(how) {
+  const student = view.answer?.student;
+  if (how === "previous" && trail.length) return openQuestion(view.question.id, trail.pop());
+  if (how === "unmarked") trail.push(student);
+  return openQuestion(view.question.id, student, how);
+}
 
 /** Show what the gradebook holds now, and keep the draft, counted by today's items. */
 async function lookAgain() {
@@ -199,8 +209,7 @@ const screen = {
     $("#model").hidden = !question.modelAnswer;
     $("#out-of span").textContent = points(question.maximum);
     fill("#notices", notices());
-    const history = answer.history.map(([when, who, before, after]) => [when, who, `${before} → ${after}`]);
-    fill("#past div", [history.length ? table(history) : "Nothing has been changed here."]);
+    fill("#past div", [historyTable(answer.history)]);
     drawMark();
   },
 };

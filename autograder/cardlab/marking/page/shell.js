@@ -14,8 +14,13 @@ export function make(tag, properties = {}, ...children) {
 export const kbd = (key) => make("kbd", {}, key);
 export const notice = (...children) => make("p", { className: "notice" }, ...children);
 export const fill = (selector, children) => $(selector).replaceChildren(...children.filter(Boolean));
-export const table = (rows) =>
-  make("table", {}, ...rows.map((row) => make("tr", {}, ...row.map((text) => make("td", {}, text)))));
+
+/** Each change is a list that ends in the former value and the new one. */
+export function historyTable(changes) {
+  const cells = (change) => [...change.slice(0, -2), change.slice(-2).join(" → ")];
+  const row = (change) => make("tr", {}, ...cells(change).map((text) => make("td", {}, text)));
+  return changes.length ? make("table", {}, ...changes.map(row)) : "Nothing has been changed yet.";
+}
 
 /** A button that does what a key does. */
 export function keyButton(key, label, shown = key.toUpperCase()) {
@@ -52,9 +57,9 @@ export async function ask(action, request = {}) {
   if (response.status === 403) {
     throw new Error("You are logged out. Open the address that `cardlab mark` printed.");
   }
-  if (!response.ok) throw Object.assign(new Error(reply.message), { conflict: response.status === 409 });
+  if (!response.ok) throw Object.assign(new Error(reply.message), { status: response.status });
   app.attention = reply.attention;
-  if (reply.trouble) say(reply.trouble);
+  if (reply.trouble) say(reply.trouble, "warning");
   return reply;
 }
 
@@ -64,8 +69,8 @@ export function nameOf(student) {
   return name === student ? name : `${name} (${student})`;
 }
 
-export function say(text) {
-  $("#status").textContent = text;
+export function say(text, className = "") {
+  Object.assign($("#status"), { textContent: text, className });
 }
 
 /** A failure, which stays in sight until something else succeeds. */
@@ -77,6 +82,7 @@ export function alarm(...children) {
 export function showScreen(id, screen, hints) {
   app.screen = screen;
   for (const main of document.querySelectorAll("main")) main.hidden = main.id !== id;
+  $(`#${id} section`).focus(); // so that Space and Page Down scroll it
   fill("#keys", [...hints, ["u", "undo"], ["?", "all keys"]].map((hint) => keyButton(...hint)));
   $("#names").replaceChildren(app.hideNames ? "Show names " : "Hide names ", kbd("N"));
   const tab = (id, ...children) => {
@@ -148,6 +154,7 @@ export async function run(action) {
     }
   } catch (error) {
     typedAhead.keys = [];
+    say("");
     alarm(error.message, ...(error.choices ?? []));
   }
   const keys = typedAhead.keys;
