@@ -34,15 +34,17 @@ def module_text(about: str, imports: Iterable[str], pieces: Sequence[Piece]) -> 
 
 
 def _import_block(lines: Iterable[str]) -> str:
-    """One-name imports in the usual order, with the names from one module on one line."""
-    block: list[str] = []
+    """One-name imports in the usual order: Python's own first, and a line for each module."""
+    pythons: list[str] = []
+    others: list[str] = []
     for line in sorted(lines, key=lambda line: ("__future__" not in line, line[0] == "f", line)):
+        group = pythons if line.split()[1].split(".")[0] in sys.stdlib_module_names else others
         origin, _, name = line.partition(" import ")
-        if name and block and block[-1].startswith(f"{origin} import ") and "*" not in block[-1]:
-            block[-1] += f", {name}"
+        if name and group and group[-1].startswith(f"{origin} import ") and "*" not in group[-1]:
+            group[-1] += f", {name}"
         else:
-            block.append(line)
-    return "\n".join(block)
+            group.append(line)
+    return "\n\n".join("\n".join(group) for group in (pythons, others) if group)
 
 
 def import_lines(pieces: Iterable[Piece]) -> dict[str, set[str]]:
