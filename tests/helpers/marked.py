@@ -42,7 +42,8 @@ WRITTEN = {
 }
 
 
-def write_class(root):
+@cache
+def _class_in(root):
     """Fourteen points: the tiny lab's ten, and `compare`, with a rubric, for four.
 
     Bo's `fahrenheit` is wrong, and Flo's first notebook is damaged.
@@ -64,18 +65,17 @@ def write_class(root):
         folder = hand_in(root, student, SOLVED | own | {"compare": text})
     (folder / "1_convert.ipynb").write_text('{"cells": [')
     grade_lab(Course.find(root), LAB, jobs=1)
+    return root
 
 
-@cache
-def _class_in(folder):
-    write_class(folder)
-    return folder
+def copy_of_class(tmp_path_factory, folder):
+    return shutil.copytree(_class_in(tmp_path_factory.getbasetemp() / "class"), folder / "course")
 
 
 @pytest.fixture
 def graded(tmp_path_factory, tmp_path, monkeypatch):
     """The path of a copy of that class, which is the working folder."""
-    root = shutil.copytree(_class_in(tmp_path_factory.getbasetemp() / "class"), tmp_path / "course")
+    root = copy_of_class(tmp_path_factory, tmp_path)
     monkeypatch.chdir(root)
     return root
 

@@ -200,6 +200,7 @@ def test_accept_settles_the_hand_in_that_was_seen(graded, first):
     assert first("hand_in", student="flo")["handIn"]["history"][0][-1] == "accepted"
 
 
+@pytest.mark.full
 def test_a_correction_wins_tests_back_at_a_slips_price_and_can_be_taken_back(graded, first):
     def correct(after):
         version = first("hand_in", student="bo")["handIn"]["version"]

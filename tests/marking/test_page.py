@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from browser import PATIENCE
 from courses import LAB, RIGHT, mark_by_hand, standings
-from marked import MARKUP, command_serving, write_class
+from marked import MARKUP, command_serving, copy_of_class
 
 expect.set_options(timeout=PATIENCE * 1000)
 
@@ -19,7 +19,7 @@ expect.set_options(timeout=PATIENCE * 1000)
 def served(tmp_path_factory):
     """One class and one server for all of these tests, so each marks other students."""
     home = tmp_path_factory.mktemp("page")
-    write_class(home / "course")
+    copy_of_class(tmp_path_factory, home)
     with command_serving(home / "course", home, "mark", LAB, "--as", "first") as (address, token):
         yield home / "course", address, token
 
@@ -142,7 +142,8 @@ def test_attention_accept_override_and_correct(page, root):
     find(page, "bo")
     press(page, "o", "1", "Tab", *"Close", "Enter")
     assert mark(root, "bo", "boiling") == 1
-    press(page, "u", "c", "ControlOrMeta+a")
+    press(page, "u", "c")
+    press(page, "ControlOrMeta+a")
     page.keyboard.insert_text(RIGHT)
     press(page, "Control+Enter")
     expect(page.locator("#status")).to_contain_text("Graded again")

@@ -5,9 +5,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from cardlab.commands import messages
 from cardlab.commands.arguments import locked_course, new_app
 from cardlab.errors import CardlabError
-from cardlab.lms import export, messages
+from cardlab.lms import export
 from cardlab.terminal import say
 
 app = new_app()
@@ -27,9 +28,11 @@ def command(
         bool, Option("--missing-as-zero", help="Give 0 to those on the roster with no hand-in.")
     ] = False,
     template: Annotated[
-        Path | None, Option(metavar="SHEET", help="Canvas's or Moodle's sheet, to fill in.")
+        Path | None, Option(metavar="SHEET", help="The LMS's sheet, to fill in: CSV or .xlsx.")
     ] = None,
-    column: Annotated[str | None, Option(metavar="NAME", help="Canvas's assignment.")] = None,
+    column: Annotated[
+        str | None, Option(metavar="NAME", help="The assignment, in Canvas or Brightspace.")
+    ] = None,
     partial: Annotated[
         bool, Option("--partial", help="Where grading is unfinished, give the points so far.")
     ] = False,
@@ -55,6 +58,3 @@ def command(
         if every_lab:
             say(f"{name}:", "bold")
         messages.tell_exported(done)
-        if done.zeros:
-            say(f"No hand-in, so given 0 ({len(done.zeros)}):", "yellow")
-            say("\n".join(f"  {person}" for person in done.zeros))

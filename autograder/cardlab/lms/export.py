@@ -7,10 +7,12 @@ from cardlab import files
 from cardlab.course import Course
 from cardlab.errors import CardlabError
 from cardlab.gradebook.db import open_gradebook
+from cardlab.gradebook.late_records import conflicts
 from cardlab.gradebook.update import refresh
 from cardlab.lms import feedback_zip
 from cardlab.lms.attempts import label
-from cardlab.lms.directory import CANVAS_TEST_STUDENT, Directory, missing
+from cardlab.lms.directory import CANVAS_TEST_STUDENT, Directory, groups_of, missing
+from cardlab.lms.groups import for_members
 from cardlab.lms.names import MOODLE
 from cardlab.lms.people import Person
 from cardlab.lms.plain import (
@@ -49,7 +51,9 @@ def export(
     sheet = read_roster(template, lab) if template else None
     target = find_column(sheet, column, lab) if sheet else None
     graded, standings = refresh(course, lab)
+    standings = for_members(course, lab, standings)
     report = sorted_out(output, standings, partial)
+    report.notes += conflicts(course, lab)
     if sheet and target:
         content = _filled(course, lab, standings, sheet, target, report, missing_as_zero)
     else:
@@ -60,6 +64,7 @@ def export(
     if feedback:
         files.write(feedback, feedback_zip.pack(course, lab, report.scored))
         report.notes.append(f"The feedback of those who got a score is in {feedback}.")
+        report.notes += feedback_zip.left_out(course, lab, report.scored)
     return report
 
 
@@ -153,11 +158,12 @@ def _match(course: Course, lab: str, roster: Roster) -> dict[Person, str]:
     name = roster.table.sheet.name
     if not roster.belongs_with(senders):
         raise CardlabError(
-            f"{name} is the worksheet of another assignment; download the one for {lab}."
+            f"{name} is the worksheet of another assignment; download the one for {lab}. "
+            "For a group assignment, give it to `cardlab collect` as --roster first."
         )
     with open_gradebook(course) as book:
         students = Directory(course, book).match(roster.people.values())
-    if set(students.values()).isdisjoint(present):
+    if set(students.values()).isdisjoint([*present, *groups_of(course, lab)]):
         raise CardlabError(
             f"Nobody in {name} handed in {lab}; check that it is this course's sheet, "
             "and give it to `cardlab collect` as --roster."

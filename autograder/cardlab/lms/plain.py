@@ -8,11 +8,14 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
+from cardlab.bookkeeping import stored_listed
 from cardlab.course import Course
+from cardlab.gradebook.late_records import conflicts
 from cardlab.gradebook.lateness import moment
 from cardlab.gradebook.marks import question_ids
 from cardlab.gradebook.update import refresh
 from cardlab.lms.directory import missing
+from cardlab.lms.groups import for_members
 from cardlab.lms.sheets import as_text
 from cardlab.model import Lab, Mark, Standing
 from cardlab.text import count, points
@@ -56,7 +59,7 @@ def _why(standing: Standing) -> str:
 def may_have_zero(course: Course, lab: str, student: str) -> bool:
     """Not while their extension lasts."""
     dates = course.settings.labs.get(lab)
-    until = dates.extensions.get(student) if dates else None
+    until = (dates and dates.extensions.get(student)) or stored_listed(course, lab, student).due
     return until is None or moment(course.settings, until) < datetime.now(UTC)
 
 
@@ -112,8 +115,9 @@ def term_sheet(
     notes: dict[str, list[str]] = defaultdict(list)
     reports = {}
     for lab in labs:
-        standings = refresh(course, lab)[1]
+        standings = for_members(course, lab, refresh(course, lab)[1])
         report = reports[lab] = sorted_out(output, standings, partial)
+        report.notes += conflicts(course, lab)
         for student, name, score in _absent(course, lab, report, missing_as_zero):
             names[student], scores[student, lab] = name, score
             notes[student].append(f"{lab}: {NOTHING}")
