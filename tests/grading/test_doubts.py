@@ -55,6 +55,10 @@ def answers_in_a_text_file(s):
     s.set("deck_sharing", "YOUR ANSWER HERE").with_file("answers.txt", PROSE.encode())
 
 
+def answers_in_a_notebook_of_their_own(s):
+    s.set("deck_sharing", "").with_file("mine.ipynb", {"cells": [new_cell(PROSE, "markdown")]})
+
+
 def answers_far_from_the_question(s):
     s.set("deck_sharing", "YOUR ANSWER HERE").add("deck", PROSE, "bottom", "markdown")
 
@@ -82,6 +86,7 @@ def starts_a_program(s):
         (has_only_a_sketch, "sketch.ipynb has few of the cells"),
         (has_another_labs_notebook, "few of the cells"),
         (answers_in_a_text_file, "answers.txt"),
+        (answers_in_a_notebook_of_their_own, "mine.ipynb"),
         (answers_far_from_the_question, "Each deck needs a list"),
         (saw_the_check_pass, "deck_step_2 passing"),
         (starts_a_program, "sandbox = false"),

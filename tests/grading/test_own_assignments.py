@@ -2,6 +2,7 @@
 
 import random
 import shutil
+from dataclasses import replace
 
 import nbformat
 import pytest
@@ -12,7 +13,8 @@ from cardlab.course import Course
 from cardlab.errors import CardlabError
 from cardlab.grading.engine import Grader
 from cardlab.grading.prove import prove
-from courses import cell, hidden, solution
+from cardlab.settings import Grading, Settings
+from courses import ROOT, cell, hidden, solution
 from stock import nbgrader, scores
 from untidy import Sample, doubts, failures
 
@@ -127,6 +129,25 @@ def test_a_weak_test_is_a_warning_and_strict_refuses_it(
         built = cardlab("build")
     assert built.exit_code == 0 and warning in built.output and warning in refused.output
     assert cardlab("build", "--check", "--strict").exit_code == 1
+
+
+def test_a_bug_that_students_are_asked_to_fix_is_not_fixed_for_them(assignment):
+    test = cell("test", "works", "assert one() == 1", 1)
+    with assignment(ANSWER, test) as grader:
+        lab = grader.lab
+    master = lab.masters[0]
+    faulty = replace(
+        master.cells[0], released="def one()\n    return 1", solution="def one(): return 1"
+    )
+    lab = replace(lab, masters=(replace(master, cells=(faulty, master.cells[1])),))
+    with Grader(lab, Settings(grading=Grading(slip_percent=20)), {}, ROOT, jobs=1) as grader:
+        for answer, earned in {
+            "def one()\n    return 1  # tried": 0,
+            "def one():\n  return (1": 0.8,
+        }.items():
+            assert (
+                grader.grade("sample", Sample(lab).set("answer", answer).hand_in()).score == earned
+            )
 
 
 def test_an_old_schema_points_to_nbgrader_update(assignment):

@@ -59,6 +59,7 @@ class Judge:
         self._faulty: set[str] = set()
         self._edits: Edits = {}
         self._patience = Patience()
+        self._documents = documents(hand_in, given, [work.file for work in works.values()])
 
     def notebook(self, master: Master) -> NotebookResult:
         work = self._works[master.name]
@@ -73,7 +74,7 @@ class Judge:
         result = replace(attempt.result, notes=notes, other_code=self._other_code(work, best))
         if result.problem:
             return result
-        found = list(doubts(master, work, result, documents(self._hand_in.files, self._given)))
+        found = list(doubts(master, work, result, self._documents))
         found += self._replaced_modules(master, best, attempt.edits)
         if self._rules.slip_percent < 100 and not found:
             found += does_not_run(master, work, result)
@@ -125,7 +126,7 @@ class Judge:
         started = work.started or work.readings[0].own
         if carry and replaced and started and lost_points(master, own):
             result = better(master, own, run(replaced), self._names(replaced))
-        return Attempt(result, causes_in(own), edits)
+        return Attempt(result, causes_in(own, master), edits)
 
     def _beside(self, work: Work) -> Files:
         """The student's files, named as they are from the notebook's folder."""

@@ -2,13 +2,13 @@
 
 import ast
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from pathlib import PurePosixPath
 
 from cardkit.code.syntax import statements
 from cardkit.notebook.answers import Cell, is_blank
-from cardlab.model import Master, MasterCell
+from cardlab.model import HandIn, Master, MasterCell
 
 Origins = Sequence[MasterCell | None]
 
@@ -90,7 +90,7 @@ def prose_in(cell: Cell) -> str:
 
 def unplaced(cells: Sequence[Cell], origins: Origins, answers: Mapping[str, str]) -> Iterator[str]:
     """The student's prose that is in no answer."""
-    placed = "\n".join(answers.values())
+    placed = {line for answer in answers.values() for line in answer.split("\n")}
     for cell, origin in zip(cells, origins, strict=True):
         if origin is None:
             text = prose_in(cell) if cell.kind != "code" or not statements(cell.source) else ""
@@ -98,12 +98,18 @@ def unplaced(cells: Sequence[Cell], origins: Origins, answers: Mapping[str, str]
             text = ""
         else:
             text = _typed_under(origin.released, cell.source) if origin.role == "text" else ""
-        if len(text.split()) >= FEWEST_WORDS and text not in placed:
+        if len(text.split()) >= FEWEST_WORDS and not placed.issuperset(text.split("\n")):
             yield text
 
 
-def documents(files: Mapping[str, bytes], given: Mapping[str, bytes]) -> list[str]:
+def documents(hand_in: HandIn, given: Collection[str], graded: Collection[str]) -> list[str]:
     """The student's own files that may hold written answers."""
-    paths = {name: PurePosixPath(name.lower()) for name, data in files.items() if data.strip()}
     ours = {*NO_ANSWERS, *(PurePosixPath(name.lower()).name for name in given)}
-    return [name for name, p in paths.items() if p.suffix in DOCUMENTS and p.name not in ours]
+    paths = {name: PurePosixPath(name.lower()) for name, data in hand_in.files.items() if data}
+    texts = [name for name, p in paths.items() if p.suffix in DOCUMENTS and p.name not in ours]
+    return texts + [
+        notebook.file
+        for notebook in hand_in.notebooks
+        if notebook.file not in graded and not any(cell.role for cell in notebook.cells)
+        if any(len(prose_in(cell).split()) >= FEWEST_WORDS for cell in notebook.cells)
+    ]

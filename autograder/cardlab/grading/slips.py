@@ -1,7 +1,7 @@
 """Mends slips in a student's code, at a price. The edits come from that code and its errors."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import lru_cache
@@ -11,7 +11,7 @@ from cardkit.code.frames import cell_key
 from cardkit.code.syntax import LONGEST_CELL, statements
 from cardkit.diagnosis import Diagnosis, Edit, diagnose_syntax
 from cardkit.notebook.answers import is_blank
-from cardlab.model import Correction, NotebookResult, Slip, Verdict
+from cardlab.model import Correction, Master, NotebookResult, Slip, Verdict
 
 MOST_EDITS = 3
 MOST_TRIES = 6
@@ -28,11 +28,20 @@ class Attempt:
     edits: Edits
 
 
-def causes_in(result: NotebookResult) -> tuple[Diagnosis, ...]:
-    """The diagnosed slips: those of whole cells first, then by how many tests they broke."""
+def causes_in(result: NotebookResult, master: Master) -> tuple[Diagnosis, ...]:
+    """The diagnosed slips: those of whole cells first, then by how many tests they broke.
+
+    A faulty line that the release came with is no slip: to fix it is the task.
+    """
+    answers = master.having("answer", "manual")
+    task = _lines(cell.released for cell in answers) - _lines(cell.solution for cell in answers)
     broke = [v.failure.cause for v in result.verdicts if v.failure and v.failure.cause]
     found = [e.cause for e in result.errors if e.cause] + sorted(broke, key=broke.count)[::-1]
-    return tuple(dict.fromkeys(found))
+    return tuple(cause for cause in dict.fromkeys(found) if cause.code.strip() not in task)
+
+
+def _lines(sources: Iterable[str]) -> set[str]:
+    return {line.strip() for source in sources for line in source.split("\n")}
 
 
 def mend_slips(

@@ -33,6 +33,7 @@ from cardlab.grading.run.watch import Frames, Watch, function_of
 
 MB = 2**20
 COURSE = "<course>"
+READING = -1  # in the place of a statement's number: the cell is being compiled
 
 Piece = tuple[bool, Callable[[], object]]  # whether it is an import, and how to run it
 
@@ -73,6 +74,10 @@ class Session:
         )
         before = dict(self.names) if step.kind == "given" else {}
         failure, value, seconds = None, None, 0.0
+        if [self.index, READING] in self.job.skip:
+            return True
+        if step.is_students:
+            self.say(event="start", step=self.index, statement=READING, seconds=self.job.seconds)
         try:
             pieces = self.pieces(step)
         except SyntaxError as error:
