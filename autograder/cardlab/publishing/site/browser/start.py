@@ -3,18 +3,15 @@
 
 def _start() -> None:  # in a function, so that the notebook gets none of these names
     import sys
+    from collections.abc import Iterator
+    from contextlib import contextmanager
 
     from IPython import get_ipython
     from pyodide_kernel.display import LiteStream
 
-    shell = get_ipython()
-    shell.Completer.use_jedi = False
-    # The browser's stack is small. Near 300 calls deep, a `__str__` that calls itself would end
+    # Near 300 calls deep, a `__str__` that calls itself overflows the browser's stack. That ends
     # Python without a word, where the student needs a RecursionError.
-    sys.setrecursionlimit(200)
-    # Each look into the notebook's folder is a slow request, so imports try it last.
-    sys.path[:] = [*filter(None, sys.path), ""]
-
+    deepest = 200
     # A loop that prints for ever would freeze the page, so that no button could end it.
     most_writes, writes, write = 10_000, 0, LiteStream.write
 
@@ -25,13 +22,24 @@ def _start() -> None:  # in a function, so that the notebook gets none of these 
             raise KeyboardInterrupt("This cell printed too much. Is there a loop that never ends?")
         write(stream, text)
 
-    def count_afresh(_cell: object) -> None:
+    @contextmanager
+    def within_limits() -> Iterator[None]:
         nonlocal writes
-        writes = 0
+        writes, usual = 0, sys.getrecursionlimit()
+        sys.setrecursionlimit(deepest)  # Pyodide forgets it between one cell and the next
+        try:
+            yield
+        finally:
+            sys.setrecursionlimit(usual)
 
+    shell = get_ipython()
+    widgets = shell.kernel.comm_manager
+    shell.run_cell = within_limits()(shell.run_cell)
+    widgets.comm_msg = within_limits()(widgets.comm_msg)
     LiteStream.write = counted_write
-    shell.events.register("pre_run_cell", count_afresh)
-    shell.events.register("post_run_cell", count_afresh)
+    shell.Completer.use_jedi = False
+    # Each look into the notebook's folder is a slow request, so imports try it last.
+    sys.path[:] = [*filter(None, sys.path), ""]
 
 
 _start()
