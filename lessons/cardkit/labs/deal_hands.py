@@ -10,7 +10,6 @@ from contextlib import redirect_stderr
 from itertools import takewhile
 from types import SimpleNamespace
 
-from cardkit.checking.failures import explain
 from cardkit.checking.probe import Probe, lines_of
 from cardkit.checking.talk import Talk
 
@@ -116,9 +115,7 @@ class Printout:
         if condition:
             return
         if self.error and not isinstance(self.error, EOFError):
-            self.t.note("it crashed", explain(self.error))
-            if isinstance(self.error, TypeError) and "main() missing" in str(self.error):
-                hint = "main is called on the class, so it has no self. Make it a static method."
+            self.t.crashed(self.error)
         self.t.fail(got=got, wanted=wanted, hint=hint)
 
     def require_finished(self) -> None:
