@@ -1,6 +1,7 @@
 """Users' text: decoding it, and keeping it harmless on a terminal."""
 
 import json
+import logging
 import re
 
 
@@ -13,6 +14,7 @@ def decode_saved(data: bytes) -> tuple[str, str]:
     """The text of a file from a spreadsheet or an editor, and its encoding."""
     from bs4.dammit import UnicodeDammit
 
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # It warns about an empty file.
     # The first that fits. A guess by the look of the text would misread short files.
     found = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252", "latin-1"])
     return found.unicode_markup or "", found.original_encoding or "utf-8"

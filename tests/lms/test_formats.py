@@ -219,6 +219,7 @@ def test_a_workbook_reads_as_its_csv_does(sheet, tmp_path):
     book.active.append(["Grades"])
     for row in csv.reader(CANVAS.splitlines()):
         book.active.append([cell or None if number(cell) is None else number(cell) for cell in row])
+    book.create_sheet("Notes", 0).append(["Not yet checked"])
     book.save(tmp_path / "sheet.xlsx")
     ours, theirs = (read_roster(path, "lab1") for path in (tmp_path / "sheet.xlsx", sheet(CANVAS)))
     assert list(ours.people.values()) == list(theirs.people.values())
@@ -227,6 +228,10 @@ def test_a_workbook_reads_as_its_csv_does(sheet, tmp_path):
         {(next(iter(ours.people)), column.index): column.written(1, 2)}
     )
     assert b'"Quillfeather, Ada",4101,S0001,aquill,Lab A,12.50,4,85\r\n' in filled
+    book["Notes"].append(["aquill", "ill"])
+    book.save(tmp_path / "sheet.xlsx")
+    with pytest.raises(CardlabError, match="several tables"):
+        read_sheet(tmp_path / "sheet.xlsx")
 
 
 def test_a_byte_of_no_known_encoding_is_kept(tmp_path):

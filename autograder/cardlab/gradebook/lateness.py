@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 from cardlab.bookkeeping import LATE, TIMESTAMP, Listed, bookkeeping
 from cardlab.course import Course
 from cardlab.model import Lateness
-from cardlab.settings import LabDates, Settings
+from cardlab.settings import LabDates, Late, Settings
 from cardlab.text import count, decode, points
 
 
@@ -42,41 +42,38 @@ def lateness(
     when, untimed = _time(files, recorded)
     if student in dates.handed_in:
         when = moment(settings, dates.handed_in[student])
-    due = due_date(settings, lab, student, recorded)
-    policy = settings.for_lab(lab).late
-    overdue = when - due if when and due else None
-    on_time = overdue is not None and overdue <= timedelta(minutes=policy.grace_minutes)
-    dated_here = dates.due or student in dates.extensions or student in dates.handed_in
-    own_policy = due is not None and has_policy(settings, lab)
+    due, policy = due_date(settings, lab, student, recorded), settings.for_lab(lab).late
+    on_time = when and due and when - due <= timedelta(minutes=policy.grace_minutes)
+    our_rule = due and has_policy(settings, lab)
+    our_dates = dates.due or student in dates.extensions or student in dates.handed_in
     table = f"under [labs.{lab}] in course.toml"
 
-    if recorded.penalty and not own_policy and not (on_time and dated_here):
-        late = recorded_lateness(when, recorded, earned)
+    if recorded.penalty and not our_rule and not (on_time and our_dates):
         conflict = (
             "the gradebook has a late penalty, but by its dates the hand-in was on time; "
             f"accept the penalty, or lift it by giving the due date {table}"
         )
-        return replace(late, unknown=conflict if on_time else "")
+        return replace(
+            recorded_lateness(when, recorded, earned), unknown=conflict if on_time else ""
+        )
     if on_time:
         return Lateness(when)
-    costs = policy.percent_per_day and policy.max_percent if own_policy else due and recorded.plugin
-    if overdue is None:
-        sentence = "The LMS marked it late." if LATE in files else ""
+    if not our_rule:
+        policy = Late(percent_per_day=100 if recorded.plugin else 0)
+    can_cost = due and policy.percent_per_day and policy.max_percent
+    if when is None or due is None:
         cure = f"give it to `cardlab collect {lab} --times SHEET`, or to handed_in {table}"
-        unknown = f"{untimed}; {cure}" if costs and untimed and not when else ""
-        return Lateness(when, sentence=sentence, unknown=unknown)
-    days = math.ceil(overdue / timedelta(days=1))
-    percent, unknown = min(days * policy.percent_per_day, policy.max_percent), ""
-    if costs and recorded.listed.undated and student not in dates.extensions:
-        percent, unknown = 0, f"{recorded.listed.undated}; add the date to extensions {table}"
-    elif costs and not own_policy and recorded.plugin == "zero":
-        percent = 100
-    elif costs and not own_policy:
-        unknown = (
-            "it is late, and cardlab does not run nbgrader's plugin; set [late] in course.toml"
-        )
+        unknown = f"{untimed}; {cure}" if can_cost and untimed else ""
+        return Lateness(when, 0, "The LMS marked it late." if LATE in files else "", unknown)
+    if can_cost and recorded.listed.undated and student not in dates.extensions:
+        return Lateness(when, unknown=f"{recorded.listed.undated}; add it to extensions {table}")
+    if not our_rule and recorded.plugin == "custom":
+        unknown = "it is late, and cardlab does not run your plugin; set [late] in course.toml"
+        return Lateness(when, unknown=unknown)
+    days = math.ceil((when - due) / timedelta(days=1))
+    percent = min(days * policy.percent_per_day, policy.max_percent)
     cost = f": {points(percent)}% off" if percent else ""
-    return Lateness(when, percent, f"Handed in {count(days, 'day')} late{cost}.", unknown)
+    return Lateness(when, percent, f"Handed in {count(days, 'day')} late{cost}.")
 
 
 def recorded_lateness(when: datetime | None, recorded: Recorded, earned: float) -> Lateness:
@@ -86,8 +83,8 @@ def recorded_lateness(when: datetime | None, recorded: Recorded, earned: float) 
 
 def has_policy(settings: Settings, lab: str) -> bool:
     """Whether course.toml sets a penalty, or says for this very lab that there is none."""
-    own = settings.labs.get(lab, LabDates()).late.model_fields_set - {"grace_minutes"}
-    return bool(own or settings.late.percent_per_day)
+    own = settings.labs.get(lab, LabDates()).late.model_fields_set
+    return "percent_per_day" in own or settings.late.percent_per_day > 0
 
 
 def due_date(settings: Settings, lab: str, student: str, recorded: Recorded) -> datetime | None:

@@ -89,7 +89,7 @@ def _no_sheet(name: str) -> CardlabError:
 
 
 def _workbook_as_csv(name: str, data: bytes) -> str:
-    """Its first sheet. Every LMS imports CSV, so a filled-in template becomes one."""
+    """Its one table. Every LMS imports CSV, so a filled-in template becomes one."""
     from openpyxl import load_workbook
 
     try:
@@ -97,21 +97,25 @@ def _workbook_as_csv(name: str, data: bytes) -> str:
         if unpacked > LARGEST_WORKBOOK_MB * MB:
             raise CardlabError(f"{name} holds over {LARGEST_WORKBOOK_MB} MB; save it as CSV.")
         with warnings.catch_warnings(action="ignore"):
-            workbook = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            sheet: Any = workbook.worksheets[0]
-            sheet.reset_dimensions()  # Some programs state a wrong size.
-            rows = [
-                {n: _shown(c) for n, c in enumerate(row) if c.value is not None}
-                for row in sheet.rows
-            ]
+            book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            tabs = {t.title: _cells(t) for t in book.worksheets if t.sheet_state == "visible"}
     except CardlabError:
         raise
     except Exception:  # A damaged workbook raises whatever its zip or XML reader does.
         raise _no_sheet(name) from None
+    tables = [title for title, rows in tabs.items() if any(len(row) > 1 for row in rows)]
+    if len(tables) > 1:
+        raise CardlabError(f"{name} has several tables ({', '.join(tables)}); save one as CSV.")
+    rows = tabs[tables[0]] if tables else max(tabs.values(), key=len, default=[])
     columns = range(max((max(row) + 1 for row in rows if row), default=0))
     text = io.StringIO()
     csv.writer(text).writerows([row.get(c, "") for c in columns] if row else [] for row in rows)
     return text.getvalue()
+
+
+def _cells(tab: Any) -> list[dict[int, str]]:
+    tab.reset_dimensions()  # Some programs state a wrong size.
+    return [{n: _shown(c) for n, c in enumerate(row) if c.value is not None} for row in tab.rows]
 
 
 def _shown(cell: Any) -> str:
