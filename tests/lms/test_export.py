@@ -15,7 +15,7 @@ from cardlab.files import zipped as packed
 from cardlab.gradebook.db import open_gradebook
 from courses import LAB, SECRET, SOLVED, WRONG, edit, hand_in, mark_by_hand, standings
 from downloads import moodle, saved, zipped
-from sheets import BRIGHTSPACE, CANVAS, GERMAN, MOODLE
+from sheets import BRIGHTSPACE, CANVAS, GERMAN, GROUPS, MOODLE
 
 ADA = "quillfeatherada_4101_900017_"
 BO = "marrowbybo_LATE_4102_900044_"
@@ -108,6 +108,22 @@ def test_brightspace_with_user_names_in_front(graded, export):
     graded({kim: SOLVED, lu: HALF})
     text, _ = export("--template", saved(BRIGHTSPACE), "--partial")
     assert text == BRIGHTSPACE.replace(",,#", ",16.00,#", 1).replace(",,#", ",10.00,#")
+
+
+@pytest.mark.parametrize("at_first", [[], ["--roster", "sheet.csv"]])
+def test_every_member_gets_the_groups_score(tiny, graded, export, cardlab, at_first):
+    saved(GROUPS)
+    team = moodle("Team Red", 12, "")
+    graded({team: SOLVED}, *at_first)
+    said = cardlab("collect", LAB, "download.zip", "--roster", "sheet.csv").output
+    assert "Handed in nothing (1):\n  Zoë" in said and "Not on the roster" not in said
+    cardlab("collect", LAB, "download.zip")
+    assert standings(tiny)["team_red_12"].late.handed_in.hour == 9
+    mark_by_hand(tiny, "team_red_12", "why", 1)
+    assert scores(export()[0]) == {"ada": "9", "bo": "9", "zoe": ""}
+    text, _ = export("--template", "sheet.csv", "--feedback", "back.zip")
+    assert text == GROUPS.replace("Red,,", "Red,18.00,")
+    assert zipfile.ZipFile("back.zip").namelist() == [team + "feedback.html"]
 
 
 def test_a_resubmitted_notebook_joins_the_latest_of_the_others(tiny, cardlab, export):

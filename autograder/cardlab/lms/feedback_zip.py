@@ -69,6 +69,8 @@ def _in_notebook(page: bytes) -> bytes:
     from nbformat import v4
 
     html = re.sub(r"(?s)<(title|style)>.*?</\1>", "", page.decode())
+    # Jupyter drops our styles, and its own would scatter a list of terms.
+    html = re.sub(r"<(/?)d[ld]\b", r"<\1div", re.sub(r"<(/?)dt\b", r"<\1strong", html))
     shown = v4.new_output("display_data", {"text/html": html})
     cell = v4.new_code_cell("# Your feedback is below. Do not run this cell.", outputs=[shown])
     return str(v4.writes(v4.new_notebook(cells=[cell]))).encode()
