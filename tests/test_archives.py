@@ -68,3 +68,8 @@ def test_course_toml_as_any_editor_saves_it(tmp_path, encoding):
     path = tmp_path / "course.toml"
     path.write_bytes('[labs.a.extensions]\r\n"zoë’s" = 2027-03-09\r\n'.encode(encoding))
     assert list(read_settings(path).labs["a"].extensions) == ["zoë’s"]
+
+
+def test_an_empty_course_toml_is_read_without_a_word(tmp_path, caplog):
+    (tmp_path / "course.toml").touch()
+    assert (read_settings(tmp_path / "course.toml").time_zone, caplog.text) == ("UTC", "")

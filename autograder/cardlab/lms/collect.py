@@ -21,7 +21,9 @@ from cardlab.lms.names import Clues
 from cardlab.lms.people import Person
 from cardlab.lms.roster import Roster, read_roster
 from cardlab.lms.worksheet import Listing, listings, together
-from cardlab.text import decode
+from cardlab.text import decode_saved
+
+RECEIPT = re.compile(r"[^:\uff1a\n]+[:\uff1a] *(.+) \((\S+)\)")
 
 
 def collect(course: Course, lab: str, source: Path, roster: Path | None = None) -> Collected:
@@ -76,9 +78,7 @@ def _receipts(members: list[Member]) -> dict[str, str]:
     for member in members:
         if not member.flaw and re.search(r"_[\d-]{19}\.txt$", member.path):
             with suppress(*DAMAGE), member.open() as stream:
-                if found := re.match(
-                    r"[^:\uff1a\n]+[:\uff1a] *(.+) \((\S+)\)", decode(stream.readline(500))
-                ):
+                if found := RECEIPT.match(decode_saved(stream.readline(500))[0]):
                     people[found[2]] = found[1]
     return people
 
