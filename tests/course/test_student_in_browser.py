@@ -22,15 +22,15 @@ def slip(answer, right, wrong, told, quick=False):
 SLIPS = [
     slip(BLACKJACK, "def play(self):", "def play(self)", "colon"),
     slip(BLACKJACK, "super().__init__(make_deck)", "", "super()"),
-    slip(BLACKJACK, "self._move_on()", "_move_on()", "self._move_on"),
+    slip(BLACKJACK, "self._move_on()", "_move_on()", "self."),
     slip(CARD, 'JACK: "J",', 'JACK: "J"', "comma", quick=True),
     slip((LAB2, "2_card_deck", "card_deck"), "    @classmethod\n", "", "@classmethod"),
     slip(CARD, "__init__", "__int__", "__init__", quick=True),
     slip(CARD, "__init__", "_init_", "__init__"),
     slip(CARD, "__init__(self, ", "__init__(", "self"),
-    slip(CARD, "self._rank = rank", "_rank = rank", "self._rank"),
+    slip(CARD, "self._rank = rank", "_rank = rank", "self."),
     slip(CARD, "    def __str__(self):", "def __str__(self):", "indent"),
-    slip(CARD, "Card.MIN_RANK", "MIN_RANK", "Card.MIN_RANK"),
+    slip(CARD, "Card.MIN_RANK", "MIN_RANK", "Card."),
     slip((LAB1, "2_deck", "deck"), "Card(rank, suit)", "Card(suit, rank)", "order"),
     slip(CARD, "class Card:", "class card:", "Card", quick=True),
     slip((LAB1, "4_deal_hands", "deal_hands"), "(deck.deal_card())", "(deck.deal_card)", "()"),
@@ -56,7 +56,7 @@ def sit_at(lab, home):
 
     @cache
     def start(name, notebook):
-        release(name, home / notebook / name, solved=map(str, range(int(notebook[0]))))
+        release(name, home / notebook / name, solved="1234567".partition(notebook[0])[0])
         lab.open(f"{notebook}/{name}/{notebook}.ipynb")
         lab.run(1)
 

@@ -53,14 +53,14 @@ def hand_in() -> None:
         print(f"✗ {target} could not be written: {error.strerror}.")
         print("Close any program that has it open, check the disk's space, and run this again.")
         return
-    print(f"✓ Packed {target}, beside this notebook. Upload that one file. It holds:")
+    print(f"✓ Packed {target}, beside this notebook. Upload that one file. It contains:")
     print(*_contents(files, notebooks), sep="\n")
     if replaced:
         print(f"The zip that it replaces is kept as {replaced}.")
     for warning in _warnings(notebooks, files, done):
         print(f"! {warning}")
     if any(row.next != "all done" for row in rows):
-        print("Some work is unfinished (see above). You can submit all the same.")
+        print("Some work is unfinished (see above). You can still submit.")
     print("If you have typed anything since those times, save and run this cell again.")
     name, address = (
         markup.text(target.name),
@@ -113,6 +113,6 @@ def _warnings(notebooks: Sequence[saved.Saved], files: Sequence[Path], done: int
             )
     if earlier and (best := max(earlier))[0] > done:
         yield (
-            f"This zip is worse than an earlier one: {done} done, but {best[0]} in {best[2]}. "
+            f"This zip has less work done than an earlier one: {done} done, but {best[0]} in {best[2]}. "
             "Upload that one, or get your code back with cardkit.versions()."
         )

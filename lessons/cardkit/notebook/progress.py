@@ -97,7 +97,7 @@ def show_standings(rows: Sequence[NotebookProgress]) -> None:
         print("There is no lab notebook in this folder. Run this from one of the lab's notebooks.")
         return
     done, total = sum(row.done for row in rows), sum(len(row.items) for row in rows)
-    summary = f"{done} of {total} done, going by the notebooks as last saved."
+    summary = f"{done} of {total} done, in the notebooks as you last saved them."
     table = "".join(map(_html, rows))
     html = f'<table style="font-size:1em;table-layout:auto">{table}</table><p>{summary}</p>'
     display({"text/plain": "\n".join([*map(_plain, rows), summary]), "text/html": html}, raw=True)

@@ -34,7 +34,7 @@ def steps_view(
         html.insert(0, _cause(cause, source))
         plain.insert(0, str(cause))
     elif not (first or error):
-        html.append("<div><b>All done.</b> Save the notebook, and go on below.</div>")
+        html.append("<div><b>All done.</b> Save the notebook, and continue below.</div>")
     if first and first.failure:
         plain.append(str(first.failure))
     box = f'<div class="cardkit-steps" style="line-height:1.5">{"".join(html)}{_SCROLL}</div>'

@@ -49,14 +49,14 @@ def test_a_worse_zip_is_warned_of_and_the_better_one_is_kept(finished):
     for attempt in ("pass", "# lost"):
         finished.save("hand", attempt, "3_hand")
         told = finished.run("cardkit.hand_in()")
-        assert "worse than an earlier one" in told
+        assert "less work done than an earlier one" in told
         assert "my lab_hand_in_1.zip. Upload that one" in told
     assert (finished.folder / "earlier_hand_ins" / "my lab_hand_in_1.zip").read_bytes() == good
     with zipfile.ZipFile(finished.folder / ZIP) as packed:
         assert b"# lost" in packed.read("3_hand.ipynb")
 
     finished.save("hand", worked(LAB, "hand"), "3_hand")
-    assert "is worse" not in finished.run("cardkit.hand_in()")
+    assert "less work" not in finished.run("cardkit.hand_in()")
 
 
 def test_an_unreadable_zip_is_kept_too(finished):
