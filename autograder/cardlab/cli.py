@@ -10,7 +10,7 @@ from cardlab.errors import CardlabError
 
 # Each is a module in commands/.
 COMMANDS = {
-    "init": "Make a course folder. Never overwrites.",
+    "init": "Make a course folder, or adopt an nbgrader course. Never overwrites.",
     "build": "Generate release/ and solutions/ from source/.",
     "grade": "Grade submitted/<student>/LAB/ and write feedback.",
     "accept": "Make a doubtful hand-in's points so far final.",
