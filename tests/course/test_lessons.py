@@ -56,7 +56,7 @@ def test_the_glossary_is_the_lessons_terms():
         for term, meaning in re.findall(r"\| (.+?) \| (.+) \|", read(path).cells[-1].source)[1:]
     ]
     glossary = (ROOT / "lessons" / "glossary.md").read_text(encoding="utf-8")
-    assert sorted(taught) == sorted(glossary.partition("## Terms\n\n")[2].splitlines())
+    assert sorted(taught) == sorted(line for line in glossary.splitlines() if "(lesson " in line)
 
 
 @each_lesson
@@ -102,6 +102,21 @@ def test_lesson_0_shows_the_failure_that_its_wrong_answer_gets():
     with pytest.raises(CheckFailed) as failed:
         exec(f"import cardkit\n{wrong}{cells['check-total'].source}", {})
     assert str(failed.value).strip() == shown
+
+
+@pytest.mark.parametrize(
+    ("slide", "check"),
+    [
+        ("your-turn-three-bugs", "check-jar"),
+        ("your-turn-shrink-it-yourself", "check-pairs"),
+        pytest.param("your-turn-the-loop-that-never-ends", "check-climb", marks=pytest.mark.full),
+    ],
+)
+def test_the_code_to_debug_fails_its_check(slide, check):
+    cells = {cell.id: cell for cell in read(LESSONS[11]).cells}
+    wrong = re.search(r"```python\n(.*?)```", cells[slide].source, re.S)[1]
+    with pytest.raises(CheckFailed):
+        exec(f"import cardkit\n{wrong}{cells[check].source}", {})
 
 
 @pytest.mark.full

@@ -12,6 +12,11 @@ from browser import NOTEBOOK, PATIENCE
 SCREEN = {"width": 1280, "height": 720}
 SMALLEST_TEXT = 19  # pixels on the screen: the size of a slide's code
 _CELLS = f"{NOTEBOOK}.content.widgets"
+_FOCUSED = "document.activeElement.matches('.jp-deck-mod-visible.jp-mod-active')"
+_IDLE = f"""{NOTEBOOK}.sessionContext.isReady
+    && {NOTEBOOK}.sessionContext.kernelDisplayStatus === 'idle'
+    && !{_CELLS}.some(cell => cell.model.executionState === 'running')"""
+_DRAWN = "panel => [...panel.querySelectorAll('.widget-html')].map(part => part.innerHTML).join()"
 # A text's size on the screen is its font size, times the zoom or the scale of its drawing.
 _SMALLEST = """panel => {
     const sizes = [], texts = document.createTreeWalker(panel, NodeFilter.SHOW_TEXT);
@@ -64,17 +69,12 @@ class Slides:
             self.outside_requests.append(request.url)
 
     def wait_for_kernel(self):
-        self.page.wait_for_function(
-            f"""{NOTEBOOK}.sessionContext.isReady
-                && {NOTEBOOK}.sessionContext.kernelDisplayStatus === 'idle'
-                && !{_CELLS}.some(cell => cell.model.executionState === 'running')"""
-        )
+        self.page.wait_for_function(_IDLE)
 
     def press(self, key):
         """Press a key, and wait until the cell that it leads to is ready for the next."""
         self.page.keyboard.press(key)
-        self.page.locator(".jp-deck-mod-visible.jp-mod-active:focus").wait_for()
-        self.wait_for_kernel()
+        self.page.wait_for_function(f"{_FOCUSED} && {_IDLE}")
 
     def click(self, button):
         """Click where the button is now, as slowly as a person does, and without scrolling."""
@@ -98,6 +98,17 @@ class Slides:
         panel = self.page.locator(".jp-Deck .jp-Cell").nth(index).locator(".cardkit-panel")
         panel.locator("[role=status]").wait_for()
         return panel
+
+    def drawn(self, panel):
+        """The widget's picture and caption, without its buttons, which change at any touch."""
+        return panel.evaluate(_DRAWN)
+
+    def wait_for_change(self, panel, before):
+        """Wait until the widget shows something else, and has finished its work."""
+        script = f"([panel, before]) => ({_DRAWN})(panel) !== before"
+        self.page.wait_for_function(script, arg=[panel.element_handle(), before])
+        self.page.wait_for_timeout(300)  # a simulation shows its progress bar after its first frame
+        panel.locator(".progress").wait_for(state="hidden")
 
     def is_in_view(self, locator):
         box = locator.bounding_box()

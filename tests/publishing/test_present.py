@@ -5,17 +5,13 @@ import shutil
 
 import pytest
 
-from browser import PATIENCE
 from cardlab.errors import CardlabError
 from cardlab.publishing.present import copy_for_lecture, find_lesson
 from kernels import LESSONS, ROOT, read
 from slides import SMALLEST_TEXT, presenting
 
-expect = pytest.importorskip("playwright.sync_api").expect
-expect.set_options(timeout=PATIENCE * 1000)
-
 WIDGET_CALL = re.compile(r"^cardkit\.widgets\.\w+\(", re.MULTILINE)
-SHIFT = 10  # pixels that a click may move a widget: a second click still finds its button
+SHIFT = 10  # pixels that a click may move a widget, so that a second click finds its button
 
 
 @pytest.fixture
@@ -72,23 +68,17 @@ def walk(slides, notebook):
         assert slides.is_in_view(panel), name
         assert slides.smallest_text(panel) >= SMALLEST_TEXT, name
 
-        before, place = panel.inner_html(), panel.bounding_box()
-        if panel.get_by_label("Statement").count():
-            button = panel.get_by_role("button", name="Next step")
-            if button.is_disabled():
-                button = panel.get_by_role("button", name="Redraw")
-        else:
-            button = panel.locator("button.mod-primary:enabled").first
-        slides.click(button)
-        expect(panel).not_to_have_js_property("innerHTML", before)
-        slides.wait_for_kernel()
+        before, place = slides.drawn(panel), panel.bounding_box()
+        button = panel.locator("button.mod-primary:enabled")
+        slides.click(button.first if button.count() else panel.get_by_text("Redraw"))
+        slides.wait_for_change(panel, before)
         assert slides.is_in_view(panel), name
         assert panel.bounding_box()["y"] == pytest.approx(place["y"], abs=SHIFT), name
 
-        runs, state = slides.runs(index), panel.inner_text()
+        runs, state = slides.runs(index), slides.drawn(panel)
         slides.press("PageDown")
         assert (slides.active(), slides.runs(index)) == (index + 1, runs), name
-        assert panel.inner_text() == state, name
+        assert slides.drawn(panel) == state, name
     assert tried == sum(bool(WIDGET_CALL.search(cell.source)) for cell in notebook.cells) > 0
 
 

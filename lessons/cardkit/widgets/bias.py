@@ -74,7 +74,8 @@ class Tally:
                 if self.size <= 10 and fair:
                     ink = 'fill="#fff"' if shade < 4 else 'fill="#000"'
                     x, y = AXES + width * (end + 0.5), AXES + height * (start + 0.5)
-                    words.append(label(x, y, f"{100 * number / self.runs:.1f}", extra=ink))
+                    percent = f"{100 * number / self.runs:.1f}"
+                    words.append(label(x, y, percent, extra=f"{SMALL} {ink}"))
         for place in range(0, self.size, math.ceil(self.size / 13)):
             words.append(label(AXES + width * (place + 0.5), AXES - 11, place, extra=SMALL))
             words.append(label(AXES - 4, AXES + height * (place + 0.5), place, "end", SMALL))

@@ -6,6 +6,7 @@ import sys
 from base64 import b64decode
 from collections import deque
 from dataclasses import dataclass
+from enum import IntEnum
 from types import SimpleNamespace
 from xml.etree import ElementTree
 
@@ -236,3 +237,9 @@ def test_anything_can_be_drawn(thing):
 def test_pictures_do_not_load_ipywidgets():
     script = "import sys, cardkit.pictures; sys.exit('ipywidgets' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_an_enums_suit_is_read_by_its_name_whatever_its_value():
+    suits = IntEnum("Suit", "CLUBS DIAMONDS HEARTS SPADES")  # from 1
+    drawn = pictures.row([Card(2, suit) for suit in suits])
+    assert seen(drawn) == [f"2 of {suit.name.lower()}" for suit in suits]

@@ -7,7 +7,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from browser import PATIENCE, open_lab
+from browser import NOTEBOOK, PATIENCE, open_lab
 from courses import ROOT
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -171,6 +171,38 @@ def test_blackjack_with_a_split(lab, path, source):
     click(output, "Double", "ORIGINAL 20 bet $40")
     click(output, "Stand", "You · $160 ▲ won $60")
     expect(output.get_by_alt_text("a face-down card")).to_have_count(0)
+
+
+def test_the_table_fits_a_small_screen_after_a_split(lab):
+    size = lab.page.viewport_size
+    lab.page.set_viewport_size({"width": 1280, "height": 720})
+    lab.page.evaluate("window.jupyterapp.shell.expandLeft()")
+    output = panel(lab, "blackjack_table")
+    click(output, "Start again", "You · $100")
+    output.get_by_label("Next deck").select_option("A pair to split")
+    click(output, "Deal", "to play")
+    for label, then in [("Split", "ORIGINAL"), ("Double", "ORIGINAL 20"), ("Stand", "won")]:
+        click(output, label, then)
+        assert output.bounding_box()["height"] < 480  # what is left under the browser's own bars
+    lab.page.evaluate("window.jupyterapp.shell.collapseLeft()")
+    lab.page.set_viewport_size(size)
+
+
+def test_a_reopened_notebook_shows_the_picture_until_the_cell_is_run(lab):
+    lab.open("handout/recorded.ipynb")
+    still = lab.output("blackjack_table").get_by_text("This is only a picture")
+    expect(panel(lab, "blackjack_table")).to_be_visible()
+    expect(still).to_be_hidden()
+    lab.save()
+    lab.page.evaluate(f"{NOTEBOOK}.sessionContext.shutdown().then(() => {NOTEBOOK}.dispose())")
+
+    lab.open("handout/recorded.ipynb")
+    output = lab.output("blackjack_table")
+    expect(output.get_by_text("This is only a picture")).to_be_visible()
+    expect(output.get_by_text("model not found")).to_be_hidden()
+    lab.run_all()
+    expect(panel(lab, "blackjack_table")).to_be_visible()
+    expect(output.get_by_text("This is only a picture")).to_be_hidden()
 
 
 def test_blackjack_by_keyboard_alone(lab):
