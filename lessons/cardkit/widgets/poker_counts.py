@@ -7,7 +7,7 @@ from cardkit.widgets.charts import COLOURS, WIDTH, label, line, rect, scale, svg
 from cardkit.widgets.panel import Panel
 from cardkit.widgets.poker_pack import ALL_HANDS, EXACT_COUNTS, Pack, category, in_words
 
-ROW = 32
+ROW = 29
 BOLD = 'font-weight="700"'
 
 
@@ -74,5 +74,5 @@ class CategoryOdds(Panel):
                 f"times all {ALL_HANDS:,} hands."
             )
         if odd:
-            self.caption += f" <b>✗ Too far off to be luck: {', '.join(odd)}.</b>"
+            self.caption += f" <b>✗ Too different to be luck: {', '.join(odd)}.</b>"
         return svg(WIDTH, bottom + 4, "Hands dealt. " + "; ".join(said), "".join(parts))

@@ -14,7 +14,7 @@ from cardkit.widgets.poker_pack import EXACT_COUNTS, Pack, category, in_words, n
 PLAYERS = ("Ann", "Bo", "Cy")
 LEVELS = list(EXACT_COUNTS)
 MOST_DEALS = 20_000  # in search of one kind of game; right classes need about 50
-CARD_WIDTH = 96
+CARD_WIDTH = 84
 GROUPS = {1: "the {}", 2: "the pair of {}s", 3: "the three {}s", 4: "the four {}s"}
 
 
