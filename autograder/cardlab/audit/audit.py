@@ -98,7 +98,12 @@ def audit_lab(
 
 
 def without_carrying(course: Course) -> Course:
-    grading = course.settings.grading.model_copy(update={"carry_forward": False})
+    """The course, set to grade each answer just as it is."""
+    return graded_with(course, carry_forward=False, slip_percent=100)
+
+
+def graded_with(course: Course, **rules: object) -> Course:
+    grading = course.settings.grading.model_copy(update=rules)
     return replace(course, settings=course.settings.model_copy(update={"grading": grading}))
 
 

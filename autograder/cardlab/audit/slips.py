@@ -36,7 +36,7 @@ REWRITES = {
     "print without parentheses": (r"\bprint\((.+)\)$", r"print \1"),
     "self. left out": (r"\b(self|cls)\.", ""),
     "Self for self": (r"\bself(?=\.)", "Self"),
-    "parameter self left out": (r"(?<=\()self(, |(?=\)))(?=.*:$)", ""),
+    "parameter self left out": (r"(?<=def )(\w+\()self(?:, )?", r"\1"),
     "class name left out": (r"\b[A-Z]\w+\.(?=_?[A-Z_]+\b)", ""),
     "__int__": (r"(?<=def )__init__", "__int__"),
     "single underscores": (r"(?<=def )_(_[a-z]+_)_", r"\1"),

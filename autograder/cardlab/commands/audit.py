@@ -1,5 +1,7 @@
 """The `audit` command: runs the audits, and prints what they found."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from textwrap import indent
 from typing import Annotated
 
@@ -9,6 +11,7 @@ from rich.progress import Progress
 from typer import Option
 
 from cardlab.audit.audit import Audit, audit_lab
+from cardlab.audit.mending import SLIPS_EACH, Mending, audit_slips
 from cardlab.audit.mutants import Change
 from cardlab.audit.specimens import entry_for
 from cardlab.authoring.masters import compile_lab
@@ -25,40 +28,52 @@ app = new_app()
 def command(
     lab: AnyLab = None,
     specimens_only: Annotated[
-        bool, Option("--specimens-only", help="Skip the automatic changes to the solution.")
+        bool, Option("--specimens-only", help="Skip the automatic changes and slips.")
     ] = False,
     jobs: Jobs = None,
+    slips: Annotated[
+        int, Option(min=0, help="How many slips to make in each right answer.")
+    ] = SLIPS_EACH,
 ) -> None:
     """Measure how well the tests tell right answers from wrong."""
-    if not run_audits(Course.find(), lab, specimens_only, jobs):
+    if not run_audits(Course.find(), lab, specimens_only, jobs, slips):
         raise typer.Exit(1)
 
 
-def run_audits(course: Course, name: str | None, specimens_only: bool, jobs: int | None) -> bool:
+def run_audits(
+    course: Course,
+    name: str | None,
+    specimens_only: bool,
+    jobs: int | None,
+    slips: int = SLIPS_EACH,
+) -> bool:
     """Audit one lab, or all. Returns whether every specimen fared as it should."""
     names = [course.lab(name)] if name else course.labs
     if not names:
         raise CardlabError("There is no lab to audit; put one in source/.")
-    audits = []
-    for lab_name in names:
-        audits.append(_with_progress(course, lab_name, specimens_only, jobs))
-        _findings(audits[-1])
-    figures = [_figures(audit) for audit in audits]
+    figures, sound = [], True
+    for lab in (compile_lab(course, lab_name) for lab_name in names):
+        with _progress("Auditing") as progress:
+            audit = audit_lab(course, lab, specimens_only, jobs, progress)
+        _findings(audit)
+        figures.append(_figures(audit))
+        sound &= not (audit.refused or audit.missed)
+        if slips and not specimens_only:
+            with _progress("Making slips") as progress:
+                mending = audit_slips(course, lab, audit.specimens, slips, jobs, progress)
+            _slip_findings(mending)
+            figures[-1] |= _slip_figures(mending)
+            sound &= not (mending.unpaid or mending.gained)
     table(["", *names], [[row, *(lab[row] for lab in figures)] for row in figures[0]])
-    return not any(audit.refused or audit.missed for audit in audits)
+    return sound
 
 
-def _with_progress(course: Course, name: str, specimens_only: bool, jobs: int | None) -> Audit:
+@contextmanager
+def _progress(title: str) -> Iterator[Callable[[int, int], None]]:
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Auditing", total=None)
-        return audit_lab(
-            course,
-            compile_lab(course, name),
-            specimens_only,
-            jobs,
-            lambda done, total: bar.update(task, completed=done, total=total),
-        )
+        task = bar.add_task(title, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
 def _findings(audit: Audit) -> None:
@@ -87,6 +102,27 @@ def _findings(audit: Audit) -> None:
         for change in audit.stale:
             _diff(change, "a test catches it" if change in made else "there is no such change")
     say("")
+
+
+def _slip_findings(mending: Mending) -> None:
+    if mending.missed:
+        say(f"Slips that were not both named and mended ({len(mending.missed)}):", "bold")
+        for specimen, slip, why in mending.missed:
+            say(f"\n@@ {specimen}, {slip.cell}, line {min(slip.lines)}: {slip.kind}", "cyan")
+            say(f"{slip.code}\n{why}")
+        say("")
+    for specimen, slip in mending.unpaid:
+        say(f"A slip in {specimen} gets full marks ({slip.kind}): {slip.code}\n", "red")
+    for name in mending.gained:
+        say(f"The mistake {name} only gives a wrong result, but mending wins it points.\n", "red")
+
+
+def _slip_figures(mending: Mending) -> dict[str, str]:
+    return {
+        "Slips named and mended": _share(mending.mended, mending.made),
+        "Slips with full marks": str(len(mending.unpaid)),
+        "Mistakes that gain": str(len(mending.gained)),
+    }
 
 
 def _diff(change: Change, remark: str) -> None:

@@ -40,7 +40,7 @@ def missing_attribute(crash: Crash) -> Found:
         yield from _never_set(program, kind.__name__, name)
     if use and is_class(thing):
         yield from _asked_of_the_class(crash, use, family)
-    if use and not family:
+    if use:
         yield from _built_in(use, thing)
     if name and (use or not crash.at.own):
         yield from _misspelt(program, thing, name, use)
@@ -79,11 +79,17 @@ def _asked_of_the_class(crash: Crash, use: ast.Attribute, family: list[ast.Class
 
 def _built_in(use: ast.Attribute, thing: Any) -> Found:
     kind, left = type(thing), tree.text(use.value)
-    if use.attr in ("length", "len", "size") and hasattr(kind, "__len__"):
+    if (
+        use.attr in ("length", "len", "size")
+        and hasattr(kind, "__len__")
+        and not nearest(use.attr, fields(thing))
+    ):
         whole = parent(use) if tree.is_called(use) else use
         why = f"Python has no `.{use.attr}`. Write `len({left})`."
         yield blame(use, "Not how Python writes it", why, [tree.put(whole, f"len({left})")])
-    elif hasattr(kind, meant := FOREIGN.get(use.attr, "?")):
+    elif kind.__module__ in ("builtins", "collections") and hasattr(
+        kind, meant := FOREIGN.get(use.attr, "?")
+    ):
         why = f"a {kind.__name__} has no `{use.attr}`. Python calls it `{meant}`."
         yield blame(use, "Not how Python writes it", why, [rename(use, meant)])
     elif use.attr == "setter" and (owner := tree.around(use, ast.ClassDef)):

@@ -3,7 +3,6 @@
 import ast
 import builtins
 import itertools
-import re
 
 from cardkit.diagnosis import members, quiet, tree
 from cardkit.diagnosis.crash import UNKNOWN, Crash, is_class
@@ -47,8 +46,8 @@ def missing_method(crash: Crash) -> Found:
 
 def wrong_arguments(crash: Crash) -> Found:
     call = crash.at.node if crash.at.own and isinstance(crash.at.node, ast.Call) else None
-    if call and crash.says(TypeError, "descriptor '__init__' .*'super'"):
-        why = "`super` needs parentheses: `super().__init__(...)`."
+    if call and isinstance(crash.error, TypeError) and tree.text(call).startswith("super."):
+        why = f"`super` needs parentheses: `super().{tree.last_word(call.func)}(...)`."
         yield blame(call, quiet.UNCALLED, why, tree.wrap(named(call, "super")[0], "", "()"))
     found = crash.says(TypeError, r"^([\w.]+)\(\) (takes|missing|got multiple|got an unexp)(.*)")
     function = found and crash.program.function(found[1])
@@ -98,8 +97,9 @@ def _too_few(crash: Crash, method: ast.FunctionDef, call: ast.Call | None, which
     on_class = f"'{first}'" in which or (left is not None and is_class(crash.at.peek(left)))
     if method.decorator_list or not on_class or first not in ("self", "cls"):
         return
-    if call and left and first == "self":
+    if left and first == "self":
         yield from quiet.class_for_object(crash.program, owner.name, left)
+    if call and left and first == "self":
         inside = tree.method_around(call)
         if method.name == "__init__":
             why = (
@@ -112,8 +112,8 @@ def _too_few(crash: Crash, method: ast.FunctionDef, call: ast.Call | None, which
             if not inside or inside.name != "__init__" or name != "self":
                 why = f"`{method.name}` works on one object. Call it on `{name}`, not on the class."
                 yield blame(call, "A class is used as an object", why, [tree.put(left, name)])
-    uses_objects = first == "self" and call and tree.around(call, ast.ClassDef) is not owner
-    if not uses_objects:
+    by_name = left and owner in crash.program.lineage(tree.last_word(left))
+    if first == "cls" or (by_name and "'self'" in which and not call):
         why = f"`{method.name}` is called on the class, so it needs the decorator `@classmethod`."
         if first == "self" and not named(method, "self"):
             why = why.removesuffix(".") + ", or `@staticmethod` and no `self`."
@@ -121,7 +121,7 @@ def _too_few(crash: Crash, method: ast.FunctionDef, call: ast.Call | None, which
 
 
 def not_callable(crash: Crash) -> Found:
-    found, call = crash.says(TypeError, r"'(\w+)' object is not callable"), crash.at.node
+    found, call = crash.says(TypeError, r"(\w+)' object is not callable"), crash.at.node
     if not found or not isinstance(call, ast.Call):
         return
     target, name = call.func, tree.last_word(call.func)
@@ -173,27 +173,7 @@ def square_brackets(crash: Crash) -> Found:
 
 def swapped_arguments(crash: Crash) -> Found:
     """A call that led to the error gives two arguments whose names are each other's."""
-    for spot in crash.spots[1:]:
-        call = spot.node
-        if not spot.own or not isinstance(call, ast.Call):
-            continue
-        callee = crash.spots[crash.spots.index(spot) - 1].frame.f_code
-        wanted = list(callee.co_varnames[: callee.co_argcount])
-        wanted = wanted[wanted[:1] in (["self"], ["cls"], ["_cls"]) :]
-        if callee.co_qualname == getattr(tree.method_around(call), "name", None):
-            continue
-        for (a, one), (b, other) in itertools.combinations(zip(call.args, wanted, strict=False), 2):
-            crosswise = _suits(a, other) + _suits(b, one)
-            if crosswise == 2 and not _suits(a, one) and not _suits(b, other):
-                why = (
-                    f"`{tree.text(call.func)}` takes `{one}` first and then `{other}`, "
-                    "but here they are in the opposite order."
-                )
-                fix = [tree.put(a, tree.text(b)), tree.put(b, tree.text(a))]
-                yield blame(call, "Arguments are in the wrong order", why, fix)
-
-
-def _suits(argument: ast.expr, parameter: str) -> bool:
-    """Whether the argument is named after the parameter: `s`, `suit` or `my_suit` for `suit`."""
-    words = re.findall("[a-z]+", tree.last_word(argument).lower())
-    return any(parameter.startswith(word) or word.startswith(parameter) for word in words)
+    for inner, spot in itertools.pairwise(crash.spots):
+        callee = inner.frame.f_code
+        if spot.own and isinstance(spot.node, ast.Call) and callee is not spot.frame.f_code:
+            yield from quiet.crosswise(spot.node, list(callee.co_varnames[: callee.co_argcount]))

@@ -120,11 +120,15 @@ def _of_name(name: str, misspelt: bool = True) -> Found:
             bound = binds(
                 *(n for n in statements(source) if n.lineno <= line <= (n.end_lineno or 0))
             )
-            if name in bound or (isinstance(error, ImportError) and nearest(name, bound)):
+            if (
+                name in bound
+                or name == getattr(error, "name", "")
+                or (isinstance(error, ImportError) and nearest(name, bound))
+            ):
                 yield from _of_crash(error)
-    written = program.current().definitions
+    written = program.current().setters
     for other in nearest(name, written) if misspelt else ():
-        if isinstance(written[other], ast.ClassDef) or not name[0].isupper():
+        if _is_same_sort(name, written[other], other):
             yield misnamed(written[other], name)
     for source in reversed(runs.sources()) if misspelt else ():
         heads = re.findall(r"(?mi)^(?:class|def) +(\w+)", source)
@@ -134,6 +138,15 @@ def _of_name(name: str, misspelt: bool = True) -> Found:
             and (failed := broken(nearest(name, heads)[0]))
         ):
             yield from filter(None, [failed.cause])
+
+
+def _is_same_sort(name: str, setter: ast.AST, written: str) -> bool:
+    """Whether both are classes, functions or constants. `card = ...` is no attempt at `Card`."""
+    if isinstance(setter, ast.ClassDef):
+        return name[0].isupper()
+    if isinstance(setter, ast.FunctionDef):
+        return name[0].islower()
+    return name.isupper() and (written.isupper() or "_" in written)
 
 
 def _of_result(code: str, names: Mapping[str, Any], crashed: bool) -> Found:
@@ -164,6 +177,7 @@ def _wrong_result(whole: program.Program, node: ast.AST) -> Found:
     yield from quiet.glued_texts(node)
     yield from quiet.text_compared_with_number(node)
     yield from quiet.no_f(node)
+    yield from quiet.swapped_in_constructor(whole, node)
     if isinstance(node, ast.FunctionDef) and isinstance(tree.parent(node), ast.ClassDef):
         yield from members.lost_values(whole, node)
         yield from quiet.stored_astray(whole, node)

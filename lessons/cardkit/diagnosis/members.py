@@ -109,7 +109,7 @@ def lost_values(program: Program, method: ast.FunctionDef, name: str = "") -> Fo
     for target in _assigned(method):
         unread = all(map(tree.is_stored, named(method, target.id)))
         missing = target.id == name or target.id in read - kept - binds(*owner.body)
-        copied = tree.last_word(parent(target).value) == target.id
+        copied = tree.last_word(getattr(parent(target), "value", method)) == target.id
         if (unread or copied) and target.id in read | shared or missing and name:
             lost.append(target)
     left = first if first in ("self", "cls") else owner.name
@@ -129,7 +129,8 @@ def lost_values(program: Program, method: ast.FunctionDef, name: str = "") -> Fo
 
 def _assigned(method: ast.FunctionDef) -> Iterator[ast.Name]:
     for node in every(method, ast.Name):
-        if tree.is_stored(node) and isinstance(parent(node), ast.Assign | ast.AnnAssign):
+        holder = parent(parent(node)) if isinstance(parent(node), ast.Tuple) else parent(node)
+        if tree.is_stored(node) and isinstance(holder, ast.Assign | ast.AnnAssign):
             yield node
 
 

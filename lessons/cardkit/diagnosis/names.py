@@ -192,7 +192,7 @@ def _misspelt(
             value = names.get(meant, getattr(builtins, meant, UNKNOWN))
         if not _could_stand_for(node, value, meant):
             continue
-        setter = variables.get(meant) or program.definitions.get(meant)
+        setter = variables.get(meant) or program.setters.get(meant)
         scope = tree.around(node, ast.FunctionDef) if meant in variables else None
         uses = [use for use in named(scope or tree.root(node), meant) if use is not setter]
         unread = setter and all(map(tree.is_stored, uses))
@@ -221,7 +221,7 @@ def misnamed(definition: Any, wanted: str) -> tree.Diagnosis:
     """A class, function or variable that is defined under a slightly wrong name."""
     written = getattr(definition, "name", "") or getattr(definition, "arg", "") or definition.id
     fix = [rename(definition, wanted)]
-    if isinstance(definition, Definition):
+    if not tree.around(definition, ast.FunctionDef):
         uses = named(tree.root(definition), written)
         fix += [rename(use, wanted) for use in uses if written not in _locals(use)]
     why = f"`{written}` should be `{wanted}`."

@@ -34,6 +34,13 @@ class Program:
     def every(self, kind: type[Node]) -> list[Node]:
         return [node for statement in self.statements for node in every(statement, kind)]
 
+    @cached_property
+    def setters(self) -> dict[str, ast.AST]:
+        """Where each top-level class, function and variable gets its name."""
+        plain = (n for n in self.statements if isinstance(n, ast.Assign | ast.AnnAssign))
+        variables = {n.id: n for node in plain for n in every(node, ast.Name) if is_stored(n)}
+        return {**variables, **self.definitions}
+
     def lineage(self, name: str) -> list[ast.ClassDef]:
         """The student's class of this name, and the student's classes that it inherits from."""
         found: list[ast.ClassDef] = []

@@ -71,7 +71,7 @@ def quotes(cell: Unreadable) -> Guesses:
             if line.count(mark, 0, found.start()) % 2:
                 yield Guess(kind, n, why, cell.spliced(n, *found.span(), mark))
         why = f"a text here has no opening quote, `{mark}`."
-        for found in re.finditer(r"[(\[{]f?|[,=+:] |return ", line):
+        for found in re.finditer(r"[(\[{]f?|[,=+:] |(return|yield|in|else) ", line):
             if line.count(mark, 0, found.end()) % 2 == 0 and mark in line[found.end() :]:
                 yield Guess(kind, n, why, cell.spliced(n, found.end(), found.end(), mark))
 
@@ -144,7 +144,7 @@ def _openings(cell: Unreadable, code: str) -> list[int]:
         for cut in range(1, len(word[0]))
         if counts[word[0]] == 1 and {word[0][:cut], word[0][cut:]} & known
     ]
-    edges = [m.end() for m in re.finditer(r'\w(?=[-")\]*])|["\])](?=\w)|(=|\bin|return) ', code)]
+    edges = [m.end() for m in re.finditer(r'\w(?=[-")\]*:])|["\])](?=\w)|(=|\bin|return) ', code)]
     both = [place for score, place in joints if score == -2]
     return both + edges + [place for score, place in joints if score != -2]
 
@@ -185,7 +185,9 @@ def gaps(cell: Unreadable) -> Guesses:
         below = next((code.strip() for code in cell.code[n + 1 :] if code), "")
         pair = r'(\w+|[")\]}]) +(?=(\w+|[-"(\[{]))'
         for found in re.finditer(pair, f"{cell.code[n]} {below[:1]}"):
-            if any(map(keyword.iskeyword, {found[1], found[2]} - {"True", "False", "None"})):
+            if any(
+                map(keyword.iskeyword, {found[1], found[2]} - {"True", "False", "None", "lambda"})
+            ):
                 continue
             left, right = found.end(1), min(found.end(), len(cell.code[n]))
             if found[1] in ("self", "cls") and not cell.code[n].lstrip().startswith("def "):
@@ -205,3 +207,6 @@ def gaps(cell: Unreadable) -> Guesses:
             elif '"' in (found[1], found[2]) and right > left:
                 why = "a `+` is missing between two parts of this text."
                 yield Guess("A `+` is missing", n, why, cell.spliced(n, left, left, " +"))
+            elif re.match(r"[^=]*,[^=]*=", cell.code[n][:left]):
+                why = "a comma is missing between two values."
+                yield Guess("A comma is missing", n, why, cell.spliced(n, left, left, ","))

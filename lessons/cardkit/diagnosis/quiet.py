@@ -3,6 +3,7 @@
 import ast
 import re
 from functools import lru_cache
+from itertools import combinations
 
 from cardkit.code.syntax import binds
 from cardkit.diagnosis import tree
@@ -114,9 +115,11 @@ def class_for_object(program: Program, class_name: str, value: ast.expr) -> Foun
 
 def comparison(function: ast.AST) -> Found:
     """`x == 1` as a line of its own."""
-    # At the end of a cell, such a line is there to be shown.
-    for node in (n for n in every(function, ast.Expr) if not isinstance(parent(n), ast.Module)):
-        match node.value.elts[-1] if isinstance(node.value, ast.Tuple) else node.value:
+    for node in every(function, ast.Expr):
+        if node is tree.root(node).body[-1]:  # the last line of a cell is there to be shown
+            continue
+        parts = node.value.elts if isinstance(node.value, ast.Tuple) else [node.value]
+        match next((part for part in parts if isinstance(part, ast.Compare)), None):
             case ast.Compare(ast.Name() | ast.Attribute() | ast.Subscript() as left, [ast.Eq()]):
                 place = tree.root(node).source.index("==", tree.end(left))
                 why = "`==` only asks whether two things are equal. To store a value, write `=`."
@@ -131,6 +134,33 @@ def stored_astray(program: Program, method: ast.FunctionDef) -> Found:
             for meant in nearest(target.attr, known):
                 why = f"nothing reads `{target.attr}`. Did you mean `{meant}`?"
                 yield blame(target, "A name is misspelt", why, [tree.rename(target, meant)])
+
+
+def crosswise(call: ast.Call, parameters: list[str]) -> Found:
+    """Two arguments are each named after the other's parameter."""
+    wanted = [word for word in parameters if word.strip("_") not in ("self", "cls")]
+    for (a, one), (b, other) in combinations(zip(call.args, wanted, strict=False), 2):
+        if _suits(a, other) and _suits(b, one) and not _suits(a, one) and not _suits(b, other):
+            why = (
+                f"`{tree.text(call.func)}` takes `{one}` first and then `{other}`, "
+                "but here they are in the opposite order."
+            )
+            fix = [tree.put(a, tree.text(b)), tree.put(b, tree.text(a))]
+            yield blame(call, "Arguments are in the wrong order", why, fix)
+
+
+def _suits(argument: ast.expr, parameter: str) -> bool:
+    """Whether the argument is named after the parameter: `s`, `suit` or `my_suit` for `suit`."""
+    words = re.findall("[a-z]+", last_word(argument).lower())
+    return any(parameter.startswith(word) or word.startswith(parameter) for word in words)
+
+
+def swapped_in_constructor(program: Program, function: ast.AST) -> Found:
+    for call in every(function, ast.Call):
+        start = program.method(last_word(call.func), "__init__")
+        # Within the class itself, as in `Domino(self.right, self.left)`, it may well be meant.
+        if start and tree.around(call, ast.ClassDef) is not parent(start):
+            yield from crosswise(call, tree.parameters(start))
 
 
 def glued_texts(statement: ast.AST) -> Found:

@@ -54,7 +54,7 @@ def diagnose_syntax(source: str) -> Diagnosis | None:
             guesses = _confirmed(Unreadable(source, error))
     except Exception:  # such as a null byte, or brackets nested too deeply
         pass
-    why = f"Python cannot read this line, or the end of the one above it: {error.msg}."
+    why = f"Python cannot read this line, or the end of the one above it ({error.msg})."
     best = guesses[0] if guesses else Guess(UNRECOGNISED, error.lineno or 1, why, source)
     lines = source.split("\n")[: best.line]
     edits = tuple(dict.fromkeys(Edit.between(source, guess.source) for guess in guesses))
