@@ -22,7 +22,7 @@ passed: list[str] = []  # tells a grader that a check ran to its end
 
 
 def check(
-    title: str, hint: str = "", expects: Errors = BaseException
+    title: str, hint: str = "", expects: Errors = ()
 ) -> Callable[[Callable[[Probe], object]], None]:
     """Run the decorated function now. Print a tick, or raise `CheckFailed`.
 

@@ -49,9 +49,7 @@ class Probe:
 
     shown = staticmethod(shown)
 
-    def __init__(
-        self, title: str, hint: str, names: dict[str, Any], expects: Errors = BaseException
-    ) -> None:
+    def __init__(self, title: str, hint: str, names: dict[str, Any], expects: Errors = ()) -> None:
         self.title = title
         self.expects = expects
         self.hint = hint

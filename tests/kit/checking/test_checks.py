@@ -1,14 +1,18 @@
 """What a student sees from a check, run through a real IPython shell."""
 
+import re
 import sys
 
 import pytest
+from IPython.core.getipython import get_ipython
 from IPython.core.interactiveshell import InteractiveShell
 
 from cardkit import mode
 from cardkit.checking import checks
 from cardkit.checking.failures import CheckFailed
 from cardkit.checking.limits import Stopped, time_limit
+from cardkit.code import runs
+from cardkit.pictures.guard import guarded
 
 DIE = '''\
 class Die:
@@ -31,10 +35,12 @@ def run(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     shell = InteractiveShell.instance(ipython_dir=str(tmp_path))
 
-    def run(answer, body):
+    runs.watch()
+
+    def run(answer, body, cell=None, options=""):
         shell.run_cell("import cardkit", store_history=True)
-        shell.run_cell(answer, store_history=True)
-        check = f'@cardkit.check("It works", hint="Look again.")\ndef _(t):\n    {body}'
+        shell.run_cell(answer, store_history=True, cell_id=cell)
+        check = f'@cardkit.check("It works", hint="Look again."{options})\ndef _(t):\n    {body}'
         error = shell.run_cell(check, store_history=True).error_in_exec
         assert error is None or isinstance(error, CheckFailed)
         return str(error or "")
@@ -142,3 +148,84 @@ def test_an_empty_class_earns_no_style_points(run, monkeypatch, body):
 def test_fields_are_found_in_slots_and_under_mangled_names(run):
     answer = "class A:\n __slots__ = ('__x', 'y')\n def __init__(self): self.__x = 1"
     assert run(answer, "t.require(t.fields('A()') == {'_A__x': 1})") == ""
+
+
+def test_a_slip_comes_first_and_takes_the_place_of_the_hint(run):
+    assert run("\n\n" + DIE.replace("__init__", "__int__"), "t.run('Die(6)')") == (
+        "✗ It works\n"
+        "    cause       Line 5: `__int__` should be `__init__`, so Python never runs it.\n"
+        "                in Die:  def __int__(self, sides):\n"
+        "    you ran     Die(6)\n"
+        "    you got     TypeError: Die() takes no arguments"
+    )
+
+
+def test_an_unrecognised_crash_shows_the_calling_lines_and_no_stock_hint(run):
+    answer = DIE + "def roll():\n    return Die(6).half()"
+    failure = run(answer, "t.run('roll()')")
+    assert failure.endswith(
+        "0 * 2\n                called from line 12 in roll:  return Die(6).half()"
+    )
+    assert "Divide." in run(answer, "t.run('roll()', hint='Divide.')")
+    assert "Look again" in run(answer, "t.run('roll()')", options=", expects=ZeroDivisionError")
+    caught = "try: roll()\n    except Exception as error: t.crashed(error); t.fail('no roll')"
+    assert re.findall(r"(?m)^    (\w+ ?\w*)", run(answer, caught)) == [
+        "it crashed",
+        "you got",
+        "at ",
+    ]
+
+
+@pytest.mark.parametrize(
+    "body", ["t.run('Die(6).roll()')", "t.run('refuse()')", "t.raises('Die(6).half()', ValueError)"]
+)
+def test_the_hint_stays_for_what_is_unwritten_or_wrongly_refused(run, body):
+    assert "Look again" in run(DIE + "def refuse():\n    raise ValueError('no')", body)
+
+
+def test_the_lines_that_ran_can_be_pasted(run):
+    body = (
+        "t.run('die = Die(6)'); [t.run('die.sides += 1') for _ in 'abc']; t.equal('die.sides', 0)"
+    )
+    lines = re.search(r"(?s)you ran\s+(.*)\n +you got", run(DIE, body))[1]
+    assert get_ipython().run_cell(lines).result == 9
+
+
+@pytest.mark.parametrize("cell", ["answer", None])
+@pytest.mark.parametrize(
+    ("later", "said"),
+    [
+        (DIE.replace("half(self):", "half(self)"), "Line 9: a line that starts with `def`"),
+        ("import randon\n" + DIE, "Line 1: `randon` should be `random`"),
+        (DIE + "    SIDES = 1 / 0", "its cell stopped with ZeroDivisionError"),
+    ],
+)
+def test_a_class_whose_cell_fails_is_neither_not_started_nor_ticked(run, later, said, cell):
+    assert said in run(later, "t.run('Die(6)')", cell)
+    assert run(DIE, "t.run('Die(6)')", cell) == ""
+    assert run("def roll():\n    return Die(6)", "t.run('roll()')", cell and "other") == ""
+    for body in ("t.run('Die(6)')", "t.run('roll()')", "t.named_numbers('Die')"):
+        failure = run(later, body, cell)
+        assert said in failure and "an old Die" in failure
+    assert run("pass", "t.equal('1 + 1', 2)") == ""
+    assert run(DIE, "t.run('roll()')", cell) == ""
+
+
+def test_an_overwritten_class_does_not_tick_but_a_failed_demo_or_scratch_cell_does(run):
+    body = "t.run('Die(6)')"
+    assert run(DIE + "Die(6).half()", body, "answer") == ""
+    assert run("class Die", body, "scratch") == ""
+    assert "holds other code now" in run("print(1)", body, "answer")
+    assert "`die` should be `Die`" in run(DIE.replace("Die", "die"), body, "answer")
+    assert run(DIE, body, "elsewhere") == ""
+
+
+def test_widgets_and_saved_runs_name_the_cause(run, capsys):
+    run(DIE.replace("self.sides = sides", "sides = sides"), "pass")
+    said = "Line 6: `sides` needs `self.` in front of it."
+    assert guarded(lambda: str(get_ipython().user_ns["Die"](6))).startswith(said)
+    get_ipython().run_cell("cardkit.save_run('print(Die(6))')")
+    assert said in capsys.readouterr().out
+    run("class Game\n    pass", "pass")
+    get_ipython().run_cell("cardkit.save_run('Game()')")
+    assert "must end with a colon" in capsys.readouterr().out
