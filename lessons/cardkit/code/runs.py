@@ -29,7 +29,7 @@ def watch() -> None:
 
 def _after_cell(result: Any) -> None:
     if result is not None and result.info is not None:
-        source, error = result.info.raw_cell, result.error_in_exec
+        source, error = result.info.raw_cell.rstrip("\n"), result.error_in_exec  # as in the history
         cell_ids[source] = result.info.cell_id
         _in_kernel[source] = [
             (line + blank_lines(source) - blank_lines(ran), error) for ran, line in _top(error)

@@ -40,6 +40,7 @@ RULES = (
     calls.swapped_arguments,
 )
 PASSED_OVER = (Exception,)  # code that is too odd for a rule is left without its diagnosis
+SHOWN = {"__str__", "__repr__", "__len__"}  # these matter only to code that asks for them
 CALLED_BY = [("len", "__len__")] + [
     (word, name) for word in ("str", "print", "format") for name in ("__str__", "__repr__")
 ]
@@ -158,6 +159,7 @@ def _of_result(code: str, names: Mapping[str, Any], crashed: bool) -> Found:
     for owner in (node for node in reached if isinstance(node, ast.ClassDef)):
         written = {function.name for function in tree.every(tree.root(owner), ast.FunctionDef)}
         implied = [name for word, name in CALLED_BY if word in words]
+        implied += sorted({f"__{name.strip('_')}__" for name in written} & members.SPECIAL - SHOWN)
         for name in ["__init__", *implied, *sorted(words & written)]:
             yield from members.absent(whole, owner.name, name)
         for function in program.methods(owner):

@@ -32,7 +32,9 @@ def _misspelt_special(program: Program, owner: ast.ClassDef, name: str) -> Found
         elif method.name in SPECIAL and method.name.startswith("__"):
             meant = False
         else:
-            marked = "_" in method.name[0] + method.name[-1] or method.name == "init"
+            # `_len` may be a helper that is not used yet; `_len_` and `__len` are not.
+            marked = method.name.endswith("_") or method.name.startswith("__")
+            marked |= method.name.strip("_").lower() == "init"
             meant = marked and is_near(method.name, name)
             meant |= name == "__init__" and method.name in (owner.name, "constructor")
         calls = [a for a in every(owner, ast.Attribute) if a.attr == method.name]

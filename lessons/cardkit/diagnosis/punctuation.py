@@ -71,7 +71,7 @@ def quotes(cell: Unreadable) -> Guesses:
             if line.count(mark, 0, found.start()) % 2:
                 yield Guess(kind, n, why, cell.spliced(n, *found.span(), mark))
         why = f"a text here has no opening quote, `{mark}`."
-        for found in re.finditer(r"[(\[{]f?|[,=+:] |(return|yield|in|else) ", line):
+        for found in re.finditer(r"[(\[{][fr]?|[,=+:] |(return|yield|in|else) ", line):
             if line.count(mark, 0, found.end()) % 2 == 0 and mark in line[found.end() :]:
                 yield Guess(kind, n, why, cell.spliced(n, found.end(), found.end(), mark))
 
@@ -139,12 +139,15 @@ def _openings(cell: Unreadable, code: str) -> list[int]:
     counts = Counter(re.findall(r"\w+", "\n".join(cell.code)))
     known = {*counts, *dir(builtins), *dir(list), *dir(str), *keyword.kwlist}
     joints = [
-        (-(word[0][:cut] in known) - (word[0][cut:] in known | {"f"}), word.start() + cut)
+        (-(word[0][:cut] in known) - (word[0][cut:] in known | {"f", "r"}), word.start() + cut)
         for word in re.finditer(r"\w+", code)
         for cut in range(1, len(word[0]))
         if counts[word[0]] == 1 and {word[0][:cut], word[0][cut:]} & known
     ]
-    edges = [m.end() for m in re.finditer(r'\w(?=[-")\]*:])|["\])](?=\w)|(=|\bin|return) ', code)]
+    edges = [
+        m.end()
+        for m in re.finditer(r'\w(?=[-")\]*:])|["\])](?=\w)|(=|\bin|\bif|while|not|return) ', code)
+    ]
     both = [place for score, place in joints if score == -2]
     return both + edges + [place for score, place in joints if score != -2]
 

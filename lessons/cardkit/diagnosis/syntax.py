@@ -121,6 +121,8 @@ def _oddness(tree: ast.Module, line: int, words: Counter[str]) -> int:
                 odd += 1
             case ast.FunctionDef() if node.col_offset:
                 odd += not {"self", "cls"} & set(parameters(node)) and not node.decorator_list
+            case ast.NamedExpr(_, ast.Compare()):
+                odd += 1
             case ast.Raise(ast.BinOp()) | ast.Expr(ast.Name() | ast.Attribute() | ast.Tuple()):
                 odd += 1
             case ast.Call(ast.Constant() | ast.Tuple() | ast.Call()):

@@ -214,10 +214,10 @@ def test_a_class_whose_cell_fails_is_neither_not_started_nor_ticked(run, later, 
 def test_an_overwritten_class_does_not_tick_but_a_failed_demo_or_scratch_cell_does(run):
     body = "t.run('Die(6)')"
     assert run(DIE + "Die(6).half()", body, "answer") == ""
-    assert run("class Die", body, "scratch") == ""
     assert "holds other code now" in run("print(1)", body, "answer")
     assert "`die` should be `Die`" in run(DIE.replace("Die", "die"), body, "answer")
     assert run(DIE, body, "elsewhere") == ""
+    assert run("class Die", body, "scratch") == ""
 
 
 def test_widgets_and_saved_runs_name_the_cause(run, capsys):
