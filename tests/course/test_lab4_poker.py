@@ -200,6 +200,17 @@ def test_own_tests_earn_what_they_catch(names, monkeypatch, start, tests, wanted
     assert lost(names, monkeypatch, f"{tests}\n{start}") == wanted
 
 
+def test_a_failing_test_is_shown_without_the_hidden_version(names, monkeypatch):
+    monkeypatch.setattr(mode, "sources", ["def test_none():\n    assert winners(None) == []"])
+    with pytest.raises(CheckFailed) as caught:
+        exec(cells("4_showdown")["own_tests_pass"], names)
+    assert dict(caught.value.failure.rows)["you got"].splitlines() == [
+        "test_none fails:",
+        "    assert winners(None) == []",
+        "TypeError: 'NoneType' object is not iterable",
+    ]
+
+
 def seat(name, text, names):
     hand = poker.hand_from(text, names)
     return Seat(name, [face(word) for word in text.split()], hand, hand.category.name)

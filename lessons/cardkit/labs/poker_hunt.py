@@ -22,13 +22,18 @@ Outcomes = dict[str, bool]  # whether each test passed
 _A_TEST = re.compile(r"^\s*def test\w*\(", re.MULTILINE)
 # A mark, a class, a test with a parameter, or anything else that only pytest understands.
 _NEEDS_PYTEST = re.compile(r"pytest|@|\b(class|async|yield|setup\w*)\b|def test\w*\((?!\))")
+# In pytest's report: the lines of the tests, and what went wrong. Other frames may be hidden code.
+_OWN_LINES = re.compile(r"(?:^test_cell\.py:.*\n|^E   (?! *Use -v))(.*\S)", re.MULTILINE)
 _UNUSED_PLUGINS = ("doctest", "junitxml", "logging", "pastebin", "stepwise", "unraisableexception")
 
 
 def passes(t: Probe, version: Version) -> None:
     """Require that every test passes on this version, and that the tests are able to fail."""
-    if not all(_outcomes(t, version).values()):
-        t.fail(got=_pytest(*_prepared(t, version)).report, wanted="every test to pass")
+    t.fresh()
+    if failed := [name for name, passed in _outcomes(t, version).items() if not passed]:
+        report = _pytest(*_prepared(t, version), "--exitfirst").report
+        lines = [f"{failed[0]} fails:", *_OWN_LINES.findall(report)]
+        t.fail(got="\n".join(lines), wanted="every test to pass")
     t.require(
         not all(_outcomes(t, lambda hands: None).values()),
         got="tests that pass even if winners returns None",

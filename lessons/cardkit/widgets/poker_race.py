@@ -62,9 +62,9 @@ class DrawRace(Panel):
                 f"{escape(self.names[0])}. A tie is half a win. A bar is the margin of error: "
                 "the true share is very probably inside it."
             )
-        x, bottom = scale(0.2, 0.7, 200, WIDTH - 160), 36 + ROW * len(self.names)
+        x, bottom = scale(0, 0.7, 200, WIDTH - 160), 36 + ROW * len(self.names)
         parts, said = [label(WIDTH - 8, 14, "games won", "end")], []
-        for share in (0.2, 0.3, 0.4, 0.5, 0.6, 0.7):
+        for share in (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7):
             parts.append(line([(x(share), 28), (x(share), bottom)], GRID))
             parts.append(label(x(share), 14, f"{share:.0%}"))
         for place, (name, wins) in enumerate(zip(self.names, self.wins, strict=True)):
