@@ -51,9 +51,9 @@ def test_a_deduction_never_takes_a_score_below_zero():
 
 
 def test_typed_points():
-    good = {"2": 2, " 1,5 ": 1.5, ".25": 0.25, "1 ½": 1.5, "½": 0.5, "2.500": 2.5, "3.": 3}
+    good = {"2": 2, " 1,5 ": 1.5, ".25": 0.25, "1 ½": 1.5, "½": 0.5, "2.500": 2.5, "３．": 3}
     assert {text: read_points(text) for text in good} == good
-    bad = ["", "nan", "inf", "1e0", "0 5", "1.2.3", "3/5", "1.234", "two", "1_0", "."]
+    bad = ["", "nan", "inf", "1e0", "0 5", "1.2.3", "3/5", "1.234", "two", "1_0", "2²", "."]
     assert [text for text in bad if read_points(text) is not None] == []
 
 

@@ -41,6 +41,8 @@ class Marking:
                 self.people[student] = now.name, now.attention
 
     async def answer(self, action: str, asked: Request) -> Json:
+        if asked.lab not in ("", self.answers.lab):
+            raise CardlabError(f"The server now marks {self.answers.lab}; load the page again.")
         with open_gradebook(self.course, backup=False) as db:
             reply = ACTIONS[action](self, self._desk(db, asked))
         if action == "correct":

@@ -30,6 +30,7 @@ class Request(BaseModel):
     """What the page sends. Each action reads the fields that it needs."""
 
     who: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
+    lab: str = ""  # the one that the page was opened for
     page: str = ""  # tells one open page from another
     question: str = ""
     student: str = ""

@@ -64,7 +64,7 @@ class Question:
 
 def read_points(typed: str) -> float | None:
     """A number such as 2, 1.5, 1,5, 1½ or -1."""
-    text = re.sub(" ?½$", ".5", typed.strip()).replace(",", ".").replace("−", "-")
+    text = re.sub(" ?½$", ".5", typed.strip()).translate(str.maketrans(",．−", "..-"))
     is_number = re.fullmatch(r"[-+]?(\d{1,6}\.?|\d{0,6}\.\d\d?0*)", text)
     return rounded(float(text)) + 0 if is_number else None
 

@@ -42,6 +42,9 @@ export function offerComments(earlier, take) {
   box.addEventListener("keydown", (event) => {
     if (!offered.length || !["ArrowDown", "ArrowUp"].includes(event.key)) return;
     event.preventDefault();
-    pick((event.key === "ArrowDown" ? place + 1 : Math.max(place, 0) - 1 + offered.length) % offered.length);
+    pick(
+      (event.key === "ArrowDown" ? place + 1 : Math.max(place, 0) - 1 + offered.length) %
+        offered.length,
+    );
   });
 }

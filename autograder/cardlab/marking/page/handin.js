@@ -1,7 +1,22 @@
 // The screen for a whole hand-in: why it needs attention, its code and its tests.
 
 import {
-  $, app, ask, counted, dialog, fill, kbd, keyButton, make, nameOf, notice, points, say, showScreen, historyTable, undoable,
+  $,
+  app,
+  ask,
+  counted,
+  dialog,
+  fill,
+  kbd,
+  keyButton,
+  make,
+  nameOf,
+  notice,
+  points,
+  say,
+  showScreen,
+  historyTable,
+  undoable,
 } from "./shell.js";
 
 let handIn;
@@ -13,10 +28,17 @@ export async function openHandIn(student = app.attention[0]) {
   if (student === undefined) return finished.draw();
   const chosen = student === handIn?.student ? handIn.tests[test]?.id : null;
   ({ handIn } = await ask("hand_in", { student }));
-  const isOpen = (t) => t.given.score !== null || t.automatic !== t.maximum;
+  // What the marker has come for stands first.
+  const isOpen = (t) => Boolean(t.failure) || t.automatic === null || t.given.score !== null;
+  const failing = new Set(handIn.tests.filter((t) => t.failure).map((t) => t.notebook));
+  const suspicion = (c) => (c.cause ? 2 : failing.has(c.notebook));
   handIn.tests.sort((a, b) => isOpen(b) - isOpen(a));
-  test = Math.max(0, handIn.tests.findIndex(({ id }) => id === chosen));
-  cell = Math.max(0, handIn.code.findIndex(({ cause }) => cause));
+  handIn.code.sort((a, b) => suspicion(b) - suspicion(a));
+  test = Math.max(
+    0,
+    handIn.tests.findIndex(({ id }) => id === chosen),
+  );
+  cell = 0;
   screen.draw();
   $("#hand-in section").scrollTop = 0;
 }
@@ -47,24 +69,47 @@ function correct() {
   if (!handIn.code.length) return say("There is no code to correct.");
   const { student, version, total, slipPercent } = handIn;
   if (slipPercent === 100) {
-    throw new Error("A correction would win nothing back. Set slip_percent = 20, say, under [grading] in course.toml, and grade again.");
+    throw new Error(
+      "A correction would win nothing back. Set slip_percent = 20, say, under [grading] in course.toml, and grade again.",
+    );
   }
   const { label, source, now, cause } = handIn.code[cell];
-  const editor = make("textarea", { className: "code", value: now, spellcheck: false, ariaLabel: "The code" });
+  const editor = make("textarea", {
+    className: "code",
+    value: now,
+    spellcheck: false,
+    ariaLabel: "The code",
+  });
   const advice = make(
     "p",
     { className: "soft" },
     `Tests that this wins back count, less ${slipPercent}%. The file in submitted/ stays as it is. `,
-    now !== source && make("button", { type: "button", onclick: () => (editor.value = source) }, "Put back what was handed in"),
+    now !== source &&
+      make(
+        "button",
+        { type: "button", onclick: () => (editor.value = source) },
+        "Put back what was handed in",
+      ),
   );
-  const submit = async () => void (await ask("correct", { student, version, before: source, after: editor.value }));
+  const submit = async () =>
+    void (await ask("correct", { student, version, before: source, after: editor.value }));
   const then = async () => {
     await again();
-    const change = handIn.total === total ? "the score is the same" : `${points(total)} before, ${points(handIn.total)} now`;
+    const change =
+      handIn.total === total
+        ? "the score is the same"
+        : `${points(total)} before, ${points(handIn.total)} now`;
     say(`Graded again: ${change}.`);
   };
-  const form = dialog(`Correct ${label}`, [advice, cause && notice(cause.why), editor], "Grade again (Ctrl+Enter)", submit, then);
-  editor.onkeydown = (event) => void (event.key === "Enter" && (event.ctrlKey || event.metaKey) && form.requestSubmit());
+  const form = dialog(
+    `Correct ${label}`,
+    [advice, cause && notice(cause.why), editor],
+    "Grade again (Ctrl+Enter)",
+    submit,
+    then,
+  );
+  editor.onkeydown = (event) =>
+    void (event.key === "Enter" && (event.ctrlKey || event.metaKey) && form.requestSubmit());
   const [lines, line] = [now.split("\n"), cause?.line ?? 1];
   const end = lines.slice(0, line).join("\n").length;
   editor.setSelectionRange(end, end);
@@ -79,11 +124,22 @@ function override() {
   const reason = make("input", { value: given.comment });
   const submit = async () => {
     const seen = { [handIn.student]: version };
-    undoable.add((await ask("save", { question: id, seen, score: score.value, comment: reason.value })).batch);
-    say(score.value.trim() ? `Saved ${score.value} for “${title}”.` : "The test's own score counts again.");
+    undoable.add(
+      (await ask("save", { question: id, seen, score: score.value, comment: reason.value })).batch,
+    );
+    say(
+      score.value.trim()
+        ? `Saved ${score.value} for “${title}”.`
+        : "The test's own score counts again.",
+    );
   };
   const fields = [
-    make("label", {}, `Score, out of ${points(maximum)}. Leave it empty to let the test's own score count.`, score),
+    make(
+      "label",
+      {},
+      `Score, out of ${points(maximum)}. Leave it empty to let the test's own score count.`,
+      score,
+    ),
     make("label", {}, "The reason, which the student reads", reason),
   ];
   dialog(`Override “${title}”`, fields, "Save", submit, again);
@@ -94,7 +150,12 @@ function drawCell({ notebook, label, html, cause, source, now }, index) {
   return make(
     "div",
     { className: "cell", ariaCurrent: String(index === cell) },
-    make("button", { tabIndex: -1, onclick: () => (chooseCell(index), correct()) }, "Correct ", index === cell && kbd("C")),
+    make(
+      "button",
+      { tabIndex: -1, onclick: () => (chooseCell(index), correct()) },
+      "Correct ",
+      index === cell && kbd("C"),
+    ),
     make("small", {}, `${notebook}: ${label}${now === source ? "" : ", as corrected by a marker"}`),
     cause && notice(`Line ${cause.line}: ${cause.why}`),
     make("div", { innerHTML: html }),
@@ -103,17 +164,29 @@ function drawCell({ notebook, label, html, cause, source, now }, index) {
 
 function drawTest({ notebook, title, maximum, automatic, given, failure }, index) {
   const score = given.score ?? automatic;
-  const [sign, className] = score === null ? ["?", "soft"] : score < maximum ? ["✗", "failed"] : ["✓", "passed"];
+  const [sign, className] =
+    score === null ? ["?", "soft"] : failure && score < maximum ? ["✗", "failed"] : ["✓", "passed"];
   return make(
     "button",
-    { className: "row", tabIndex: -1, ariaCurrent: String(index === test), onclick: () => (chooseTest(index), override()) },
+    {
+      className: "row",
+      tabIndex: -1,
+      ariaCurrent: String(index === test),
+      onclick: () => (chooseTest(index), override()),
+    },
     make("span", { className }, sign),
     make(
       "span",
       {},
       title,
-      make("small", {}, given.score === null ? notebook : `${notebook}. Overridden: ${given.comment}`),
-      index === test && failure && make("pre", {}, failure.split("\n").slice(1).join("\n").replace(/^ {4}/gm, "")),
+      make(
+        "small",
+        {},
+        given.score === null ? notebook : `${notebook}. Overridden: ${given.comment}`,
+      ),
+      index === test &&
+        failure &&
+        make("pre", {}, failure.split("\n").slice(1).join("\n").replace(/^ {4}/gm, "")),
     ),
     make("b", {}, `${score === null ? "–" : points(score)} / ${points(maximum)}`),
   );
@@ -147,16 +220,26 @@ const screen = {
   },
   draw() {
     showScreen("hand-in", screen, [
-      ["a", "accept"], ["j", "cell", "J K"], ["c", "correct it"], ["ArrowDown", "test", "↓ ↑"], ["o", "override it"], ["ArrowRight", "next", "→"],
+      ["a", "accept"],
+      ["j", "cell", "J K"],
+      ["c", "correct it"],
+      ["ArrowDown", "test", "↓ ↑"],
+      ["o", "override it"],
+      ["ArrowRight", "next", "→"],
     ]);
     $("#owner").textContent = nameOf(handIn.student);
     $("#total").textContent = `${points(handIn.total)} of ${points(handIn.maximum)} so far`;
     fill("#causes", [
       ...handIn.attention.map((reason) => notice(make("b", {}, "Needs attention: "), reason)),
-      handIn.attention.length ? keyButton("a", "Accept the points so far") : make("p", { className: "notice settled" }, "This hand-in needs no attention."),
+      handIn.attention.length
+        ? keyButton("a", "Accept the points so far")
+        : make("p", { className: "notice settled" }, "This hand-in needs no attention."),
       ...handIn.errors.map((error) => notice(make("pre", {}, error))),
       ...handIn.slips.map(({ before, after, cost }) =>
-        notice(`Mended, for ${counted(Number(points(cost)), "point")}:`, make("pre", {}, `− ${before}\n+ ${after}`)),
+        notice(
+          `Mended, for ${counted(Number(points(cost)), "point")}:`,
+          make("pre", {}, `− ${before}\n+ ${after}`),
+        ),
       ),
     ]);
     fill("#cells", handIn.code.map(drawCell));
@@ -167,7 +250,10 @@ const screen = {
 const finished = {
   keys: { Enter: () => app.nextQueue() },
   draw() {
-    showScreen("done", finished, [["Enter", "next queue", "↵"], ["/", "find a student"]]);
+    showScreen("done", finished, [
+      ["Enter", "next queue", "↵"],
+      ["/", "find a student"],
+    ]);
     $("#done h1").textContent = "✓ Nobody needs attention";
     $("#done p").textContent = app.whatIsLeft();
   },

@@ -4,8 +4,16 @@ import { ask, counted, dialog, make, points, say, undoable } from "./shell.js";
 
 export function editItems(question, then) {
   const fields = question.items.map((item, index) => [
-    make("input", { value: points(item.points), inputMode: "decimal", ariaLabel: `Points of item ${index + 1}` }),
-    make("input", { value: item.words, placeholder: "What students read", ariaLabel: `Words of item ${index + 1}` }),
+    make("input", {
+      value: points(item.points),
+      inputMode: "decimal",
+      ariaLabel: `Points of item ${index + 1}`,
+    }),
+    make("input", {
+      value: item.words,
+      placeholder: "What students read",
+      ariaLabel: `Words of item ${index + 1}`,
+    }),
   ]);
   const rows = question.items.map((item, index) =>
     make("div", { className: "pair" }, make("small", { innerHTML: item.html }), ...fields[index]),
@@ -14,19 +22,38 @@ export function editItems(question, then) {
 
   async function submit() {
     const items = fields.map((pair) => pair.map((field) => field.value));
-    const reply = await ask("change_items", { question: question.id, rubric: question.rubric, items, affected });
+    const reply = await ask("change_items", {
+      question: question.id,
+      rubric: question.rubric,
+      items,
+      affected,
+    });
     affected = reply.affected;
-    const stranded = reply.stranded ? ` It leaves out ${reply.stranded} whose items are no longer in the guide.` : "";
+    const stranded = reply.stranded
+      ? ` It leaves out ${reply.stranded} whose items are no longer in the guide.`
+      : "";
     if (!reply.changed) {
-      const capped = reply.capped ? ` ${reply.capped} would be kept within 0 to ${points(question.maximum)}.` : "";
+      const capped = reply.capped
+        ? ` ${reply.capped} would be kept within 0 to ${points(question.maximum)}.`
+        : "";
       return `This changes the score of ${counted(affected, "student")}.${capped}${stranded} Press Enter again to do it.`;
     }
     undoable.add(reply.batch);
     say(`Changed the items, and rescored ${counted(affected, "student")}.${stranded}`);
   }
 
-  const advice = make("p", { className: "soft" }, "Students read these words, so keep the answer out of them.");
-  const form = dialog(`The items of ${question.id}`, [advice, ...rows], "Change the items", submit, then);
+  const advice = make(
+    "p",
+    { className: "soft" },
+    "Students read these words, so keep the answer out of them.",
+  );
+  const form = dialog(
+    `The items of ${question.id}`,
+    [advice, ...rows],
+    "Change the items",
+    submit,
+    then,
+  );
   form.oninput = () => (affected = 0);
   fields[0][0].select();
 }

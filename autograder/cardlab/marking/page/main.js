@@ -2,7 +2,20 @@
 
 import { openHandIn } from "./handin.js";
 import { openQuestion } from "./question.js";
-import { $, app, ask, counted, dialog, kbd, make, nameOf, run, say, typedAhead, undoable } from "./shell.js";
+import {
+  $,
+  app,
+  ask,
+  counted,
+  dialog,
+  kbd,
+  make,
+  nameOf,
+  run,
+  say,
+  typedAhead,
+  undoable,
+} from "./shell.js";
 
 const HELP = [
   ["1–9", "Give or take an item; without items, type the score"],
@@ -53,7 +66,8 @@ app.nextQueue = () => openTab(app.questions.find(unmarked)?.id ?? "");
 app.whatIsLeft = () => {
   const left = app.questions.reduce((sum, question) => sum + unmarked(question), 0);
   if (left) return `Press Enter for the ${counted(left, "answer")} still to mark.`;
-  if (app.attention.length) return `Press Enter for the ${counted(app.attention.length, "hand-in")} in need of attention.`;
+  if (app.attention.length)
+    return `Press Enter for the ${counted(app.attention.length, "hand-in")} in need of attention.`;
   return `Everything is marked. Next: cardlab export ${app.lab} -o grades.csv`;
 };
 
@@ -77,11 +91,14 @@ function find() {
   const found = () => {
     const wanted = field.value.trim().toLowerCase();
     const some = [...names.keys()].filter((name) => name.toLowerCase().includes(wanted));
-    const exact = some.filter((name) => [name, names.get(name), name.split(" ").at(-1)].some((text) => text.toLowerCase() === wanted));
+    const exact = some.filter((name) =>
+      [name, names.get(name), name.split(" ").at(-1)].some((text) => text.toLowerCase() === wanted),
+    );
     return exact.length === 1 ? exact : some;
   };
   field.oninput = () => (matches.textContent = found().slice(0, 8).join(" · "));
-  const check = () => (found().length === 1 ? "" : `That fits ${counted(found().length, "student")}.`);
+  const check = () =>
+    found().length === 1 ? "" : `That fits ${counted(found().length, "student")}.`;
   const open = async () => {
     const student = names.get(found()[0]);
     await (app.tab ? openQuestion(app.tab, student) : openHandIn(student));
@@ -102,7 +119,14 @@ const EVERYWHERE = {
     say("");
     app.screen.draw();
   },
-  "?": () => void dialog("Keys", [make("div", { className: "keys" }, ...HELP.map(([key, text]) => make("p", {}, kbd(key), ` ${text}`)))]),
+  "?": () =>
+    void dialog("Keys", [
+      make(
+        "div",
+        { className: "keys" },
+        ...HELP.map(([key, text]) => make("p", {}, kbd(key), ` ${text}`)),
+      ),
+    ]),
 };
 
 /** What a key does now, if anything. Digits go by their place, whatever the keyboard's language. */
@@ -136,7 +160,8 @@ typedAhead.replay = (event) => {
 };
 
 document.addEventListener("keydown", (event) => {
-  const isShortcut = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
+  const isShortcut =
+    (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
   if (event.isComposing || isShortcut || /^F\d/.test(event.key)) return;
   // A key that is held down must not save answer after answer.
   if (event.repeat && event.key === "Enter") return event.preventDefault();

@@ -3,19 +3,36 @@
 import { offerComments } from "./comments.js";
 import { editItems } from "./items.js";
 import {
-  $, app, ask, counted, fill, kbd, keyButton, make, nameOf, notice, points, run, say, showScreen, historyTable, undoable,
+  $,
+  app,
+  ask,
+  counted,
+  fill,
+  kbd,
+  keyButton,
+  make,
+  nameOf,
+  notice,
+  points,
+  run,
+  say,
+  showScreen,
+  historyTable,
+  undoable,
 } from "./shell.js";
 
 let view; // as the server sent it
 let draft; // {chosen, score, comment, alone}: the mark before it is saved
 let trail = []; // the students that were saved or skipped, for going back
 
-const draftKey = () => JSON.stringify([app.lab, view.question.id, view.answer.student, view.answer.key]);
+const draftKey = () =>
+  JSON.stringify([app.lab, view.question.id, view.answer.student, view.answer.key]);
 
 export async function openQuestion(question, student = "", move = "here") {
   const left = view?.answer && draftKey() in localStorage && view.answer.student;
   view = await ask("view", { question, student, move });
-  if (left && left !== view.answer?.student) say(`Your mark for ${nameOf(left)} is not saved yet.`, "warning");
+  if (left && left !== view.answer?.student)
+    say(`Your mark for ${nameOf(left)} is not saved yet.`, "warning");
   if (question !== app.tab) trail = [];
   app.tab = question;
   const { marked, answers, answer } = view;
@@ -23,7 +40,11 @@ export async function openQuestion(question, student = "", move = "here") {
   document.activeElement.blur();
   if (!answer) return finished.draw();
   draft = JSON.parse(localStorage[draftKey()] ?? "null") ?? drafted(answer.twin ?? answer.given);
-  for (const [selector, html] of [["#asked div", "asked"], ["#notes", "notes"], ["#model div", "modelAnswer"]]) {
+  for (const [selector, html] of [
+    ["#asked div", "asked"],
+    ["#notes", "notes"],
+    ["#model div", "modelAnswer"],
+  ]) {
     if ($(selector).innerHTML !== view.question[html]) $(selector).innerHTML = view.question[html];
   }
   screen.draw();
@@ -33,7 +54,12 @@ export async function openQuestion(question, student = "", move = "here") {
 
 function drafted({ score, comment, chosen }) {
   const known = chosen.filter(([key]) => view.question.items.some((item) => item.key === key));
-  return { chosen: Object.fromEntries(known), score: score === null ? "" : points(score), comment, alone: false };
+  return {
+    chosen: Object.fromEntries(known),
+    score: score === null ? "" : points(score),
+    comment,
+    alone: false,
+  };
 }
 
 /** Change the draft. It is kept in the browser until it is saved, so that nothing can lose it. */
@@ -50,7 +76,8 @@ function itemsTotal(chosen) {
 
 const within = (score) => Math.min(Math.max(score, 0), view.question.maximum);
 const choose = (chosen) => change({ chosen, score: points(itemsTotal(chosen)) });
-const nudge = (step) => change({ score: points(within((Number(draft.score.replace(",", ".")) || 0) + step)) });
+const nudge = (step) =>
+  change({ score: points(within((Number(draft.score.replace(",", ".")) || 0) + step)) });
 
 function toggle(index, share) {
   const item = view.question.items[index];
@@ -87,14 +114,26 @@ function drawMark() {
       },
       kbd(String(index + 1)),
       make("span", { innerHTML: item.html, title: `Students read: ${item.words || "its number"}` }),
-      make("b", {}, `${{ 1: "✓ ", 0.5: "½ " }[share] ?? ""}${share === 0.5 ? "of " : ""}${points(item.points)}`),
+      make(
+        "b",
+        {},
+        `${{ 1: "✓ ", 0.5: "½ " }[share] ?? ""}${share === 0.5 ? "of " : ""}${points(item.points)}`,
+      ),
     );
   });
   const unworded = question.items.some((item) => !item.words);
   fill("#items", [
     ...rows,
-    view.outdated && notice(`The guide has changed since ${counted(view.outdated, "mark")} used it. `, keyButton("e", "Rescore")),
-    unworded && notice("For items without words for students, feedback gives only the number. ", keyButton("e", "Word them")),
+    view.outdated &&
+      notice(
+        `The guide has changed since ${counted(view.outdated, "mark")} used it. `,
+        keyButton("e", "Rescore"),
+      ),
+    unworded &&
+      notice(
+        "For items without words for students, feedback gives only the number. ",
+        keyButton("e", "Word them"),
+      ),
   ]);
   if ($("#score").value !== draft.score) $("#score").value = draft.score;
   if ($("#comment").value !== draft.comment) $("#comment").value = draft.comment;
@@ -107,13 +146,18 @@ function notices() {
   const { given, marker, twin, takenBy, extraCredit, automatic } = view.answer;
   const settled = (text) => make("p", { className: "notice settled" }, text);
   return [
-    given.score !== null && given.waiting && notice(`${marker}, but the answer or its maximum has changed since.`),
+    given.score !== null &&
+      given.waiting &&
+      notice(`${marker}, but the answer or its maximum has changed since.`),
     given.score !== null && !given.waiting && settled(`${marker}.`),
-    given.score === null && !given.waiting && settled(`It has ${points(automatic)} without marking.`),
+    given.score === null &&
+      !given.waiting &&
+      settled(`It has ${points(automatic)} without marking.`),
     twin && notice(`An identical answer was given ${points(twin.score)}. That mark is filled in.`),
     takenBy && notice(`${takenBy} has this answer open too.`),
     extraCredit && notice(`It also has ${points(extraCredit)} of extra credit, from Formgrader.`),
-    draftKey() in localStorage && notice("Your changes to this mark are not saved yet. ", keyButton("x", "Drop them")),
+    draftKey() in localStorage &&
+      notice("Your changes to this mark are not saved yet. ", keyButton("x", "Drop them")),
   ];
 }
 
@@ -122,7 +166,12 @@ async function showCode() {
   if (!$("#design").open) return;
   const { code } = await ask("code", { student: view.answer.student });
   const cell = ({ notebook, label, html }) =>
-    make("div", { className: "cell" }, make("small", {}, `${notebook}: ${label}`), make("div", { innerHTML: html }));
+    make(
+      "div",
+      { className: "cell" },
+      make("small", {}, `${notebook}: ${label}`),
+      make("div", { innerHTML: html }),
+    );
   fill("#design div", code.length ? code.map(cell) : ["They wrote no code."]);
 }
 
@@ -131,12 +180,26 @@ async function save() {
   const seen = Object.fromEntries(draft.alone ? answer.seen.slice(0, 1) : answer.seen);
   try {
     const { chosen, score, comment } = draft;
-    undoable.add((await ask("save", { question: question.id, rubric: question.rubric, seen, chosen, score, comment })).batch);
+    undoable.add(
+      (
+        await ask("save", {
+          question: question.id,
+          rubric: question.rubric,
+          seen,
+          chosen,
+          score,
+          comment,
+        })
+      ).batch,
+    );
   } catch (error) {
     change({});
     if (error.status === 409) {
       document.activeElement.blur();
-      error.choices = [keyButton("x", "Drop my mark"), keyButton("r", "Look again, with my mark filled in")];
+      error.choices = [
+        keyButton("x", "Drop my mark"),
+        keyButton("r", "Look again, with my mark filled in"),
+      ];
     } else {
       error.choices = [keyButton("Enter", "Try again", "↵")];
     }
@@ -145,7 +208,9 @@ async function save() {
   }
   localStorage.removeItem(draftKey());
   const others = Object.keys(seen).length - 1;
-  say(`Saved ${draft.score} for ${nameOf(answer.student)}${others ? ` and ${counted(others, "other")}` : ""}.`);
+  say(
+    `Saved ${draft.score} for ${nameOf(answer.student)}${others ? ` and ${counted(others, "other")}` : ""}.`,
+  );
   await move("unmarked");
 }
 
@@ -166,7 +231,11 @@ async function lookAgain() {
   if (!isDraft || !view.answer) return;
   const { chosen } = drafted({ ...mine, chosen: Object.entries(mine.chosen) });
   const byItems = Object.keys(chosen).length && !Number.isNaN(adjustment);
-  change({ ...mine, chosen, score: byItems ? points(within(itemsTotal(chosen) + adjustment)) : mine.score });
+  change({
+    ...mine,
+    chosen,
+    score: byItems ? points(within(itemsTotal(chosen) + adjustment)) : mine.score,
+  });
   screen.draw();
 }
 
@@ -200,8 +269,20 @@ const screen = {
   },
   draw() {
     const { question, answer } = view;
-    const toggling = question.items.length ? [["", "item", `1–${Math.min(9, question.items.length)}`], ["", "half", "⇧1"]] : [["", "score", "0–9"]];
-    showScreen("marking", screen, [...toggling, ["a", "all"], ["0", "none"], ["c", "comment"], ["ArrowLeft", "back", "←"], ["k", "skip"]]);
+    const toggling = question.items.length
+      ? [
+          ["", "item", `1–${Math.min(9, question.items.length)}`],
+          ["", "half", "⇧1"],
+        ]
+      : [["", "score", "0–9"]];
+    showScreen("marking", screen, [
+      ...toggling,
+      ["a", "all"],
+      ["0", "none"],
+      ["c", "comment"],
+      ["ArrowLeft", "back", "←"],
+      ["k", "skip"],
+    ]);
     $("#student").textContent = nameOf(answer.student);
     $("#answer").textContent = answer.text;
     $("#answer").classList.toggle("code", question.isCode);
@@ -217,7 +298,10 @@ const screen = {
 const finished = {
   keys: { ...browse, Enter: () => app.nextQueue() },
   draw() {
-    showScreen("done", finished, [["Enter", "next queue", "↵"], ["ArrowRight", "look through them", "→"]]);
+    showScreen("done", finished, [
+      ["Enter", "next queue", "↵"],
+      ["ArrowRight", "look through them", "→"],
+    ]);
     $("#done h1").textContent = `✓ ${view.question.id} is marked`;
     $("#done p").textContent = `All ${view.answers} answers have a mark. ${app.whatIsLeft()}`;
   },
@@ -226,4 +310,7 @@ const finished = {
 $("#score").oninput = (event) => change({ score: event.target.value });
 $("#comment").oninput = (event) => change({ comment: event.target.value });
 $("#design summary").onclick = (event) => (event.preventDefault(), run(screen.keys.d));
-offerComments(() => view.comments, (comment) => change({ comment }));
+offerComments(
+  () => view.comments,
+  (comment) => change({ comment }),
+);

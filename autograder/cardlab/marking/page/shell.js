@@ -13,7 +13,8 @@ export function make(tag, properties = {}, ...children) {
 
 export const kbd = (key) => make("kbd", {}, key);
 export const notice = (...children) => make("p", { className: "notice" }, ...children);
-export const fill = (selector, children) => $(selector).replaceChildren(...children.filter(Boolean));
+export const fill = (selector, children) =>
+  $(selector).replaceChildren(...children.filter(Boolean));
 
 /** Each change is a list that ends in the former value and the new one. */
 export function historyTable(changes) {
@@ -48,7 +49,12 @@ export async function ask(action, request = {}) {
     response = await fetch(`api/${action}`, {
       method: "POST",
       headers: { "Content-Type": "application/json", "X-XSRFToken": xsrf },
-      body: JSON.stringify({ who: $("#who").value.trim() || "?", page: sessionStorage.page, ...request }),
+      body: JSON.stringify({
+        who: $("#who").value.trim() || "?",
+        lab: app.lab,
+        page: sessionStorage.page,
+        ...request,
+      }),
     });
     reply = await response.json();
   } catch {
@@ -83,7 +89,10 @@ export function showScreen(id, screen, hints) {
   app.screen = screen;
   for (const main of document.querySelectorAll("main")) main.hidden = main.id !== id;
   $(`#${id} section`).focus(); // so that Space and Page Down scroll it
-  fill("#keys", [...hints, ["u", "undo"], ["?", "all keys"]].map((hint) => keyButton(...hint)));
+  fill(
+    "#keys",
+    [...hints, ["u", "undo"], ["?", "all keys"]].map((hint) => keyButton(...hint)),
+  );
   $("#names").replaceChildren(app.hideNames ? "Show names " : "Hide names ", kbd("N"));
   const tab = (id, ...children) => {
     const button = make("button", { ariaCurrent: String(id === app.tab) }, ...children);
@@ -92,7 +101,12 @@ export function showScreen(id, screen, hints) {
   };
   fill("#tabs", [
     ...app.questions.map(({ id, marked, answers }) =>
-      tab(id, `${id} `, make("small", {}, `${marked}/${answers}`), make("progress", { max: answers || 1, value: marked })),
+      tab(
+        id,
+        `${id} `,
+        make("small", {}, `${marked}/${answers}`),
+        make("progress", { max: answers || 1, value: marked }),
+      ),
     ),
     tab("", "Needs attention ", make("small", {}, String(app.attention.length))),
   ]);
