@@ -113,6 +113,6 @@ def _warnings(notebooks: Sequence[saved.Saved], files: Sequence[Path], done: int
             )
     if earlier and (best := max(earlier))[0] > done:
         yield (
-            f"This zip has less work done than an earlier one: {done} done, but {best[0]} in {best[2]}. "
-            "Upload that one, or get your code back with cardkit.versions()."
+            f"This zip has less work done than an earlier one: {done} done, but {best[0]} in "
+            f"{best[2]}. Upload that one, or get your code back with cardkit.versions()."
         )
