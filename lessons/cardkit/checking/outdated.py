@@ -1,12 +1,14 @@
-"""Finds classes that live on in the kernel, though their cell has since failed or changed."""
+"""Classes that their cell has not defined, or that live on though it has failed or changed."""
 
 import re
 from collections.abc import Mapping
 from typing import Any
 
+from cardkit import mode
+from cardkit.checking.failures import Failure, calling_lines, described
 from cardkit.code import runs
 from cardkit.code.syntax import DEFINITIONS, binds, statements
-from cardkit.diagnosis import broken, program
+from cardkit.diagnosis import broken, diagnose_name, program
 
 
 def outdated(names: Mapping[str, Any]) -> set[str]:
@@ -16,7 +18,8 @@ def outdated(names: Mapping[str, Any]) -> set[str]:
         node.name: index
         for index, source in enumerate(typed)
         for node in statements(source)
-        if isinstance(node, DEFINITIONS) and node.name in names and node.name != "_"
+        if isinstance(node, DEFINITIONS) and node.name != "_" and node.name not in mode.loaded
+        if getattr(names.get(node.name), "__module__", "") == names.get("__name__")  # not imported
     }
     return {name for name, index in homes.items() if _is_outdated(name, typed[index:])}
 
@@ -27,10 +30,32 @@ def _is_outdated(name: str, since: list[str]) -> bool:
         return broken(name) is not None
     latest = next(source for source in reversed(since) if runs.cell_ids.get(source) == cell)
     failed = broken(name)
-    return name not in binds(*statements(latest)) or bool(failed and failed.source == latest)
+    kept = name in binds(*statements(latest)) or "%run" in latest
+    return not kept or bool(failed and failed.source == latest)
 
 
 def used_by(code: str, candidates: set[str]) -> list[str]:
     """Those of the names that the code may use, itself or through the student's classes."""
     words = set(re.findall(r"\w+", code))
     return sorted(candidates & (words | binds(*program.current().reached(words))))
+
+
+def undefined(title: str, name: str, names: Mapping[str, Any]) -> Failure:
+    """The failure for a class or function that its cell has not defined, or not lately."""
+    cause, failed = diagnose_name(name), broken(name)
+    lacking = f"an old {name}" if name in names else f"no {name}"
+    rows = [("you got", lacking)]
+    if failed and failed.error:
+        rows = [
+            ("you got", f"{lacking}, because its cell stopped with {described(failed.error)}"),
+            ("at", calling_lines(failed.error)),
+        ]
+    elif failed:
+        rows = [("you got", f"{lacking}, because Python cannot read its cell")]
+    elif name in names:
+        rows = [("you got", f"{lacking}: the cell that defined it holds other code now")]
+    elif not cause:
+        advice = f"{name} is not defined yet. Write it in its answer cell, and run that cell."
+        return Failure(title, (("not started", advice),), started=False)
+    rows.append(("we wanted", f"a cell that defines {name}, and runs without an error"))
+    return Failure(title, tuple(rows), cause=cause)

@@ -22,11 +22,11 @@ from cardkit.checking.failures import (
     is_crash,
     shown,
 )
-from cardkit.checking.outdated import outdated, used_by
+from cardkit.checking.outdated import outdated, undefined, used_by
 from cardkit.checking.talk import Answers, Talk, scripted
 from cardkit.code.frames import remember
 from cardkit.code.objects import fields
-from cardkit.diagnosis import Diagnosis, broken, diagnose, diagnose_name, diagnose_result
+from cardkit.diagnosis import Diagnosis, broken, diagnose, diagnose_result
 
 MOST_LINES_RUN = 60
 MOST_LINES_TYPED = 30
@@ -146,7 +146,7 @@ class Probe:
         """The text of the cell that defines this class or function."""
         source = style.source_of(name) if name in self._notebook else None
         if source is None:
-            raise CheckFailed(self._undefined(name))
+            raise CheckFailed(undefined(self.title, name, self._notebook))
         self._require_current(name)
         return source
 
@@ -192,7 +192,7 @@ class Probe:
         """The failure for an exception that the check did not expect, or not in this form."""
         where, cause = calling_lines(error), diagnose(error, self._notebook)
         if type(error) is NameError and error.name and (not where or broken(error.name)):
-            return self._undefined(error.name)
+            return undefined(self.title, error.name, self._notebook)
         # Where an error was wanted, another one is just what the step's hint is about.
         hint = hint or self._stock_hint(None if wanted else error)
         cause = cause or self._quiet_slip(crashed=True)
@@ -222,29 +222,9 @@ class Probe:
         kept = tuple((label, clipped(text)) for label, text in rows if text)
         return Failure(self.title, kept, cause=cause)
 
-    def _undefined(self, name: str) -> Failure:
-        """The failure for a class or function that its cell has not defined, or not lately."""
-        cause, failed = diagnose_name(name), broken(name)
-        lacking = f"an old {name}" if name in self._notebook else f"no {name}"
-        rows = [("you got", lacking)]
-        if failed and failed.error:
-            rows = [
-                ("you got", f"{lacking}, because its cell stopped with {described(failed.error)}"),
-                ("at", calling_lines(failed.error)),
-            ]
-        elif failed:
-            rows = [("you got", f"{lacking}, because Python cannot read its cell")]
-        elif name in self._notebook:
-            rows = [("you got", f"{lacking}: the cell that defined it holds other code now")]
-        elif not cause:
-            advice = f"{name} is not defined yet. Write it in its answer cell, and run that cell."
-            return Failure(self.title, (("not started", advice),), started=False)
-        rows.append(("we wanted", f"a cell that defines {name}, and runs without an error"))
-        return Failure(self.title, tuple(rows), cause=cause)
-
     def _require_current(self, code: str) -> None:
         for name in used_by(code, self._outdated) if self._outdated else ():
-            raise CheckFailed(self._undefined(name))
+            raise CheckFailed(undefined(self.title, name, self._notebook))
 
     def _written(self, name: str) -> ast.Module:
         tree = style.own_part(self.source(name), name)

@@ -10,9 +10,8 @@ from cardkit.code.syntax import binds
 from cardkit.diagnosis import members, quiet, tree
 from cardkit.diagnosis.crash import Crash, class_of, is_class
 from cardkit.diagnosis.model import Diagnosis
-from cardkit.diagnosis.names import MISSPELT
 from cardkit.diagnosis.program import Program, methods, own_attributes, stored
-from cardkit.diagnosis.spelling import nearest
+from cardkit.diagnosis.spelling import MISSPELT, nearest
 from cardkit.diagnosis.tree import Found, blame, every, parent, rename
 
 FOREIGN = {

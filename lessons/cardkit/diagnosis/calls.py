@@ -6,9 +6,8 @@ import itertools
 
 from cardkit.diagnosis import members, quiet, tree
 from cardkit.diagnosis.crash import UNKNOWN, Crash, is_class
-from cardkit.diagnosis.names import MISSPELT
 from cardkit.diagnosis.program import is_property, methods
-from cardkit.diagnosis.spelling import nearest
+from cardkit.diagnosis.spelling import MISSPELT, nearest
 from cardkit.diagnosis.tree import Found, blame, every, named, parent, rename
 
 BRACKETS = "The wrong kind of brackets"
@@ -112,8 +111,7 @@ def _too_few(crash: Crash, method: ast.FunctionDef, call: ast.Call | None, which
             if not inside or inside.name != "__init__" or name != "self":
                 why = f"`{method.name}` works on one object. Call it on `{name}`, not on the class."
                 yield blame(call, "A class is used as an object", why, [tree.put(left, name)])
-    by_name = left and owner in crash.program.lineage(tree.last_word(left))
-    if first == "cls" or (by_name and "'self'" in which and not call):
+    if first == "cls" or ("'self'" in which and not call):
         why = f"`{method.name}` is called on the class, so it needs the decorator `@classmethod`."
         if first == "self" and not named(method, "self"):
             why = why.removesuffix(".") + ", or `@staticmethod` and no `self`."

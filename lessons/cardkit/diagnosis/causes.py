@@ -9,12 +9,11 @@ from typing import Any
 
 from cardkit.code import runs
 from cardkit.code.syntax import binds, statements
-from cardkit.diagnosis import attributes, calls, members, program, quiet, tree, values
+from cardkit.diagnosis import attributes, calls, imports, members, program, quiet, tree, values
 from cardkit.diagnosis.crash import Crash
 from cardkit.diagnosis.model import Diagnosis
 from cardkit.diagnosis.names import (
     explain_name,
-    failed_import,
     is_undefined,
     misnamed,
     undefined_name,
@@ -25,7 +24,7 @@ from cardkit.diagnosis.tree import Found
 
 RULES = (
     undefined_name,
-    failed_import,
+    imports.failed_import,
     attributes.property_misused,
     attributes.missing_attribute,
     calls.missing_method,
@@ -56,8 +55,8 @@ class Broken:
 
 
 def diagnose(error: BaseException, names: Mapping[str, Any] | None = None) -> Diagnosis | None:
-    """The slip behind an error, if it is recognised. `names` are the notebook's."""
-    return _first([partial(_of_error, error, names or {})])
+    """The slip behind an error, if it is recognised. Its traceback leads to all it needs."""
+    return _first([partial(_of_error, error)])
 
 
 def diagnose_name(name: str) -> Diagnosis | None:
@@ -95,7 +94,7 @@ def _first(rules: Iterable[Callable[[], Found]]) -> Diagnosis | None:
     return None
 
 
-def _of_error(error: BaseException, names: Mapping[str, Any]) -> Found:
+def _of_error(error: BaseException) -> Found:
     if isinstance(error, NameError) and error.name:
         yield from _of_name(error.name, misspelt=not Crash(error).at.own)
     yield from _of_crash(error)
@@ -115,30 +114,21 @@ def _of_name(name: str, misspelt: bool = True) -> Found:
         if failed.cause:
             yield failed.cause
         return
-    # An import or a constant may be what failed, or stand in a cell that cannot be read.
+    # The import or the assignment that would have set the name may be what failed.
     for source in reversed(runs.sources()):
         for line, error in runs.crashes(source):
-            bound = binds(
-                *(n for n in statements(source) if n.lineno <= line <= (n.end_lineno or 0))
-            )
-            if (
-                name in bound
-                or name == getattr(error, "name", "")
-                or (isinstance(error, ImportError) and nearest(name, bound))
-            ):
+            bound = binds(*(node for node in statements(source) if node.lineno == line))
+            misspelt_import = isinstance(error, ImportError) and nearest(name, bound)
+            if name in bound or name == getattr(error, "name", "") or misspelt_import:
                 yield from _of_crash(error)
     written = program.current().setters
     for other in nearest(name, written) if misspelt else ():
         if _is_same_sort(name, written[other], other):
             yield misnamed(written[other], name)
-    for source in reversed(runs.sources()) if misspelt else ():
-        heads = re.findall(r"(?mi)^(?:class|def) +(\w+)", source)
-        if (
-            name[0].isupper()
-            and nearest(name, heads)
-            and (failed := broken(nearest(name, heads)[0]))
-        ):
-            yield from filter(None, [failed.cause])
+    if misspelt and name[0].isupper():  # perhaps in a cell that has another slip as well
+        for other in nearest(name, re.findall(r"(?mi)^class +(\w+)", "\n".join(runs.sources()))):
+            if (failed := broken(other)) and failed.cause:
+                yield failed.cause
 
 
 def _is_same_sort(name: str, setter: ast.AST, written: str) -> bool:

@@ -2,28 +2,24 @@
 
 import ast
 import builtins
-import importlib
 import re
-import sys
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from cardkit.code.syntax import binds
-from cardkit.diagnosis import quiet, tree
+from cardkit.diagnosis import imports, quiet, tree
 from cardkit.diagnosis.crash import UNKNOWN, Crash
 from cardkit.diagnosis.members import lacks_self
+from cardkit.diagnosis.model import Diagnosis
 from cardkit.diagnosis.program import Definition, Program, methods, own_attributes, stored
-from cardkit.diagnosis.spelling import is_near, nearest
+from cardkit.diagnosis.spelling import MISSPELT, is_near, nearest
 from cardkit.diagnosis.tree import Found, blame, every, named, parent, rename
 
-MISSPELT = "A name is misspelt"
 FOREIGN = {
     **{"true": "True", "false": "False", "TRUE": "True", "FALSE": "False"},
     **dict.fromkeys(["none", "null", "nil", "NULL", "Null"], "None"),
     **{"this": "self", "length": "len", "string": "str", "String": "str", "Error": "Exception"},
 }
-# Where beginners' imports come from.
-MODULES = "random collections dataclasses abc enum itertools functools copy math typing".split()  # noqa: SIM905
 
 
 def undefined_name(crash: Crash) -> Found:
@@ -47,22 +43,15 @@ def explain_name(
         yield from _no_self(node)
         return
     yield from _bare_member(node, program, names)
-    used_as_module = isinstance(parent(node), ast.Attribute) and node.id in sys.stdlib_module_names
-    if node.id in FOREIGN and not (used_as_module and node.id != "this"):
-        meant = FOREIGN[node.id]
-        if meant[0].isupper() or meant == "self" or tree.is_called(node):
-            why = f"Python writes `{meant}`, not `{node.id}`."
-            fix = _everywhere(node, names, lambda other: FOREIGN.get(other.id))
-            yield blame(node, "Not how Python writes it", why, fix)
-    if used_as_module and node.id in MODULES:
-        yield _needs(node, f"import {node.id}")
+    meant = FOREIGN.get(node.id, "")
+    if meant and (meant[0].isupper() or meant == "self" or tree.is_called(node)):
+        why = f"Python writes `{meant}`, not `{node.id}`."
+        fix = _everywhere(node, names, lambda other: FOREIGN.get(other.id))
+        yield blame(node, "Not how Python writes it", why, fix)
+    if node.id in imports.USUAL:
+        yield from imports.missing_import(node)
     yield from _misspelt(node, program, names, peek)
-    if used_as_module:
-        yield _needs(node, f"import {node.id}")
-    elif _is_used_as_a_tool(node):
-        for module in MODULES:
-            if hasattr(importlib.import_module(module), node.id) and node.id[0] != "_":
-                yield _needs(node, f"from {module} import {node.id}")
+    yield from imports.missing_import(node)
 
 
 def is_undefined(node: ast.Name, names: Mapping[str, Any]) -> bool:
@@ -217,7 +206,7 @@ def _could_stand_for(node: ast.Name, value: Any, meant: str) -> bool:
     return True
 
 
-def misnamed(definition: Any, wanted: str) -> tree.Diagnosis:
+def misnamed(definition: Any, wanted: str) -> Diagnosis:
     """A class, function or variable that is defined under a slightly wrong name."""
     written = getattr(definition, "name", "") or getattr(definition, "arg", "") or definition.id
     fix = [rename(definition, wanted)]
@@ -228,37 +217,3 @@ def misnamed(definition: Any, wanted: str) -> tree.Diagnosis:
     if written.lower() == wanted.lower():
         why += " Capital and small letters are different to Python."
     return blame(definition, MISSPELT, why, fix)
-
-
-def _is_used_as_a_tool(node: ast.expr) -> bool:
-    holder = parent(node)
-    marks = [*getattr(holder, "decorator_list", ()), *getattr(holder, "bases", ())]
-    marks += [getattr(holder, "annotation", None), getattr(holder, "returns", None)]
-    if isinstance(holder, ast.Subscript):  # as in the type `deque[int]`
-        return _is_used_as_a_tool(holder)
-    return tree.is_called(node) or node in marks
-
-
-def _needs(node: ast.Name, line: str) -> tree.Diagnosis:
-    first = next(n for n in tree.root(node).body if getattr(n, "module", "") != "__future__")
-    why = f"`{node.id}` is not imported. Write `{line}` at the top of the cell."
-    return blame(node, "An import is missing", why, [tree.above(first, line)])
-
-
-def failed_import(crash: Crash) -> Found:
-    if not isinstance(crash.error, ImportError) or not crash.own:
-        return
-    spot = crash.own[0]
-    node = spot.node if isinstance(spot.node, ast.stmt) else tree.around(spot.node, ast.stmt)
-    if not isinstance(node, ast.Import | ast.ImportFrom):
-        return
-    wrong, known = crash.error.name or "", list(sys.stdlib_module_names)
-    if found := crash.says(ImportError, r"cannot import name '(\w+)'"):
-        wrong, known = found[1], dir(sys.modules.get(wrong))
-    if all(alias.name in spot.frame.f_globals for alias in node.names) and not found:
-        why = f"`{node.names[0].name}` is in this notebook already. Take this import out."
-        yield blame(node, "An import is not needed", why, [tree.put(node, "pass")])
-    for meant in nearest(wrong, known)[:1]:
-        fix = [tree.put(node, re.sub(rf"\b{wrong}\b", meant, tree.text(node)))]
-        fix += [rename(use, meant) for use in named(tree.root(node), wrong)]
-        yield blame(node, MISSPELT, f"`{wrong}` should be `{meant}`.", fix)

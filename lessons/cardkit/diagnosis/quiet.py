@@ -8,7 +8,7 @@ from itertools import combinations
 from cardkit.code.syntax import binds
 from cardkit.diagnosis import tree
 from cardkit.diagnosis.program import Program, is_property, methods, own_attributes, stored
-from cardkit.diagnosis.spelling import nearest
+from cardkit.diagnosis.spelling import MISSPELT, nearest
 from cardkit.diagnosis.tree import Found, blame, every, last_word, named, parent
 
 UNCALLED = "A method is not called"
@@ -133,7 +133,7 @@ def stored_astray(program: Program, method: ast.FunctionDef) -> Found:
         if tree.is_stored(target) and program.words[target.attr] == 1 and method.name != "__init__":
             for meant in nearest(target.attr, known):
                 why = f"nothing reads `{target.attr}`. Did you mean `{meant}`?"
-                yield blame(target, "A name is misspelt", why, [tree.rename(target, meant)])
+                yield blame(target, MISSPELT, why, [tree.rename(target, meant)])
 
 
 def crosswise(call: ast.Call, parameters: list[str]) -> Found:

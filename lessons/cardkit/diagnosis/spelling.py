@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from os.path import commonprefix
 
+MISSPELT = "A name is misspelt"
+
 
 def is_near(one: str, other: str) -> bool:
     """Whether they differ only in capitals and underscores, or by one slip of a finger."""

@@ -8,7 +8,8 @@ from collections import Counter
 from functools import lru_cache
 
 from cardkit.code.frames import cell_key
-from cardkit.code.syntax import LONGEST_CELL, parse, top_level
+from cardkit.code.running import compiled_cell
+from cardkit.code.syntax import LONGEST_CELL, top_level
 from cardkit.diagnosis import indentation, keywords, punctuation
 from cardkit.diagnosis.model import Diagnosis, Edit
 from cardkit.diagnosis.tree import last_word, parameters
@@ -40,8 +41,7 @@ ONE_ARGUMENT = {"len", "str", "int", "abs", "type", "list", "input", "append"}
 def diagnose_syntax(source: str) -> Diagnosis | None:
     """Why Python cannot read this cell, or None if it can."""
     try:
-        tree = parse(source)
-        compile(tree, "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+        compiled_cell(source, "<cell>")
         return None
     except SyntaxError as problem:
         error = problem

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from cardkit.code.frames import cell_key
 from cardkit.code.syntax import parse
@@ -54,9 +54,14 @@ def _nodes(node: ast.AST) -> list[Any]:
     return sorted(placed, key=lambda inner: (inner.lineno, inner.col_offset))
 
 
+@lru_cache(maxsize=4096)
+def _of_kind(node: ast.AST, kind: Any) -> list[Any]:
+    return [inner for inner in _nodes(node) if isinstance(inner, kind)]
+
+
 def every(node: ast.AST, kind: type[Node]) -> list[Node]:
     """The nodes of this kind within a node, from top to bottom."""
-    return [inner for inner in _nodes(node) if isinstance(inner, kind)]
+    return _of_kind(node, cast(Any, kind))
 
 
 def named(node: ast.AST, name: str) -> list[ast.Name]:

@@ -30,46 +30,49 @@ def text_as_number(crash: Crash) -> Found:
     if not crash.says(TypeError, TEXT_FOR_NUMBER) or not crash.own:
         return
     for spot in crash.own:
-        statement = spot.node if spot is crash.own[0] else tree.around(spot.node, ast.stmt)
+        innermost = spot is crash.own[0]
+        statement = spot.node if innermost else tree.around(spot.node, ast.stmt) or spot.node
         function = tree.around(spot.node, ast.FunctionDef) or tree.root(spot.node)
-        texts = {n.id for n in every(statement or spot.node, ast.Name) if type(spot.peek(n)) is str}
-        for name in texts:
-            if spot.peek(ast.Name(name)).strip().lstrip("-").isdigit() or spot is crash.own[0]:
-                yield from quiet.typed_text(function, name)
-        # It may come from a function that returns what was typed.
-        for target in filter(tree.is_stored, every(function, ast.Name)):
-            value = getattr(parent(target), "value", None)
-            if target.id in texts and isinstance(value, ast.Call) and spot is crash.own[0]:
-                for asker in crash.program.every(ast.FunctionDef):
-                    if asker.name == tree.last_word(value.func):
-                        for result in every(asker, ast.Return):
-                            yield from quiet.typed_text(
-                                asker, tree.last_word(result.value or result)
-                            )
+        for name in every(statement, ast.Name):
+            value = spot.peek(name)
+            if type(value) is str and (innermost or value.strip().isdigit()):
+                yield from quiet.typed_text(function, name.id)
+                yield from _returned_text(crash, function, name.id)
+
+
+def _returned_text(crash: Crash, function: ast.AST, name: str) -> Found:
+    """The variable comes from a function that returns what was typed."""
+    values = (getattr(parent(target), "value", None) for target in tree.named(function, name))
+    called = {tree.last_word(value.func) for value in values if isinstance(value, ast.Call)}
+    for asker in (f for f in crash.program.every(ast.FunctionDef) if f.name in called):
+        for result in every(asker, ast.Return):
+            yield from quiet.typed_text(asker, tree.last_word(result.value or result))
 
 
 def number_in_text(crash: Crash) -> Found:
-    node = crash.at.node
+    node, kind = crash.at.node, "`str(...)` is missing"
     if not crash.at.own:
         return
-    joined = crash.says(TypeError, r'only concatenate str \(not "(\w+)"\)')
-    leading = crash.says(TypeError, r"for \+: '(\w+)' and 'str'")
-    found = joined or leading
-    if (
-        found
-        and found[1] not in ("NoneType", "list")
-        and isinstance(node, ast.BinOp | ast.AugAssign)
-    ):
-        left, right = (node.left, node.right) if isinstance(node, ast.BinOp) else (None, node.value)
-        part = right if joined else left
-        if part and not isinstance(part, ast.Constant):
-            why = f"`+` joins text only to text, and `{tree.text(part)}` is none. Use `str(...)`."
-            yield blame(part, "`str(...)` is missing", why, tree.wrap(part, "str(", ")"))
-    elif (
-        crash.says(TypeError, "expected str instance") and isinstance(node, ast.Call) and node.args
-    ):
-        why = "`join` takes only text. Turn each item into text first, with `str`."
-        yield blame(node, "`str(...)` is missing", why)
+    if crash.says(TypeError, "expected str instance") and isinstance(node, ast.Call):
+        yield blame(node, kind, "`join` takes only text. Turn each item into text with `str`.")
+    if not isinstance(node, ast.BinOp | ast.AugAssign) or not _builds_text(node):
+        return
+    part = None
+    if crash.says(TypeError, r'only concatenate str \(not "(?!NoneType|list)'):
+        part = node.right if isinstance(node, ast.BinOp) else node.value
+    elif crash.says(TypeError, r"for \+: '(?!NoneType)\w+' and 'str'"):
+        part = getattr(node, "left", None)
+    if part and not isinstance(part, ast.Constant):
+        why = f"`+` joins text only to text, and `{tree.text(part)}` is not text. Use `str(...)`."
+        yield blame(part, kind, why, tree.wrap(part, "str(", ")"))
+
+
+def _builds_text(node: ast.AST) -> bool:
+    """Whether a sum is meant to give text. Otherwise it is the text that is wrong in it."""
+    function = tree.around(node, ast.FunctionDef)
+    statement = node if isinstance(node, ast.stmt) else tree.around(node, ast.stmt) or node
+    literal = any(type(part.value) is str for part in every(statement, ast.Constant))
+    return literal or bool(function and function.name in ("__str__", "__repr__"))
 
 
 def loop_over_number(crash: Crash) -> Found:
@@ -85,20 +88,17 @@ def loop_over_number(crash: Crash) -> Found:
 
 def nothing_returned(crash: Crash) -> Found:
     """These are faults in the thinking too, so they are named and no edit is offered."""
+    functions = crash.program.every(ast.FunctionDef)
     if crash.says(TypeError, r"__str__ returned non-string \(type NoneType"):
-        for method in crash.program.every(ast.FunctionDef):
-            if method.name == "__str__" and not every(method, ast.Return):
-                why = "`__str__` must return its text. This one returns nothing"
-                why += ", and printing is not returning." if tree.named(method, "print") else "."
-                yield blame(method, "`return` is missing", why)
+        silent = [f for f in functions if f.name == "__str__" and not every(f, ast.Return)]
+        for method in silent if len(silent) == 1 else ():
+            why = "`__str__` must return its text. This one returns nothing"
+            why += ", and printing is not returning." if tree.named(method, "print") else "."
+            yield blame(method, "`return` is missing", why)
     elif crash.says(Exception, "'NoneType'"):
+        own = {function.name for function in functions if every(function, ast.Return)}
         for node in crash.program.every(ast.Assign):
             name = tree.last_word(node.value.func) if isinstance(node.value, ast.Call) else ""
-            own = any(
-                f.name == name and every(f, ast.Return) for f in _near(crash) if hasattr(f, "name")
-            )
-            if name in CHANGE_IN_PLACE and not own:
-                why = (
-                    f"`{name}` changes the list in place and returns None, which this line stores."
-                )
+            if name in CHANGE_IN_PLACE - own:
+                why = f"`{name}` changes the list itself and returns None, which this line stores."
                 yield blame(node, "None is stored", why)

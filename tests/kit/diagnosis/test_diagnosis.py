@@ -240,6 +240,7 @@ def test_a_right_program_has_no_diagnosis():
         ("amount +=", "amount -="),
         ("items.pop()", "items.popleft()"),
         ("UNITS[2]", "UNITS[3]"),
+        ("amount += self.items[index].price", "amount = amount + self.items[index]._label"),
         ("return amount", "pass"),
         ("return amount", "return amount / 0"),
         (TAKE, ""),
@@ -311,6 +312,18 @@ def test_several_syntax_errors_are_fixed_one_at_a_time(slips):
     for _ in slips:
         source = diagnose_syntax(source).edits[0].apply(source)
     assert source == SHOP
+
+
+def test_text_that_another_function_read_is_traced_to_its_input():
+    source = "def ask():\n typed = input()\n return typed\ndef go():\n n = ask()\n return n > 0"
+    _, cause = outcome(source, "go()")
+    assert (cause.line, cause.edits[0].text) == (2, " typed = int(input())")
+
+
+def test_a_method_called_on_the_class_needs_a_decorator_unless_the_object_was_never_made():
+    source = "class A:\n def go(self): pass\ndef make():\n return A"
+    assert outcome(source, "make().go()")[1].code == "return A"
+    assert "@staticmethod" in outcome(source + "()", "kind = A; kind.go()")[1].why
 
 
 def test_a_habit_is_fixed_by_one_edit():
