@@ -1,5 +1,7 @@
 """What the marking page's requests do to the gradebook and to feedback."""
 
+import asyncio
+
 import pytest
 from nbgrader.api import Gradebook
 
@@ -151,6 +153,7 @@ def test_changing_an_item_rescores_those_who_have_it_after_saying_how_many(grade
     assert scores() == [4, 1, 1, 1]
 
 
+@pytest.mark.full
 def test_reasons_follow_a_renamed_notebook(graded, first, cardlab):
     first.save(first.look("ada"), 1)
     source = graded / "source" / LAB
@@ -161,6 +164,7 @@ def test_reasons_follow_a_renamed_notebook(graded, first, cardlab):
     assert standings(graded)["ada"].marks["1_scales", "compare"].reasons == ((WORDS[0], 1),)
 
 
+@pytest.mark.full
 def test_a_mark_whose_maximum_changed_is_shown_and_settled(graded, first, cardlab):
     first.save(first.look("ada", "why"), score="2")
 
@@ -213,6 +217,7 @@ def test_a_correction_wins_tests_back_at_a_slips_price_and_can_be_taken_back(gra
     assert correct(WRONG) == 0
 
 
+@pytest.mark.full
 def test_marks_under_a_guide_that_changed_in_source_are_pointed_out(graded, first, cardlab):
     first.save(first.look("ada"), 3)
     first.save(first.look("di"), 2)
@@ -226,3 +231,16 @@ def test_marks_under_a_guide_that_changed_in_source_are_pointed_out(graded, firs
     asked = {"question": "compare", "rubric": view["question"]["rubric"], "items": items}
     assert first("change_items", **asked, affected=1)["stranded"] == 1
     assert (mark(graded, "ada").score, mark(graded, "di").score) == (1.5, 1)
+
+
+def test_feedback_that_ctrl_c_interrupts_is_still_written(graded, first, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    mark_by_hand(graded, "ada", "why", 1, "Nearly.")
+    first.marking.outdated.add("ada")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("cardlab.marking.actions.refresh", interrupt)
+        asyncio.run(first.marking.keep_up())
+    first.marking.finish()
+    assert "Nearly." in feedback(graded, "ada")

@@ -112,6 +112,7 @@ def test_a_bad_number_or_a_failed_save_is_plain_and_is_not_lost(page, root):
     assert mark(root, "ed", "why") == 1.5
 
 
+@pytest.mark.full
 def test_anothers_mark_is_replaced_only_after_it_was_seen(page, root):
     find(page, "di")
     mark_by_hand(root, "di", "why", 2)

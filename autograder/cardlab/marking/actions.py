@@ -1,6 +1,7 @@
 """All that the page can ask for, and the upkeep of feedback between its requests."""
 
 import asyncio
+import random
 import sqlite3
 import subprocess
 import sys
@@ -145,13 +146,12 @@ class Marking:
         while True:
             await asyncio.sleep(PAUSE)
             if self.outdated and time.monotonic() - self._last_asked > QUIET:
-                student = self.outdated.pop()
+                student = random.choice(tuple(self.outdated))  # so one fault holds up no others
                 try:
                     with self.course.locked(wait=0):
                         self._refresh([student])
                     self.trouble = ""
                 except (CardlabError, OSError) as error:
-                    self.outdated.add(student)
                     self.trouble = f"Your marks are saved, but feedback has to wait. {error}"
                     await asyncio.sleep(1)
 
