@@ -26,7 +26,7 @@ SETTINGS = {
         "autosaveInterval": 20,
         "defaultViewers": {"markdown": "Markdown Preview"},
     },
-    # Cells of very different heights make a windowed notebook jump as it scrolls.
+    # Every cell is drawn, in view or not, so that nothing changes its height while scrolling.
     "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"},
 }
 BAR = (
@@ -82,8 +82,12 @@ def _python(wheels: Files) -> tuple[Files, dict[str, Any]]:
     """
     python = runtime.pyodide()
     info = json.loads(python["pyodide-lock.json"])["info"]
+    start = {
+        "site_kernel.py": (BROWSER / "site_kernel.py").read_bytes(),
+        "start.py": b'__import__("site_kernel")',  # leaves no name in the notebook
+    }
     packages = wheels | {
-        "start.zip": files.zipped({"start.py": (BROWSER / "start.py").read_bytes()}),
+        "start.zip": files.zipped(start),
         "jedi.zip": files.zipped({}),  # the kernel asks for jedi, and works without it
     }
     lock = {}
@@ -104,8 +108,8 @@ def _python(wheels: Files) -> tuple[Files, dict[str, Any]]:
             "depends": [],
         }
     python["pyodide-lock.json"] = json.dumps({"info": info, "packages": lock}).encode()
-    start = f"/lib/python{info['python'].rpartition('.')[0]}/site-packages/start.py"
-    return python, {"packages": list(lock), "env": {"PYTHONSTARTUP": start}}
+    library = f"/lib/python{info['python'].rpartition('.')[0]}/site-packages"
+    return python, {"packages": list(lock), "env": {"PYTHONSTARTUP": f"{library}/start.py"}}
 
 
 def _jupyter_lite(contents: Files, extensions: Files, config: dict[str, Any]) -> Files:
