@@ -9,6 +9,14 @@ import nbformat
 
 from browser import NOTEBOOK, PATIENCE, Lab
 
+MILLISECONDS = 5 * PATIENCE * 1000  # Python starts slowly in a browser
+# Without a graphics card, drawing them takes much of the processor.
+NO_SPINNERS = """{
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync("* { animation: none !important }");
+    document.adoptedStyleSheets.push(sheet);
+}"""
+
 
 @contextmanager
 def plain_server(folder):
@@ -26,7 +34,8 @@ def plain_server(folder):
 def visit(browser, address):
     """A new computer on the site's front page. A request to any other host is a failure."""
     context = browser.new_context(viewport={"width": 1280, "height": 720})
-    context.set_default_timeout(3 * PATIENCE * 1000)  # Python starts slowly in a browser
+    context.set_default_timeout(MILLISECONDS)
+    context.add_init_script(NO_SPINNERS)
     try:
         yield (visitor := Visitor(context.new_page(), address))
     finally:
@@ -42,6 +51,14 @@ class Visitor(Lab):
         page.context.on("request", lambda request: self.requests.append(request.url))
         page.on("dialog", lambda leaving: leaving.accept())
         page.goto(f"{address}/")
+
+    def command(self, name, **arguments):
+        """As in `Lab`, but with a time limit: a crashed kernel never answers."""
+        script = """([name, args, limit]) => Promise.race([
+            window.jupyterapp.commands.execute(name, args).then(() => null),
+            new Promise((_, fail) => setTimeout(fail, limit, `${name} did not end`)),
+        ])"""
+        self.page.evaluate(script, [name, arguments, MILLISECONDS])
 
     def enter(self, path=None):
         """Load the workspace again: on this notebook, or with none open."""
@@ -94,6 +111,7 @@ class Visitor(Lab):
                 && {NOTEBOOK}.context.isReady
                 && {NOTEBOOK}.sessionContext.session?.kernel?.status === 'idle'""",
             arg=path,
+            polling=100,
         )
 
     def source(self, cell):

@@ -15,10 +15,13 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from cardlab import files
+from cardlab.course import Course
 from cardlab.errors import CardlabError
 from cardlab.publishing.site import lite, runtime
 from cardlab.publishing.site.browser import work_zip
+from cardlab.publishing.site.outline import outline
 from cardlab.publishing.site.pages import plain_pages
+from courses import ROOT
 from published import plain_server
 
 
@@ -30,6 +33,13 @@ def notebook(opening, *cells, **settings):
 def showing(html, *tags):
     output = new_output("display_data", {"text/html": html})
     return new_code_cell("show()", outputs=[output], metadata={"tags": list(tags)})
+
+
+def test_the_real_course_has_a_time_a_blurb_and_a_picture_for_everything():
+    paths = [*ROOT.glob("lessons/*.ipynb"), *ROOT.glob("release/*/*.*")]
+    units = outline({f"{path.parent.name}/{path.name}": path.read_bytes() for path in paths})
+    assert [unit.lab for unit in units if unit.lab] == Course.find(ROOT).labs
+    assert [u.title for u in units if not (u.minutes and u.picture and u.notebooks[0].blurb)] == []
 
 
 def test_an_instructors_own_course_is_listed_in_its_order():
