@@ -43,7 +43,7 @@ class DealStepper(Panel):
         choices = ui.Dropdown(
             options=range(1, MAX_PLAYERS + 1), value=players, description="Players"
         )
-        self.players = self.field(choices, 140, lambda: self.restart(published=False))
+        self.players = self.field(choices, 128, lambda: self.restart(published=False))
         self.row(
             self.button("Deal a card", lambda: self.deal(1), main=True),
             self.button("Deal a round", lambda: self.deal(len(self.hands))),
@@ -100,7 +100,7 @@ class DealStepper(Panel):
 
 def _seat(hand: Any, title: str, beside: bool) -> str:
     """A hand, with its title beside it or under it."""
-    cards = f'<div style="width:140px">{fan(cards_in(hand) or [], 52, 0.4)}</div>'
+    cards = f'<div style="width:140px;text-align:left">{fan(cards_in(hand) or [], 52, 0.4)}</div>'
     if not beside:
         return cards + title
     title = f'<div style="width:80px">{title}</div>'

@@ -56,8 +56,8 @@ class DealerOdds(Panel):
         if played:
             gap = max(abs(self.counts[name] / played - odds) for name, odds in EXACT_ODDS.items())
             self.caption = (
-                f"<b>{played:,} hands.</b> Dashes and the bottom row show the exact odds. "
-                f"The largest gap is {100 * gap:.1f} percentage points."
+                f"<b>{played:,} hands.</b> Dashes and bottom row: exact odds. "
+                f"The largest gap is {gap:.1%}."
             )
         if "other" in self.counts:
             self.caption += " <b>Some hands ended on a total that the rules do not allow.</b>"

@@ -91,7 +91,7 @@ class StrategyRace(Panel):
         if self.played:
             self.caption = (
                 f"<b>{self.played:,} rounds</b> each, on the same decks. "
-                "A bar is the margin of error: more rounds make it shorter."
+                "Each bar shows the margin of error."
             )
         return spread([self._lines(), self._margins()], gap=12)
 

@@ -27,5 +27,5 @@ STRATEGIES: dict[str, Strategy] = {
     "Always stand": always_stand,
     "Never bust": never_bust,
     "Copy the dealer": copy_the_dealer,
-    "Watch the dealer's card": watch_the_upcard,
+    "Watch the dealer": watch_the_upcard,
 }

@@ -409,7 +409,7 @@ def test_the_exact_odds_are_exact_and_the_simulation_meets_them(run, folder):
     shown = run("dealer_odds")
     text = shown.click("10 hands", "All 20,000")
     assert "20,000 hands" in text and shown.enabled == ["Start again"]
-    assert float(re.search(r"is ([\d.]+) percentage", text)[1]) < 1
+    assert float(re.search(r"gap is ([\d.]+)%", text)[1]) < 1
 
 
 def test_a_dealer_who_stands_too_soon_is_noticed(run, lab3, monkeypatch):
