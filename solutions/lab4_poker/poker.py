@@ -1,5 +1,6 @@
 """The worked solution of lab4_poker, made by `cardlab build` from source/."""
 
+import itertools
 import random
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -263,12 +264,15 @@ def play_round():
     deck = [Card(rank, suit) for suit in Suit for rank in CARD_RANKS]
     random.shuffle(deck)
     stock = iter(deck)
+    players = {"StandPat": StandPat(), "KeepMatches": KeepMatches(), "MyStrategy": MyStrategy()}
     hands = {}
-    for strategy in [StandPat(), KeepMatches(), MyStrategy()]:
-        name = type(strategy).__name__
-        dealt = PokerHand([next(stock) for _ in range(CARDS_EACH)])
-        hands[name] = draw(dealt, strategy, stock)
-        print(f"{name:<12}", *dealt, "  ->", *hands[name], " ", hands[name].category.name)
+    for name, strategy in players.items():
+        dealt = PokerHand(itertools.islice(stock, CARDS_EACH))  # the next five cards
+        hand = draw(dealt, strategy, stock)
+        hands[name] = hand
+        before = " ".join([str(card) for card in dealt])
+        after = " ".join([str(card) for card in hand])
+        print(f"{name:<12} {before}   -> {after}   {hand.category.name}")
     best = winners(hands.values())
     for name, hand in hands.items():
         if hand in best:

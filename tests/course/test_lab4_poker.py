@@ -170,7 +170,7 @@ def lost(names, monkeypatch, tests):
 
 
 GOOD = cells("4_showdown")["test_winners"]
-ALL = ["pass", "tie", "order", "empty", "iterator", "first", "last", "three", "apart"]
+ALL = ["pass", *(f"bug_{number}" for number in range(1, 9))]
 
 
 def test_own_tests_lose_nothing_by_broken_earlier_answers(names, monkeypatch):
@@ -289,7 +289,9 @@ def test_the_estimates_near_the_exact_counts_unless_a_category_is_wrong(play, na
     pairs = int(re.search(r"; pair: ([\d,]+)", said)[1].replace(",", ""))
     assert pairs == pytest.approx(4226, abs=200) and "✗" not in said
     names["PokerHand"]._BY_GROUP_SIZES[2, 2, 1] = names["Category"].PAIR
-    assert re.search("Too different to be luck: .*two pair", play(CategoryOdds, names, "1,000 hands"))
+    assert re.search(
+        "Too different to be luck: .*two pair", play(CategoryOdds, names, "1,000 hands")
+    )
 
 
 def test_drawing_beats_standing_pat(play, names):
