@@ -97,6 +97,8 @@ def _first(rules: Iterable[Callable[[], Found]]) -> Diagnosis | None:
 def _of_error(error: BaseException) -> Found:
     if isinstance(error, NameError) and error.name:
         yield from _of_name(error.name, misspelt=not Crash(error).at.own)
+        if broken(error.name):  # the name is right, and its cell failed for an unknown reason
+            return
     yield from _of_crash(error)
     # The student's own `except` may have turned a slip into another error.
     if isinstance(error.__context__, NameError | AttributeError):

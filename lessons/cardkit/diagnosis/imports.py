@@ -41,7 +41,8 @@ def _is_used_as_a_tool(node: ast.expr) -> bool:
     marks += [getattr(holder, "annotation", None), getattr(holder, "returns", None)]
     if isinstance(holder, ast.Subscript):  # as in the type `deque[int]`
         return _is_used_as_a_tool(holder)
-    return tree.is_called(node) or node in marks
+    metaclass = isinstance(holder, ast.keyword) and holder.arg == "metaclass"
+    return tree.is_called(node) or node in marks or metaclass
 
 
 def _needs(node: ast.Name, line: str) -> Diagnosis:

@@ -55,7 +55,11 @@ def other_languages(cell: Unreadable) -> Guesses:
                 why = (reason or "Python writes `{new}`, not `{old}`.").format(old=old, new=first)
                 yield Guess(FOREIGN, n, why, cell.changed({n: _swapped(line, matches, new)}))
         signs = list(re.finditer(ASSIGNMENT, code))
-        if re.search(r"\b(if|elif|while|return|assert|and|or)\b", code) or n > cell.begins(n):
+        if (
+            re.search(r"\b(if|elif|while|return|assert|and|or)\b", code)
+            or n > cell.begins(n)
+            or signs[1:]
+        ):
             why = "`=` gives a name a value. To ask whether two things are equal, write `==`."
             for chosen in [*([sign] for sign in signs), *([signs] if len(signs) > 1 else [])]:
                 yield Guess(EQUALS, n, why, cell.changed({n: _swapped(line, chosen, "==")}))

@@ -174,8 +174,10 @@ def _misspelt(
     for owner in program.classes:
         if owner.name[0].islower() and owner.name.lower() == node.id.lower() != node.id:
             yield misnamed(owner, node.id)
-    shared = [name for name in names if not re.fullmatch(r"_+|_i*\d*|_[a-z]h|In|Out", name)]
-    for meant in nearest(node.id, variables) + nearest(node.id, shared + dir(builtins)):
+    shared = [name for name in names if not re.fullmatch(r"__\w*|_i*\d*|_[a-z]h|In|Out", name)]
+    for meant in nearest(node.id, variables) + nearest(
+        node.id, shared + [word for word in dir(builtins) if word[0] != "_"]
+    ):
         value = peek(ast.Name(meant))
         if value is UNKNOWN and meant not in variables:
             value = names.get(meant, getattr(builtins, meant, UNKNOWN))

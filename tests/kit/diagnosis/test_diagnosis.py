@@ -326,6 +326,10 @@ def test_a_method_called_on_the_class_needs_a_decorator_unless_the_object_was_ne
     assert "@staticmethod" in outcome(source + "()", "kind = A; kind.go()")[1].why
 
 
+def test_an_unwritten_class_is_no_misspelling_of_pythons_own_names():
+    assert outcome("def go():\n return Game", "go()") == (False, None)
+
+
 def test_a_habit_is_fixed_by_one_edit():
     source = SHOP.replace("Item.", "")
     assert outcome(source)[1].edits[0].apply(source) == SHOP
