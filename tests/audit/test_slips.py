@@ -13,15 +13,15 @@ from cardlab.course import Course
 from courses import LAB, RIGHT, ROOT, WARMEST
 
 COURSE = Course.find(ROOT)
-SOURCE = 'def f(a, b):  # c: d, e\n    return g("x, y:", a)'
+SOURCE = 'def f(a, b):\n    return g("x, y:", a)  # c, d:'
 
 
 def test_slips_are_made_in_code_and_not_in_comments_or_text():
     made = {(s.kind, *s.lines, s.code) for s in slips("f", SOURCE, random.Random(0))}
     assert {slip for slip in made if slip[0] in ("colon left out", "comma left out")} == {
-        ("colon left out", 1, "def f(a, b)  # c: d, e"),
-        ("comma left out", 1, "def f(a b):  # c: d, e"),
-        ("comma left out", 2, 'return g("x, y:" a)'),
+        ("colon left out", 1, "def f(a, b)"),
+        ("comma left out", 1, "def f(a b):"),
+        ("comma left out", 2, 'return g("x, y:" a)  # c, d:'),
     }
 
 
