@@ -17,7 +17,7 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 
 COURSE = Path(__file__).resolve().parents[1]
-sys.path.insert(0, str(COURSE / "tests"))
+sys.path.insert(0, str(COURSE / "tests" / "helpers"))
 
 from browser import chromium, open_lab  # type: ignore[import-not-found]  # noqa: E402
 

@@ -25,7 +25,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -110,8 +110,9 @@ def _address(server, runtime, log):
     deadline = time.monotonic() + PATIENCE
     while server.poll() is None and time.monotonic() < deadline:
         if "is running at" in log.read_text(errors="replace"):
-            port = json.loads(next(runtime.glob("jpserver-*.json")).read_text())["port"]
-            return f"http://127.0.0.1:{port}"
+            with suppress(StopIteration, ValueError):  # the file may not be written yet
+                port = json.loads(next(runtime.glob("jpserver-*.json")).read_text())["port"]
+                return f"http://127.0.0.1:{port}"
         time.sleep(0.1)
     raise RuntimeError(f"JupyterLab did not start:\n{log.read_text(errors='replace')}")
 

@@ -114,7 +114,9 @@ def _name(seat: Seat) -> str:
 def _hands(seat: Seat, width: int) -> str:
     titles = ["ORIGINAL", "SPLIT"] if len(seat.hands) == 2 else [""] * len(seat.hands)
     hands = [_hand(hand, title, width) for hand, title in zip(seat.hands, titles, strict=True)]
-    return spread(hands or [_hand(Held([]), "", width)], gap=6)
+    # A split's hands stay side by side: in a narrow window their badges wrap instead.
+    row = "".join(hands) or _hand(Held([]), "", width)
+    return f'<div style="display:flex;justify-content:center;gap:6px">{row}</div>'
 
 
 def _hand(hand: Held, title: str, width: int) -> str:
