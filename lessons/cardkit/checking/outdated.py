@@ -1,5 +1,6 @@
 """Classes that their cell has not defined, or that live on though it has failed or changed."""
 
+import ast
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from cardkit import mode
 from cardkit.checking.failures import Failure, calling_lines, described
 from cardkit.code import runs
-from cardkit.code.syntax import DEFINITIONS, binds, statements
+from cardkit.code.syntax import DEFINITIONS, binds, reads, statements
 from cardkit.diagnosis import broken, diagnose_name, program
 
 
@@ -30,14 +31,19 @@ def _is_outdated(name: str, since: list[str]) -> bool:
         return broken(name) is not None
     latest = next(source for source in reversed(since) if runs.cell_ids.get(source) == cell)
     failed = broken(name)
-    kept = name in binds(*statements(latest)) or "%run" in latest
+    body = statements(latest)  # a function that has moved into its class is still there
+    members = [member for node in body if isinstance(node, ast.ClassDef) for member in node.body]
+    kept = name in binds(*body, *members) or "%run" in latest
     return not kept or bool(failed and failed.source == latest)
 
 
 def used_by(code: str, candidates: set[str]) -> list[str]:
     """Those of the names that the code may use, itself or through the student's classes."""
-    words = set(re.findall(r"\w+", code))
-    return sorted(candidates & (words | binds(*program.current().reached(words))))
+    reached = program.current().reached(re.findall(r"\w+", code))
+    parts = [node for node in reached if not isinstance(node, ast.ClassDef)]
+    bases = [ast.Expr(base) for node in reached for base in getattr(node, "bases", ())]
+    # A method or a local variable may have the name of a function that is gone.
+    return sorted(candidates & reads(*statements(code), *parts, *bases))
 
 
 def undefined(title: str, name: str, names: Mapping[str, Any]) -> Failure:

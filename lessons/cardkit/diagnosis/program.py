@@ -67,10 +67,10 @@ class Program:
         """How often each word is written, in comments and docstrings too."""
         return Counter(re.findall(r"\w+", "\n".join(vars(c)["source"] for c in self.cells)))
 
-    def reached(self, words: Iterable[str]) -> list[ast.AST]:
+    def reached(self, words: Iterable[str]) -> list[ast.stmt]:
         """The classes, functions and constants that code with these words in it may use."""
         seen = set(words)
-        found: list[ast.AST] = []
+        found: list[ast.stmt] = []
         waiting: list[ast.stmt] = list(self.statements)
         while ready := [node for node in waiting if _answers_to(node, seen)]:
             waiting = [node for node in waiting if node not in ready]

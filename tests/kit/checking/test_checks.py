@@ -229,3 +229,10 @@ def test_widgets_and_saved_runs_name_the_cause(run, capsys):
     run("class Game\n    pass", "pass")
     get_ipython().run_cell("cardkit.save_run('Game()')")
     assert "must end with a colon" in capsys.readouterr().out
+
+
+def test_an_overwritten_function_matters_only_to_code_that_uses_it(run):
+    run("def half(): pass\ndef sides(): pass\nclass Base: pass", "pass", "scratch")
+    run("print(1)", "pass", "scratch")
+    assert run(DIE, "t.run('Die(6).half')", "answer") == ""
+    assert "an old Base" in run(DIE.replace("Die:", "Die(Base):"), "t.run('Die(6)')", "answer")

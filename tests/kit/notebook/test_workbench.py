@@ -150,3 +150,9 @@ def test_many_versions_are_all_there_for_one_who_asks(desk):
 def test_importing_cardkit_outside_ipython_loads_none_of_this():
     code = "import cardkit, sys; sys.exit('IPython' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_method_that_is_indented_again_passes(desk):
+    desk.open(LAB, "1_card")
+    desk.run(CARD.replace("    def __str__", "def __str__"), "card")
+    assert marks(desk.run(CARD, "card")) == "✓" * 6
