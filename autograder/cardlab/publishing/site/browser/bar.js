@@ -39,13 +39,22 @@ const documents = () => [...app.shell.widgets("main")].map((widget) => widget.co
 const files = (count) => `${count} file${count === 1 ? "" : "s"}`;
 const now = () => new Date().toLocaleString("sv").replace(" ", "_").replaceAll(":", ""); // 2027-03-02_235900
 
-// One save at a time: two at once look to JupyterLab like a change from elsewhere.
+// One save at a time, whoever asks: two at once look to JupyterLab like a change from elsewhere.
 let saving = Promise.resolve();
+function queueSaves() {
+  for (const context of documents().filter((context) => !Object.hasOwn(context, "save"))) {
+    const save = context.save.bind(context);
+    context.save = () => (saving = saving.then(save, save));
+  }
+}
+queueSaves();
+app.shell.currentChanged.connect(queueSaves);
+
+// The notebook in front is always saved, since what was typed during a save is not marked as new.
 function saveAll() {
-  saving = saving.catch(() => {}).then(async () => {
-    for (const context of documents()) if (context.model.dirty) await context.save();
-  });
-  return saving;
+  const front = app.shell.currentWidget?.sessionContext && app.shell.currentWidget.context;
+  const changed = documents().filter((context) => context.model.dirty || context === front);
+  return Promise.all(changed.map((context) => context.save()));
 }
 
 async function act(waiting, action) {
