@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from cardkit.checking import style
+from cardkit.code.runs import typed
 from cardkit.code.syntax import snake_case
 
 # Jupyter, git and nbgrader all ignore this folder.
@@ -21,7 +21,7 @@ def note_last_run() -> None:
         if not any(Path().glob("*.ipynb")):
             return
         runs = last_runs()
-        latest = {name: digest(cell) for cell in style.typed() for name in answer_names(cell)}
+        latest = {name: digest(cell) for cell in typed() for name in answer_names(cell)}
         news = {n: [d, time.time()] for n, d in latest.items() if runs.get(n, [""])[0] != d}
         if news.keys() - {"_"}:
             LAST_RUN.parent.mkdir(exist_ok=True)

@@ -11,9 +11,9 @@ from functools import lru_cache
 from typing import Any
 
 from cardkit import mode
-from cardkit.checking import style
 from cardkit.checking.failures import CheckFailed, Failure
 from cardkit.checking.probe import Probe
+from cardkit.code import runs
 from cardkit.code.syntax import DEFINITIONS, binds, changes, parse, reads
 
 Version = Callable[[Any], Any]
@@ -83,7 +83,7 @@ def _pytest(source: str, names: dict[str, Any], *options: str) -> Any:
 
 def _prepared(t: Probe, version: Version) -> tuple[str, dict[str, Any]]:
     """The cell of tests that ran last, and the names that it sees."""
-    cells = reversed(mode.sources + style.typed())
+    cells = reversed(mode.sources + runs.typed())
     cell = next((cell for cell in cells if "winners" in cell and _A_TEST.search(cell)), None)
     if cell is None:
         advice = "no test calls winners yet. Write one in its answer cell, and run that cell."

@@ -105,6 +105,8 @@ def from_cells(cells: Sequence[Cell], answers: Sequence[str], main: str = "") ->
         if not _is_skeleton(piece)
     ]
     written = {snake_case(name) for p in pieces if not _is_skeleton(p) for name in p.binds}
+    # The answer `test_winners` is some functions whose names start with test_.
+    written |= {cells[piece.cell].name for piece in pieces if piece.name.startswith("test_")}
     missing = [name for name in answers if name not in written]
     if not started and missing == list(answers):
         raise NoProgram("Your saved notebooks hold no answer yet: the work is not started.")

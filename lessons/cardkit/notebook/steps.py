@@ -11,9 +11,10 @@ from typing import Any
 
 from IPython.utils.capture import capture_output
 
-from cardkit.checking import checks, style
+from cardkit.checking import checks
 from cardkit.checking.failures import CheckFailed, Failure, explain
 from cardkit.checking.last_run import answer_names
+from cardkit.code import runs
 from cardkit.code.frames import remember
 from cardkit.code.syntax import snake_case, statements
 from cardkit.notebook import saved
@@ -138,7 +139,7 @@ def _task(title: str, cells: Sequence[Cell]) -> str:
 
 def _likeliest_notebooks() -> list[saved.Saved]:
     """A kernel is not told its notebook: these share the most cells with what it has run."""
-    typed = {source.strip() for source in style.typed()} - {""}
+    typed = {source.strip() for source in runs.typed()} - {""}
     notebooks = [
         _read(path, path.lstat().st_mtime_ns) for path in sorted(Path.cwd().glob("*.ipynb"))
     ]

@@ -228,6 +228,12 @@ def test_an_answer_that_is_imported_or_made_by_a_call_is_an_answer_too():
     assert "from game import play" in program.files[program.start]
 
 
+def test_the_students_own_tests_are_a_started_answer():
+    tests = Cell("def test_a_tie():\n    assert True", name="test_winners", role="answer")
+    winners = Cell("def winners(hands):\n    return []", name="winners", role="answer")
+    assert from_cells([winners, tests], ["winners", "test_winners"]).warnings == []
+
+
 def test_what_the_program_lacks_is_named():
     cells = ["import cardkit\nclass Deck:\n    def f(self): cardkit.show(Card())"]
     assert from_cells(as_answers(cells), ["card", "deck"]).warnings == [
