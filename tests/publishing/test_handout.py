@@ -198,13 +198,17 @@ def test_a_leak_from_a_lab_that_is_left_out_keeps_the_old_zip(course):
     assert target.read_bytes() == b"last week's"
 
 
-@pytest.mark.parametrize("change", ["source", "release", "stray", "missing"])
+def test_a_file_added_to_a_release_is_searched_too(course):
+    shutil.copy(ROOT / "solutions" / LAB / "deal_hands.py", course.root / "release" / LAB)
+    with pytest.raises(CardlabError, match=f"{LAB}/deal_hands.py holds the solution"):
+        write_handout(course, [LAB], course.root / "course.zip")
+
+
+@pytest.mark.parametrize("change", ["source", "release", "missing"])
 def test_a_release_that_is_not_the_sources_is_refused(course, change):
     release = course.root / "release" / LAB
     if change == "missing":
         shutil.rmtree(release)
-    elif change == "stray":
-        (release / "mine.py").write_text("class Card: ...")
     else:
         path = course.root / change / LAB / "1_card.ipynb"
         notebook = read(path)
