@@ -71,7 +71,7 @@ def install(*words: str) -> None:
 def command(words: "list[str]") -> "list[str]":
     if words[0] == "test":
         # A file's tests share browsers and graded classes, so each file stays in one process.
-        return ["pytest", "-n", "2", "--dist", "loadfile", *words[1:]]
+        return ["pytest", "-n", "2", "--dist", "loadfile", "--no-loadscope-reorder", *words[1:]]
     if words[0] == "lab":
         as_root = hasattr(os, "geteuid") and os.geteuid() == 0  # as in most containers
         return ["jupyterlab", *(["--allow-root"] if as_root else []), *words[1:]]

@@ -1,4 +1,5 @@
 import shutil
+from collections import Counter
 
 import pytest
 from hypothesis import settings
@@ -21,7 +22,12 @@ def pytest_addoption(parser):
 
 def pytest_collection_modifyitems(config, items):
     if not config.getoption("--full"):
-        long = [item for item in items if item.get_closest_marker("full")]
+        seen, long = Counter(), []
+        for item in items:
+            seen[item.path, item.originalname] += 1
+            mark = item.get_closest_marker("full")
+            if mark and seen[item.path, item.originalname] > mark.kwargs.get("but", 0):
+                long.append(item)
         config.hook.pytest_deselected(items=long)
         items[:] = [item for item in items if item not in long]
 

@@ -26,6 +26,7 @@ def lab(name):
     return compile_lab(COURSE, name)
 
 
+@pytest.mark.full(but=1)
 def test_every_right_answer_is_accepted_and_every_mistake_meets_its_hint(name):
     audit = audit_lab(COURSE, lab(name), specimens_only=True)
     assert len(audit.specimens.right) >= 5
@@ -70,8 +71,8 @@ def scores(name, hand_ins):
         }
 
 
-@pytest.mark.parametrize("every", [15, pytest.param(1, marks=pytest.mark.full)])
-def test_a_demo_above_or_below_each_answer_changes_no_score(name, every):
+@pytest.mark.full
+def test_a_demo_above_or_below_each_answer_changes_no_score(name):
     specimens = read_specimens(COURSE.root, lab(name))
     # The order of a set's items, and so which tests it fails, changes from run to run.
     steady = [m for key, m in specimens.mistakes.items() if key != "winners_through_a_set"]
@@ -79,13 +80,14 @@ def test_a_demo_above_or_below_each_answer_changes_no_score(name, every):
     cells = [cell.name for master in lab(name).masters for cell in master.having("answer")]
 
     def amid(above, below):
-        answers = [*specimens.right.values(), *wrong[::every]]
+        answers = [*specimens.right.values(), *wrong]
         noisy = (own | {cell: above + own[cell] + below for cell in cells} for own in answers)
         return scores(name, [filled_in(lab(name), own) for own in noisy])
 
     assert amid("", "") == amid(ABOVE, "") == amid("", BELOW)
 
 
+@pytest.mark.full(but=1)
 def test_a_missing_notebook_costs_the_others_nothing(name):
     whole = filled_in(lab(name), solution(lab(name)))
     hand_ins = [{file: data for file, data in whole.items() if file != gone} for gone in whole]

@@ -49,6 +49,7 @@ def feedback(root, student):
     return "".join(page.read_text(encoding="utf-8") for page in pages)
 
 
+@pytest.mark.full
 def test_a_score_and_a_comment_reach_the_feedback_and_the_export(tiny, cardlab, browser, tmp_path):
     written = "\n\n".join(MARKUP)
     code = f"{RIGHT}\nprint({MARKUP[1]!r})\nraise ValueError({MARKUP[2]!r})"
@@ -93,6 +94,7 @@ def test_a_score_and_a_comment_reach_the_feedback_and_the_export(tiny, cardlab, 
     assert any("Which <zero> is lower?" in cell for cell in row)
 
 
+@pytest.mark.full
 def test_the_buttons_take_our_steps_in_plain_jupyterlab(tiny, browser):
     escaped = tiny / "escaped.txt"
     code = f"{WRONG}\nopen({str(escaped)!r}, 'w').close()"

@@ -141,6 +141,7 @@ SUITS = ["defined after the trial"]
     assert used.batch == ["old"]
 
 
+@pytest.mark.full
 def test_the_diagram_is_drawn_in_both_themes_without_a_network(jupyterlab, tmp_path):
     shutil.copytree(RELEASE, tmp_path / "lab")
     lab = jupyterlab(tmp_path)

@@ -82,6 +82,7 @@ def test_the_worked_answers_have_no_magic_numbers(path):
             assert not list(style.magic_numbers(ast.parse(answer))), cell.id
 
 
+@pytest.mark.full(but=2)
 @each_lesson
 def test_the_worked_answers_pass_their_checks(path):
     notebook = read(path)

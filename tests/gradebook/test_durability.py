@@ -60,6 +60,7 @@ def is_gone(process):
     return True
 
 
+@pytest.mark.full(but=1)
 @pytest.mark.parametrize(
     ("moment", "sandbox"),
     [("autograded/sample0", "true"), ("feedback/sample2", "true"), ("feedback/sample0", "false")],
@@ -78,6 +79,7 @@ def test_a_killed_grader_leaves_nothing_behind(tiny, cardlab, handed_in, moment,
     finish(tiny, cardlab, handed_in)
 
 
+@pytest.mark.full(but=1)
 @pytest.mark.parametrize("writes", [0, 3, 12])
 def test_a_full_disk_stops_it_cleanly(tiny, cardlab, handed_in, monkeypatch, writes):
     room, write = iter(range(writes)), files.write

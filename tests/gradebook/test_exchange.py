@@ -11,6 +11,7 @@ from courses import LAB, SECRET, SOLVED, WRONG, edit, mark_by_hand, standings
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="nbgrader has no exchange there")
 
 
+@pytest.mark.full
 def test_from_release_to_fetched_feedback(tiny, cardlab, tmp_path):
     exchange, home, config = (tmp_path / name for name in ("exchange", "home", "config"))
     for folder in (exchange, home, config):

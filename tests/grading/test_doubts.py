@@ -74,7 +74,7 @@ def starts_a_program(s):
     s.swap("card", "        name = Card", "        __import__('os').fork()\n        name = Card")
 
 
-@pytest.mark.parametrize("wrong", [False, True], ids=["right", "wrong"])
+@pytest.mark.full(but=12)
 @pytest.mark.parametrize(
     ("accident", "cause"),
     [
@@ -92,6 +92,7 @@ def starts_a_program(s):
         (starts_a_program, "sandbox = false"),
     ],
 )
+@pytest.mark.parametrize("wrong", [False, True], ids=["right", "wrong"])
 def test_a_doubt_names_its_cause(graded, accident, cause, wrong):
     sample = Sample(LAB1).swap(*WRONG) if wrong else Sample(LAB1)
     accident(sample)

@@ -91,6 +91,7 @@ ACCIDENTS = {
 }
 
 
+@pytest.mark.full(but=12)
 @both
 @pytest.mark.parametrize("accident", [*ACCIDENTS.values(), "def ("], ids=[*ACCIDENTS, "syntax"])
 def test_a_scratch_cell_changes_nothing(grader, answer, accident):
@@ -101,6 +102,7 @@ def test_a_scratch_cell_changes_nothing(grader, answer, accident):
     assert grade(grader, files).score == CLEAN[answer]
 
 
+@pytest.mark.full(but=12)
 @both
 @pytest.mark.parametrize("accident", ACCIDENTS.values(), ids=ACCIDENTS)
 def test_an_accident_beside_the_answer_in_its_cell_changes_nothing(grader, answer, accident):

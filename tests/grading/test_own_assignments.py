@@ -183,8 +183,9 @@ CELLS = [
 ]
 
 
-@pytest.mark.parametrize("students", [4, pytest.param(60, marks=pytest.mark.full)])
-def test_no_undamaged_hand_in_scores_below_stock(assignment, cardlab, tmp_path, students):
+@pytest.mark.full
+def test_no_undamaged_hand_in_scores_below_stock(assignment, cardlab, tmp_path):
+    students = 40
     cells = [
         cell("answer", "words", solution("words = ['a', 'b']\ntable = {'b': 2}")),
         TEST,

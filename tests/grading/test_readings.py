@@ -176,6 +176,7 @@ def test_right_work_earns_full_marks(graded, lab, cell, habit):
     assert (result.score, doubts(result)) == (90, ""), failures(result)[:1]
 
 
+@pytest.mark.full(but=4)
 @each_habit
 def test_wrong_work_scores_as_it_does_in_a_tidy_notebook(graded, lab, cell, habit):
     sample = Sample(lab).swap(cell, *MISTAKES[cell])

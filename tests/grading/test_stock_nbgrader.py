@@ -31,9 +31,8 @@ def assert_parity(course, cardlab, lab, class_):
     assert scores(course, lab) == ours
 
 
-@pytest.mark.parametrize(
-    "name", [LABS[0], *(pytest.param(name, marks=pytest.mark.full) for name in LABS[1:])]
-)
+@pytest.mark.full
+@pytest.mark.parametrize("name", LABS)
 def test_solved_untouched_and_wrong_score_the_same_in_every_cell(course, cardlab, name):
     lab = compile_lab(Course.find(), name)
     solved = notebooks.solution(lab)
@@ -44,6 +43,7 @@ def test_solved_untouched_and_wrong_score_the_same_in_every_cell(course, cardlab
     )
 
 
+@pytest.mark.full
 def test_stock_commands_work_on_what_we_wrote(tiny, cardlab):
     hand_in(tiny, "right")
     hand_in(tiny, "wrong", SOLVED | {"fahrenheit": WRONG})
@@ -66,6 +66,7 @@ def test_stock_commands_work_on_what_we_wrote(tiny, cardlab):
     assert scores(tiny, LAB) == before
 
 
+@pytest.mark.full
 def test_a_gradebook_from_stock_nbgrader_keeps_its_manual_marks(tiny, cardlab):
     (tiny / "gradebook.db").unlink()
     hand_in(tiny, "right")
@@ -87,6 +88,7 @@ def test_our_release_is_stock_nbgraders(tiny):
     assert cells() == ours
 
 
+@pytest.mark.full(but=1)
 @pytest.mark.parametrize("name", LABS)
 def test_run_all_on_an_untouched_release_is_calm(name, tmp_path):
     folder = shutil.copytree(ROOT / "release" / name, tmp_path / name)

@@ -57,6 +57,7 @@ def test_a_failed_build_leaves_the_last_one_intact(tiny, cardlab, index, source,
     assert contents(tiny).items() >= before.items()
 
 
+@pytest.mark.full(but=1)
 @pytest.mark.parametrize("name", Course.find(ROOT).labs)
 def test_no_notebook_earns_points_for_earlier_work_alone(name):
     course = Course.find(ROOT)

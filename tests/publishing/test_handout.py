@@ -82,6 +82,7 @@ def test_the_zip_holds_the_lessons_the_labs_and_their_toolbox(handout):
     assert not list(handout.rglob("*.pyc"))
 
 
+@pytest.mark.full(but=1)
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 def test_a_lesson_runs_from_the_handout_and_says_what_its_page_says(handout, path):
     # -S skips the .pth file through which an editable install finds the checkout.

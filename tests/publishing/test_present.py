@@ -82,6 +82,7 @@ def walk(slides, notebook):
     assert tried == sum(bool(WIDGET_CALL.search(cell.source)) for cell in notebook.cells) > 0
 
 
+@pytest.mark.full
 def test_lesson_0_goes_by_the_keyboard(browser, course):
     with presenting(browser, course, "0", "--dark") as slides:
         heading = slides.page.get_by_role("heading", name="Run a cell")

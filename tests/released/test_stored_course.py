@@ -46,6 +46,7 @@ def test_a_stored_course_exports_the_same_before_and_after_grading_again(stored,
     assert {lab: exported(cardlab, lab) for lab in LABS} == then
 
 
+@pytest.mark.full(but=1)
 @pytest.mark.parametrize("table", ["cardlab_result", "cardlab_lab"])
 @pytest.mark.parametrize("record", ['{"from": "another version"}', '{"stud'])
 def test_a_record_that_cannot_be_read_is_graded_again(stored, cardlab, table, record):
@@ -57,6 +58,7 @@ def test_a_record_that_cannot_be_read_is_graded_again(stored, cardlab, table, re
     assert exported(cardlab, lab) == sheet(f"exports/{lab}.csv")
 
 
+@pytest.mark.full(but=1)
 @pytest.mark.parametrize("lab", LABS)
 def test_released_hand_ins_grade_on_todays_labs(stored, lab):
     course, then = Course.find(ROOT), sheet(f"exports/{lab}.csv")

@@ -158,6 +158,7 @@ def test_the_page(graded, browser):
         assert "Water boils at 212 F." in page.inner_text("body")
 
 
+@pytest.mark.full
 def test_a_thousand_students_make_the_page_hardly_longer(graded, browser):
     course, lab, standings = graded
     heights = []

@@ -61,6 +61,8 @@ def _part(
     master: Master, result: NotebookResult, standing: Standing, marked: Mapping[str, set[int]]
 ) -> dict[str, object]:
     failures = {verdict.name: verdict.failure for verdict in result.verdicts}
+    # Colouring is slow, so it is spent where the student has something to look for.
+    plain = not (any(failures.values()) or result.slips)
     items: dict[str, list[Item]] = {"test": [], "manual": [], "other": []}
     for cell in master.cells:
         mark = standing.marks.get((master.name, cell.name), Mark())
@@ -73,7 +75,9 @@ def _part(
                 cell.points,
                 mark,
                 failures.get(cell.name),
-                listing(answer, marked.get(answer, ())) if cell.is_code and answer else answer,
+                listing(answer, marked.get(answer, ()), plain=plain)
+                if cell.is_code and answer
+                else answer,
                 _question(master, cell) if cell.role == "manual" else "",
             )
         )
@@ -86,7 +90,9 @@ def _part(
         "unsettled": result.problem in standing.attention,
         "doubted": any(doubt in standing.attention for doubt in result.doubts),
         "notes": notes(result),
-        "other_code": [listing(code, marked.get(code, ())) for code in result.other_code],
+        "other_code": [
+            listing(code, marked.get(code, ()), plain=plain) for code in result.other_code
+        ],
     }
 
 

@@ -19,10 +19,12 @@ _ROW = '<div class="{}"><b>{}</b><code>{}</code></div>'
 _AT = re.compile(r"line (\d+)[^:\n]*: +(.*)")
 
 
-def listing(source: str, marked: Collection[int] = (), shown: slice = slice(None)) -> Markup:
+def listing(
+    source: str, marked: Collection[int] = (), shown: slice = slice(None), plain: bool = False
+) -> Markup:
     rows = "".join(
         _ROW.format("marked" if number in marked else "", number, line)
-        for number, line in list(enumerate(_lines(source), 1))[shown]
+        for number, line in list(enumerate(_lines(source, plain), 1))[shown]
     )
     return Markup(f'<div class="listing">{rows}</div>')
 
@@ -47,7 +49,7 @@ def place(cause: Cause, cells: Sequence[str]) -> tuple[str, int] | None:
 
 
 @lru_cache(maxsize=32)
-def _lines(source: str) -> list[str]:
-    plain = len(source) > LONGEST_HIGHLIGHTED
+def _lines(source: str, plain: bool) -> list[str]:
+    plain = plain or len(source) > LONGEST_HIGHLIGHTED
     html = str(escape(source)) if plain else highlight(source, _LEXER, _FORMATTER)
     return html.removesuffix("\n").split("\n")

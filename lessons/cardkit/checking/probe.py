@@ -75,10 +75,12 @@ class Probe:
         """Draw this in the notebook, should the check fail."""
         self.drawing = html
 
-    def run(self, code: str, hint: str = "") -> Any:
+    def run(self, code: str, hint: str = "", lets_out: Errors = ()) -> Any:
         """Run statements, and return the value of the last if it is an expression."""
         try:
             return self._execute(code)
+        except lets_out:
+            raise
         except (Exception, SystemExit) as error:
             if isinstance(error, (CheckFailed, MemoryError)):
                 raise

@@ -11,6 +11,7 @@ from cardkit.checking.probe import Probe
 from cardkit.code.objects import fields
 
 Pair = tuple[int, int]  # a rank and a suit
+REFUSALS = (ValueError, LookupError)  # raised on purpose, so there is no slip to look for
 LISTS = (list, deque)
 
 
@@ -28,7 +29,9 @@ def new(t: Probe, name: str, class_name: str) -> None:
 def outcome(t: Probe, code: str) -> tuple[Any, BaseException | None]:
     """Run code whose failure is another check's business. Return its value and its error."""
     try:
-        return t.run(code), None
+        return t.run(code, lets_out=REFUSALS), None
+    except REFUSALS as error:
+        return None, error
     except CheckFailed as failed:
         if not failed.failure.started:
             raise

@@ -8,6 +8,8 @@ from typing import Any
 
 from cardkit.code.syntax import DEFINITIONS, binds, statements
 
+_PLACEHOLDERS = {"", "pass", "...", "raise NotImplementedError()"}
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -27,7 +29,8 @@ class Cell:
 
     @classmethod
     def from_json(cls, cell: dict[str, Any]) -> "Cell":
-        source = re.sub(r"\r\n?", "\n", _text(cell.get("source", cell.get("input"))))
+        source = _text(cell.get("source", cell.get("input")))
+        source = source.replace("\r\n", "\n").replace("\r", "\n")
         source = source.encode(errors="replace").decode()
         count = cell.get("execution_count")
         return cls(
@@ -91,8 +94,7 @@ def dig(data: Any, *keys: str) -> Any:
 
 def is_blank(source: str) -> bool:
     """Whether a cell holds nothing but comments and a placeholder."""
-    lines = {line.split("#")[0].strip() for line in source.split("\n")}
-    return lines <= {"", "pass", "...", "raise NotImplementedError()"}
+    return all(line.split("#")[0].strip() in _PLACEHOLDERS for line in source.split("\n"))
 
 
 def candidates(cells: Sequence[Cell], name: str, defines: Collection[str]) -> list[int]:

@@ -33,6 +33,7 @@ def test_tests_that_fail_on_the_right_class_catch_nothing(tests):
     )
 
 
+@pytest.mark.full(but=3)
 @pytest.mark.parametrize(
     ("tests", "said"),
     [
@@ -58,6 +59,7 @@ def test_no_test_is_not_started(tests):
     assert "not started" in hunt(tests)
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("name", SUSPECTS)
 def test_making_an_object_catches_no_bug(name):
     arguments = "" if name == "Train" else "1"

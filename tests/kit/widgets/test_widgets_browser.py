@@ -39,6 +39,8 @@ NOTEBOOKS = {
     "handout/recorded.ipynb": {name: CELLS[name] for name in ("setup", "blackjack_table")},
 }
 
+pytestmark = pytest.mark.full
+
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):

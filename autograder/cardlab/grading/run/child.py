@@ -29,6 +29,7 @@ from cardlab.grading.run.shell import Shell, start_shell
 
 MB = 2**20
 MOST_OPEN_FILES = 256
+ONLY_EXPLAIN = ("cardkit.diagnosis", "cardkit.pictures")  # no verdict depends on these
 SLOW_TO_LOAD = ("widgets", "bughunt")
 
 
@@ -41,7 +42,7 @@ def prepare(folder: Path) -> tuple[Shell, Pristine]:
         getattr(cardkit, name)
     pristine = Pristine()
     for name, loaded in list(sys.modules.items()):
-        if name.split(".")[0] in ("cardkit", "builtins"):
+        if name.split(".")[0] in ("cardkit", "builtins") and not name.startswith(ONLY_EXPLAIN):
             pristine.keep(loaded)
     return start_shell(str(folder)), pristine
 
