@@ -2,16 +2,16 @@
 
 import inspect
 import json
+import tomllib
 from importlib import import_module
 
-# These were the bodies of commands, which only Typer could call.
-COMMANDS = "cardlab.cli"
+from courses import ROOT
 
 
 def test_every_released_name_is_there_with_its_arguments(stored):
     lost = []
     for module, names in json.loads((stored / "names.json").read_bytes()).items():
-        for name, arguments in names.items() if module != COMMANDS else [("main", [])]:
+        for name, arguments in names.items():
             thing = getattr(import_module(module), name, None)
             now = list(inspect.signature(thing).parameters) if thing and arguments else []
             if thing is None or now[: len(arguments)] != arguments:
@@ -28,3 +28,8 @@ def test_an_old_module_reads_and_sets_the_new_ones_names(monkeypatch):
 
     monkeypatch.setattr(cardkit.limits, "WAITING", 0.5)
     assert (limits.WAITING, OldStep, cardkit.mode.grader) == (0.5, Step, "")
+
+
+def test_the_version_is_the_projects(cardlab):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    assert cardlab("--version").output == f"cardlab {project['version']}\n"

@@ -25,10 +25,13 @@ from cardlab.terminal import say
 MARK = ".cardlab-demo"  # empty until the course is whole
 FIRST_DUE = datetime(2026, 3, 2, 23, 59)
 BETWEEN_LABS = timedelta(weeks=3)
-SETTINGS = """# The demo's own dates and penalty. A course from `cardlab init` lists every setting.
+SETTINGS = """# The demo's own settings. A course from `cardlab init` lists every setting.
 
 [late]
 percent_per_day = 10
+
+[grading]
+slip_percent = 20
 """
 
 app = new_app()

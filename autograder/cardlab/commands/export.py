@@ -16,17 +16,10 @@ app = new_app()
 
 @app.command()
 def command(
-    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The CSV to write.")],
     lab: Annotated[str | None, Argument(metavar="[LAB]", help="A folder name in source/.")] = None,
-    every_lab: Annotated[
-        bool, Option("--all", help="In place of LAB: a column for each lab that has been graded.")
-    ] = False,
-    details: Annotated[
-        bool, Option("--details", help="Add a column for each test and question.")
-    ] = False,
-    missing_as_zero: Annotated[
-        bool, Option("--missing-as-zero", help="Give 0 to those on the roster with no hand-in.")
-    ] = False,
+    output: Annotated[
+        Path, Option("--output", "-o", metavar="FILE", help="The CSV to write.")
+    ] = ...,  # type: ignore[assignment]
     template: Annotated[
         Path | None, Option(metavar="SHEET", help="The LMS's sheet, to fill in: CSV or .xlsx.")
     ] = None,
@@ -39,6 +32,15 @@ def command(
     feedback: Annotated[
         Path | None, Option(metavar="ZIP", help="Also pack the feedback, under the LMS's names.")
     ] = None,
+    every_lab: Annotated[
+        bool, Option("--all", help="In place of LAB: a column for each lab that has been graded.")
+    ] = False,
+    details: Annotated[
+        bool, Option("--details", help="Add a column for each test and question.")
+    ] = False,
+    missing_as_zero: Annotated[
+        bool, Option("--missing-as-zero", help="Give 0 to those on the roster with no hand-in.")
+    ] = False,
 ) -> None:
     """Write the scores as a CSV, or into the LMS's own sheet."""
     if every_lab == bool(lab):

@@ -1,4 +1,4 @@
-"""Turns a run into points. A test earns them only on positive word that it ran to its end."""
+"""Turns a run into points. A test earns them only if it reported that it ran to its end."""
 
 import ast
 import re

@@ -1,21 +1,20 @@
 """Makes a process ready for student code, limits it, and hands it the job."""
 
 import ast
-import importlib
 import json
 import os
 import pkgutil
+import re
 import sys
 import time
 import traceback
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from types import ModuleType
 from typing import NoReturn
 
 import psutil
 
-import cardkit
 from cardkit import mode
 from cardkit.checking import probe, talk
 from cardkit.checking.failures import described
@@ -30,29 +29,24 @@ from cardlab.grading.run.shell import Shell, start_shell
 MB = 2**20
 MOST_OPEN_FILES = 256
 ONLY_EXPLAIN = ("cardkit.diagnosis", "cardkit.pictures")  # no verdict depends on these
-SLOW_TO_LOAD = ("widgets", "bughunt")
+SLOW_TO_LOAD = ("cardkit.widgets", "cardkit.bughunt")
 
 
-def prepare(folder: Path) -> tuple[Shell, Pristine]:
-    """All that can be done before any hand-in is known."""
+def prepare(folder: Path, course_code: Sequence[str] = ()) -> tuple[Shell, Pristine]:
+    """All that can be done before any hand-in is known, from a lab's given and test cells."""
     mode.current = mode.CARDLAB
     time.sleep = talk.pause  # type: ignore[assignment]
-    _load(cardkit)
-    for name in cardkit.__all__:
-        getattr(cardkit, name)
+    # Only what the cells name is loaded, since every child pays for guarding it.
+    text = " ".join(["cardkit.check", *course_code]).replace(" import ", ".")
+    for name in dict.fromkeys(re.findall(r"\bcardkit(?:\.\w+){1,2}", text)):
+        if not name.startswith(SLOW_TO_LOAD):
+            with suppress(AttributeError, ImportError, ValueError):
+                pkgutil.resolve_name(name)
     pristine = Pristine()
     for name, loaded in list(sys.modules.items()):
         if name.split(".")[0] in ("cardkit", "builtins") and not name.startswith(ONLY_EXPLAIN):
             pristine.keep(loaded)
     return start_shell(str(folder)), pristine
-
-
-def _load(package: ModuleType) -> None:
-    for found in pkgutil.iter_modules(package.__path__):
-        if found.name not in SLOW_TO_LOAD:
-            module = importlib.import_module(f"{package.__name__}.{found.name}")
-            if found.ispkg:
-                _load(module)
 
 
 def learn(course_code: list[str]) -> None:

@@ -24,8 +24,9 @@ from cardlab.grading.run.sandbox import Sandbox
 def warm(folder: Path, secrets: list[Path]) -> None:
     """For each byte read: fork a confined child, print its id, and then how it ended."""
     try:
-        prepared = child.prepare(folder)
-        child.learn(json.loads((folder / COURSE_CODE).read_bytes()))
+        course_code = json.loads((folder / COURSE_CODE).read_bytes())
+        prepared = child.prepare(folder, course_code)
+        child.learn(course_code)
         sandbox = Sandbox(Path(cardkit.__file__).parent, [*secrets, Path(cardlab.__file__).parent])
         ended, alarm = os.pipe2(os.O_NONBLOCK)  # a byte arrives whenever a child ends
         signal.signal(signal.SIGCHLD, lambda *_: None)
@@ -61,7 +62,8 @@ def _wait(pid: int, ended: int) -> None:
 def once(folder: Path, secrets: list[Path]) -> None:
     """Run one job, unconfined."""
     threading.Thread(target=_end_with_grader, args=[os.dup(0), folder], daemon=True).start()
-    child.serve(folder, *child.prepare(folder), None)
+    course_code = json.loads((folder / COURSE_CODE).read_bytes())
+    child.serve(folder, *child.prepare(folder, course_code), None)
 
 
 def _end_with_grader(pipe: int, folder: Path) -> None:

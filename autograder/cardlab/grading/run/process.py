@@ -35,7 +35,8 @@ class Spawned:
     def __init__(self, secrets: list[Path], course_code: Sequence[str] = ()) -> None:
         """`course_code` holds the given and test cells that most jobs will run."""
         self.folder = Path(tempfile.mkdtemp(prefix="cardlab-")).resolve()
-        self._secrets, self._course_code = secrets, list(course_code)
+        self._secrets = secrets
+        (self.folder / COURSE_CODE).write_text(json.dumps(list(course_code)), encoding="utf-8")
         self._python: subprocess.Popen[bytes] | None = None
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 (`close` closes it)
         self.pid = 0
@@ -115,9 +116,7 @@ class Forked(Spawned):
     confined = True
 
     def start(self) -> None:
-        if not self._python:
-            (self.folder / COURSE_CODE).write_text(json.dumps(self._course_code), encoding="utf-8")
-            self._python = self._launch("warm")
+        self._python = self._python or self._launch("warm")
         assert self._python.stdin
         try:
             self._python.stdin.write(b"!")
