@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -99,14 +100,20 @@ def slots(
     )
     found = []
     for who, grade, row, automatic, extra, score, comment, waiting, stored in rows:
-        ours = GIVEN.validate_json(stored) if stored else None
-        if ours is None or ours.score != score:
-            ours = Given()
         waiting = bool(waiting) or (score is None and automatic is None)
-        said = (comment or "") if row else ours.comment
-        given = Given(score, said, waiting, ours.chosen, ours.reasons)
+        given = _given(stored, score, (comment or "") if row else None, waiting)
         found.append(Slot(who, grade, row, automatic, extra, given))
     return found
+
+
+@lru_cache(maxsize=4096)  # each key press reads the whole class's marks, and few are different
+def _given(stored: str | None, score: float | None, comment: str | None, waiting: bool) -> Given:
+    """`comment` is None for a test, whose comment nbgrader has no row for."""
+    ours = GIVEN.validate_json(stored) if stored else None
+    if ours is None or ours.score != score:
+        ours = Given()
+    said = ours.comment if comment is None else comment
+    return Given(score, said, waiting, ours.chosen, ours.reasons)
 
 
 @dataclass

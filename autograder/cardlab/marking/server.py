@@ -1,5 +1,6 @@
 """Serves the marking page from a Jupyter server that has its login, and no kernels or files."""
 
+import gc
 import ipaddress
 from collections.abc import Sequence
 from pathlib import Path
@@ -84,6 +85,7 @@ def serve(marking: Marking, options: Sequence[str]) -> None:
     server.web_app.add_handlers(".*", handlers)
     server.init_httpserver()
     server.io_loop.add_callback(marking.keep_up)
+    gc.freeze()  # or a collection of all that is loaded would stall a key press
     server.start()
     marking.finish()
 
