@@ -5,6 +5,8 @@ import pytest
 from hypothesis import settings
 from typer.testing import CliRunner
 
+from cardkit import mode
+from cardkit.code import runs
 from cardlab.cli import app
 from cardlab.commands.build import build
 from cardlab.course import Course, init
@@ -35,6 +37,14 @@ def pytest_collection_modifyitems(config, items):
 @pytest.fixture(autouse=True)
 def plain_terminal(monkeypatch):
     monkeypatch.setenv("COLUMNS", "200")
+
+
+@pytest.fixture(autouse=True)
+def new_kernel(monkeypatch):
+    """cardkit remembers the cells that ran, and no test should meet another's."""
+    monkeypatch.setattr(mode, "sources", [])
+    monkeypatch.setattr(mode, "loaded", set())
+    monkeypatch.setattr(runs, "_elsewhere", {})
 
 
 @pytest.fixture
