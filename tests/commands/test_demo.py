@@ -49,16 +49,21 @@ def check_class(root, lab, output):
     return students
 
 
-def test_the_demo_grades_a_class_and_a_second_run_keeps_the_marks(small, tmp_path, cardlab):
+def test_the_demo_grades_a_class_and_a_second_run_keeps_the_marks(
+    small, tmp_path, cardlab, monkeypatch
+):
+    monkeypatch.delenv("CARDLAB_RUN_PY", raising=False)
     done = cardlab("demo")
     assert done.exit_code == 0, done.output
     before = check_class(tmp_path / "demo", LAB, done.output)["sample_renamed"].total
 
     assert f"cd demo && cardlab mark {LAB}" in done.output
     mark_by_hand(tmp_path / "demo", "sample_renamed", "why", 2)
+    monkeypatch.setenv("CARDLAB_RUN_PY", "my checkout/run.py")
     again = cardlab("demo")
     assert again.exit_code == 0, again.output
     assert "30 unchanged" in again.output
+    assert f"cd demo && python3 'my checkout/run.py' mark {LAB}" in again.output
     assert standings(tmp_path / "demo")["sample_renamed"].total == before + 2
 
 

@@ -91,18 +91,21 @@ def test_items_half_points_comments_and_undo(page, root):
 
 
 def test_a_bad_number_or_a_failed_save_is_plain_and_is_not_lost(page, root):
+    # The route is set first of all, since a request that closely follows a new one can slip past.
+    server_is_down = False
+    page.route("**/api/save", lambda save: save.abort() if server_is_down else save.continue_())
     find(page, "ed")
     press(page, "4", "5", "Enter")
     expect(page.locator("#alert")).to_contain_text("Not saved. 45 is over the maximum of 2.")
     press(page, "Backspace", "Backspace", *"1,5", "Tab", *"Good")
     page.locator("#score").hover()
     page.mouse.wheel(0, 100)
-    page.route("**/api/save", lambda route: route.abort())
+    server_is_down = True
     press(page, "Enter")
     expect(page.locator("#alert")).to_contain_text("Not saved. The server does not answer")
     assert mark(root, "ed", "why") is None
 
-    page.unroute("**/api/save")
+    server_is_down = False
     page.reload()
     expect(page.locator("#answer")).to_be_visible()
     find(page, "ed")
