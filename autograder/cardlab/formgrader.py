@@ -5,8 +5,6 @@ unconfined, and Generate would release a lab that was never checked.
 """
 
 import os
-import subprocess
-import sys
 from collections.abc import Sequence
 from html import escape
 from pathlib import Path
@@ -15,6 +13,8 @@ from urllib.parse import quote
 
 from nbgrader.apps.api import NbGraderAPI
 from nbgrader.server_extensions.formgrader import base
+
+from cardlab.subcommand import run_cardlab
 
 Outcome = dict[str, Any]
 
@@ -37,18 +37,10 @@ class CourseAPI(NbGraderAPI):
         """Run the command for Formgrader's dialog; None if this course is not one of ours."""
         if not Path(self.coursedir.root, "course.toml").is_file():
             return None
-        done = subprocess.run(
-            [sys.executable, "-P", "-m", "cardlab", *words],
-            cwd=self.coursedir.root,
-            env=os.environ | {"PYTHONUTF8": "1"},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            errors="replace",
-        )
+        done = run_cardlab(self.coursedir.root, *words)
         command = " ".join(word for word in words if word != "--")
-        return {"success": done.returncode == 0, "log": f"$ cardlab {command}\n{done.stdout}"}
+        log = f"$ cardlab {command}\n{done.stdout}{done.stderr}"
+        return {"success": done.returncode == 0, "log": log}
 
 
 class _NamesAsText:

@@ -27,6 +27,7 @@ MOVED = {
     "cardkit.mode.grader": "cardkit.mode:current.name",
     "cardkit.overview": "cardkit.notebook.progress",
     "cardkit.overview.Standing": "cardkit.notebook.progress:NotebookProgress",
+    "cardkit.overview.report": "cardkit.notebook.retired:report",
     "cardkit.packing": "cardkit.notebook.hand_in",
     "cardkit.piles": "cardkit.labs.cards",
     "cardkit.printout": "cardkit.labs.deal_hands",

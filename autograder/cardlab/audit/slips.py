@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Any
 
-from cardkit.code.syntax import statements
+from cardkit.code.syntax import first_line, statements
 
 TEXT = re.compile(r'''#[^\n]*|"""(?:\\.|[^\\])*?"""|(["'])(?:\\.|[^\\\n])*?\1''', re.DOTALL)
 # By kind: a pattern, and what takes its place. Comments and the insides of strings never match.
@@ -155,7 +155,7 @@ def _rebuilt(source: str) -> Iterator[Made]:
             continue
         methods: list[Any] = [n for n in node.body if isinstance(n, ast.FunctionDef)]
         for method in methods:
-            first = min(part.lineno for part in [method, *method.decorator_list])
+            first = first_line(method)
             start, end = whole_lines(first, node.end_lineno or first)
             flat = re.sub(r"(?m)^    ", "", source[start:end])
             yield "methods outside the class", start, end, flat, {first, method.lineno}

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from cardkit.code.syntax import binds, defined, statements
+from cardkit.code.syntax import binds, defined, first_line, statements
 from cardkit.notebook.answers import Cell, is_blank
 from cardlab.grading.prose import Origins
 from cardlab.model import Master, MasterCell
@@ -82,8 +82,7 @@ def _added(cell: Cell, origin: MasterCell) -> Iterator[Cell]:
     lines = cell.source.split("\n")
     for node in statements(cell.source):
         if binds(node) - defined(origin.source):
-            first = min([node.lineno, *(d.lineno for d in getattr(node, "decorator_list", []))])
-            yield Cell("\n".join(lines[first - 1 : node.end_lineno]))
+            yield Cell("\n".join(lines[first_line(node) - 1 : node.end_lineno]))
 
 
 def tests_were_changed(master: Master, cells: Sequence[Cell], origins: Origins) -> bool:

@@ -3,8 +3,6 @@
 import asyncio
 import random
 import sqlite3
-import subprocess
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -19,6 +17,7 @@ from cardlab.marking import hand_ins, history
 from cardlab.marking.answers import Answers
 from cardlab.marking.desk import Desk, Json, Request
 from cardlab.model import Lab, Standing
+from cardlab.subcommand import run_cardlab
 
 PAUSE = 0.02  # seconds between two students' feedback, in which requests are answered
 QUIET = 0.15  # seconds after a request, when the page has drawn and the marker is reading
@@ -122,15 +121,8 @@ class Marking:
             yield self.answers.stored, self._refresh([desk.asked.student])[0]
 
     def _grade(self, student: str) -> None:
-        """In a process of its own, as ever: the server never runs a student's code."""
         words = ["grade", "--jobs=1", f"--student={student}", "--", self.answers.lab]
-        done = subprocess.run(
-            [sys.executable, "-P", "-X", "utf8", "-m", "cardlab", *words],
-            cwd=self.course.root,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8",
-        )
+        done = run_cardlab(self.course.root, *words)
         if done.returncode:
             raise CardlabError(f"The correction is kept, but was not graded. {done.stderr}")
 

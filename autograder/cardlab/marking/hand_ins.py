@@ -19,8 +19,7 @@ from cardlab.marking import history
 from cardlab.marking.code import own_cells
 from cardlab.marking.desk import ConflictError, Desk, Json
 from cardlab.model import Correction, Lab, Result, Standing
-
-LONGEST_HIGHLIGHTED = 30_000
+from cardlab.views.listing import LONGEST_HIGHLIGHTED
 
 
 def view(desk: Desk, course: Course, lab: Lab, now: Standing) -> Json:

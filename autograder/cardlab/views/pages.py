@@ -1,6 +1,7 @@
 """Fills in the HTML templates. Every value is escaped unless it is marked safe."""
 
 import re
+from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any
 from urllib.parse import quote
@@ -34,16 +35,27 @@ def lesson_link(lesson: str, lessons_url: str) -> Markup:
     return Markup('<a href="{}">{}</a>').format(address, lesson) if address else escape(lesson)
 
 
-_TEMPLATES = Environment(
-    loader=PackageLoader("cardlab.views"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
-_TEMPLATES.filters.update(
-    points=points, counted=count, sentence=sentence, markdown=markdown, lesson_link=lesson_link
+def templates(package: str, **filters: Callable[..., object]) -> Environment:
+    """Those in the package's templates/ folder, with these filters."""
+    environment = Environment(
+        loader=PackageLoader(package),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(filters)
+    return environment
+
+
+_TEMPLATES = templates(
+    "cardlab.views",
+    points=points,
+    counted=count,
+    sentence=sentence,
+    markdown=markdown,
+    lesson_link=lesson_link,
 )
 
 

@@ -185,14 +185,14 @@ class Probe:
         cause = None
         if error := self._crash:
             self.note("it crashed", described(error))
-            cause, where = diagnose(error, self._notebook), where or calling_lines(error)
+            cause, where = diagnose(error), where or calling_lines(error)
         died = bool(error or where or (self._talk and self._talk.eof))
         cause = cause or self._quiet_slip(died)
         return self._failure(got, wanted, hint or self._stock_hint(error), where, cause)
 
     def crash(self, error: BaseException, hint: str = "", wanted: str = "") -> Failure:
         """The failure for an exception that the check did not expect, or not in this form."""
-        where, cause = calling_lines(error), diagnose(error, self._notebook)
+        where, cause = calling_lines(error), diagnose(error)
         if type(error) is NameError and error.name and (not where or broken(error.name)):
             return undefined(self.title, error.name, self._notebook)
         # Where an error was wanted, another one is just what the step's hint is about.

@@ -8,7 +8,7 @@ from types import FunctionType
 from cardkit.checking.probe import Probe, notebook_names
 from cardkit.code.frames import STUDENTS, is_students_file, remember, source_in
 from cardkit.code.running import run_statement
-from cardkit.code.syntax import DEFINITIONS, binds, changes, parse, reads
+from cardkit.code.syntax import DEFINITIONS, binds, parse, setting_up
 
 
 def restart(t: Probe, name: str) -> None:
@@ -43,26 +43,25 @@ def _attached(function: FunctionType, home: str) -> bool:
 def _definitions(source: str, name: str) -> list[int]:
     """The statements of a cell that define `name` or set up what it uses, but no demo."""
     body = parse(source).body
-    kept: list[ast.stmt] = []
+    modules = binds(*(node for node in body if isinstance(node, ast.Import))) | {"cardkit"}
+    needed = setting_up(_without_demos(body, name), {name}, modules)
+    return [number for number, node in enumerate(body) if node in needed]
+
+
+def _without_demos(body: list[ast.stmt], name: str) -> list[ast.stmt]:
+    """A demo calls `name`, or uses a function or a variable that comes of such a call."""
+    kept = []
     tried: set[str] = set()
     for statement in body:
         nodes = list(ast.walk(statement))
         used = [node for node in nodes if isinstance(node, ast.Name)]
         called = {ast.unparse(node.func) for node in nodes if isinstance(node, ast.Call)}
         tries = called & {name, f"{name}.initialize"} or tried & {node.id for node in used}
-        if name in binds(statement):
+        if name in binds(statement) or not tries:
             kept.append(statement)
         elif isinstance(statement, DEFINITIONS):
             kept.append(statement)
-            tried |= {statement.name} if tries else set()
-        elif tries:
-            tried |= {node.id for node in used if isinstance(node.ctx, ast.Store)}
+            tried.add(statement.name)
         else:
-            kept.append(statement)
-    modules = binds(*(node for node in body if isinstance(node, ast.Import))) | {"cardkit"}
-    wanted, more = set[str](), {name}
-    while more:
-        wanted |= more
-        needed = [node for node in kept if wanted & (binds(node) | changes(node))]
-        more = reads(*needed) - modules - wanted
-    return [number for number, node in enumerate(body) if node in needed]
+            tried |= {node.id for node in used if isinstance(node.ctx, ast.Store)}
+    return kept

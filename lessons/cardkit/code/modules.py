@@ -9,7 +9,7 @@ import textwrap
 from collections.abc import Collection, Iterable, Sequence
 
 from cardkit.code.pieces import Piece, functions
-from cardkit.code.syntax import binds, reads, snake_case
+from cardkit.code.syntax import binds, first_line, reads, snake_case
 
 MAIN = """if __name__ == "__main__":
     try:
@@ -214,7 +214,7 @@ def _with_imports_inside(piece: Piece, homes: dict[str, str]) -> Piece:
         body = function.body[bool(ast.get_docstring(function)) :]
         if not names or not body:
             continue
-        row = min(part.lineno for part in [body[0], *getattr(body[0], "decorator_list", [])]) - 1
+        row = first_line(body[0]) - 1
         start = lines[row].encode()[: body[0].col_offset].decode()
         if start.strip():  # the body is on the line of its def
             return _with_imports_inside(Piece(ast.unparse(piece.node), piece.cell), homes)

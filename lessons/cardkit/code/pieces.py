@@ -6,7 +6,15 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from cardkit.code.syntax import DEFINITIONS, FUNCTIONS, binds, changes, reads, statements
+from cardkit.code.syntax import (
+    DEFINITIONS,
+    FUNCTIONS,
+    binds,
+    changes,
+    first_line,
+    reads,
+    statements,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,9 +96,7 @@ def cut(cells: Sequence[str]) -> list[Piece]:
         lines, start = source.split("\n"), None
         for node in statements(source):
             if start is None:
-                start = (
-                    min(part.lineno for part in [node, *getattr(node, "decorator_list", [])]) - 1
-                )
+                start = first_line(node) - 1
             text = "\n".join(lines[start : node.end_lineno]).strip()
             pieces.append(Piece(text if _is_just(text, node) else ast.unparse(node), number))
             start = node.end_lineno

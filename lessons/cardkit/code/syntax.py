@@ -59,6 +59,11 @@ def statements(source: str) -> list[ast.stmt]:
         return []
 
 
+def first_line(statement: ast.stmt) -> int:
+    """Where a statement begins, with its decorators."""
+    return min(part.lineno for part in [statement, *getattr(statement, "decorator_list", [])])
+
+
 def top_level(node: ast.AST) -> Iterator[ast.AST]:
     """The node and all within it, but for the insides of functions and classes."""
     pending = [node]
@@ -107,6 +112,17 @@ def reads(*nodes: ast.stmt) -> set[str]:
         return _globals_in(ast.unparse(ast.Module(list(nodes), [])))
     except (SyntaxError, ValueError, RecursionError):
         return set()
+
+
+def setting_up(body: list[ast.stmt], names: set[str], given: set[str]) -> list[ast.stmt]:
+    """The statements that set or change these names, and what those use, but for the `given`."""
+    needed: list[ast.stmt] = []
+    wanted, more = set[str](), names
+    while more:
+        wanted |= more
+        needed = [node for node in body if wanted & (binds(node) | changes(node))]
+        more = reads(*needed) - given - wanted
+    return needed
 
 
 @lru_cache(maxsize=512)

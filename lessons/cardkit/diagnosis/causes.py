@@ -54,7 +54,7 @@ class Broken:
     error: BaseException | None = None  # None if Python cannot read the cell
 
 
-def diagnose(error: BaseException, names: Mapping[str, Any] | None = None) -> Diagnosis | None:
+def diagnose(error: BaseException) -> Diagnosis | None:
     """The slip behind an error, if it is recognised. Its traceback leads to all it needs."""
     return _first([partial(_of_error, error)])
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, TypeVar, cast
 
 from cardkit.code.frames import cell_key
-from cardkit.code.syntax import parse
+from cardkit.code.syntax import first_line, parse
 from cardkit.diagnosis.model import Diagnosis, Edit
 
 Node = TypeVar("Node", bound=ast.AST)
@@ -119,11 +119,6 @@ def margin(node: Any) -> str:
     return line[: len(line) - len(line.lstrip())]
 
 
-def first_line(node: Any) -> int:
-    """Where a statement begins, with its decorators."""
-    return min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
-
-
 def put(node: ast.AST, new: str) -> Change:
     return start(node), end(node), new
 
@@ -132,7 +127,7 @@ def wrap(node: ast.AST, left: str, right: str = "") -> list[Change]:
     return [(start(node), start(node), left), (end(node), end(node), right)]
 
 
-def above(node: ast.AST, line: str) -> Change:
+def above(node: Any, line: str) -> Change:
     """Add a line above a statement, indented as that is."""
     place = offset(node, first_line(node))
     return place, place, f"{margin(node)}{line}\n"

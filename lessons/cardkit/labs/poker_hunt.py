@@ -3,7 +3,6 @@
 No version lives here: the visible checks use the student's, and each hidden test brings its own.
 """
 
-import ast
 import random
 import re
 from collections.abc import Callable
@@ -14,7 +13,7 @@ from cardkit import mode
 from cardkit.checking.failures import CheckFailed, Failure
 from cardkit.checking.probe import Probe
 from cardkit.code import runs
-from cardkit.code.syntax import DEFINITIONS, binds, changes, parse, reads
+from cardkit.code.syntax import DEFINITIONS, first_line, parse, reads, setting_up
 
 Version = Callable[[Any], Any]
 Outcomes = dict[str, bool]  # whether each test passed
@@ -104,14 +103,10 @@ def _without_demo(cell: str) -> str:
     """The definitions and the statements that set up what they use. Other lines become blank."""
     cell = re.sub(r"^%%(pytest|hunt)\b.*", "", cell, flags=re.MULTILINE)
     body, lines = parse(cell).body, cell.split("\n")
-    needed: list[ast.stmt] = []
-    more: list[ast.stmt] = [node for node in body if isinstance(node, DEFINITIONS)]
-    while more:
-        needed += more
-        used = reads(*needed) - {"pytest"}  # which is given; and pytest.main() is a demo
-        more = [n for n in body if n not in needed and used & (binds(n) | changes(n))]
+    definitions = [node for node in body if isinstance(node, DEFINITIONS)]
+    given = {"pytest"}  # and pytest.main() is a demo
     kept = [""] * len(lines)
-    for node in needed:
-        start = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])]) - 1
+    for node in definitions + setting_up(body, reads(*definitions) - given, given):
+        start = first_line(node) - 1
         kept[start : node.end_lineno] = lines[start : node.end_lineno]
     return "\n".join(kept).removeprefix("\n")  # run_tests adds a first line of its own

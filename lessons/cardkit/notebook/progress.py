@@ -1,8 +1,7 @@
 """Progress over the whole lab: the visible checks of every saved notebook."""
 
-import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 
 from IPython.display import display
 
@@ -85,11 +84,6 @@ def written_answers(notebook: saved.Saved) -> list[str]:
     """What the student wrote for each question, or ""."""
     cells = (cell for cell in notebook.cells if cell.role == "written")
     return [cell.source.replace("YOUR ANSWER HERE", "").strip() for cell in cells]
-
-
-def report() -> None:
-    """Print the standings as JSON, for a program to read."""
-    print(json.dumps([asdict(row) for row in standings()]))
 
 
 def show_standings(rows: Sequence[NotebookProgress]) -> None:

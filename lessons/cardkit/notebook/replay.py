@@ -107,14 +107,14 @@ def run_cell(source: str, names: dict[str, Any]) -> Failure | None:
     try:
         count = len(compiled_cell(source, filename))
     except SyntaxError as error:
-        return of_error(error, names, source)
+        return of_error(error, source)
     first = None
     for number in range(count):
         try:
             with scripted(), time_limit(SECONDS):
                 run_statement(source, filename, number, names)
         except (Exception, SystemExit, Stopped) as error:
-            first = first or of_error(error, names, source)
+            first = first or of_error(error, source)
     return first
 
 
@@ -125,7 +125,7 @@ def _run_whole(source: str, names: dict[str, Any]) -> Failure | None:
     except CheckFailed as failed:
         return failed.failure
     except Exception as error:
-        return of_error(error, names)
+        return of_error(error)
     return None
 
 

@@ -43,6 +43,6 @@ def _after_cell(result: ExecutionResult | None) -> None:
             if answer.cell.source != source:  # it may be older than any version that is kept
                 keep(answer.cell.name, answer.cell.source, "from the saved notebook")
             keep(answer.cell.name, source, "stopped with an error" if error else tally(attempts))
-    cause = diagnose_syntax(source) or diagnose(error, names) if error else None
+    cause = diagnose_syntax(source) or diagnose(error) if error else None
     if attempts or cause:
         display(steps_view(attempts, source, error, cause), raw=True)

@@ -7,7 +7,7 @@ from typing import Any
 from cardkit.pictures.felt import spread
 from cardkit.pictures.rows import count, text
 from cardkit.sampling import SampleSpaceWithoutReplacement, SampleSpaceWithReplacement
-from cardkit.widgets.charts import COLOURS, SMALL, histogram, label, rect, svg
+from cardkit.widgets.charts import BOLD, COLOURS, SMALL, histogram, label, rect, svg
 from cardkit.widgets.panel import Panel, code, refusal
 
 PAINT = {"red": "#d62839", "blue": "#2468c8", "green": "#1d8050", "black": "#333"}
@@ -91,7 +91,7 @@ class Die(Sampler):
             body += label(130, 124, last[:12], extra=f'font-size="{size}" fill="#16181d"')
         latest = " ".join(self.drawn[-10:])[-26:]
         body += label(130, 236, "latest rolls" if latest else "", extra=SMALL)
-        body += label(130, 260, latest, extra='font-weight="700"')
+        body += label(130, 260, latest, extra=BOLD)
         return self.beside_histogram(svg(260, 280, f"A die that shows {last}", body), "roll", {})
 
 

@@ -9,6 +9,7 @@ COLOURS = ("#3584e4", "#e66100", "#26a269", "#c061cb", "#c29200", "#e5484d")
 DASHES = ("none", "10 5", "2 5", "14 4 3 4", "6 6", "20 6")
 GRID = "#8885"
 WIDTH = 880
+BOLD = 'font-weight="700"'
 SMALL = 'font-size="15"'  # the least that the back row can read
 
 Point = tuple[float, float]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from cardkit.pictures.rows import card_address
-from cardkit.widgets.charts import COLOURS, label, rect, svg
+from cardkit.widgets.charts import BOLD, COLOURS, label, rect, svg
 from cardkit.widgets.object_graph import Box, describe
 
 ROW, GAP, SPACE, LETTER, MARGIN = 26, 56, 12, 9.8, 4
@@ -114,7 +114,7 @@ def _box(box: Box, x: float, y: float) -> str:
         f'<path d="M{x} {y + ROW}v{8 - ROW}q0-8 8-8h{width - 16}q8 0 8 8v{ROW - 8}z" '
         f'fill="{colour}44"/>',
         rect(x, y, width, _height(box), f"{colour}11", edge),
-        label(x + 11, y + ROW / 2, _title(box), "start", 'font-weight="700"'),
+        label(x + 11, y + ROW / 2, _title(box), "start", BOLD),
     ]
     for row, (name, value) in enumerate(box.rows or [("empty", "")]):
         middle = y + ROW * (row + 1.5)

@@ -9,6 +9,7 @@ import ipywidgets as ui
 from IPython import get_ipython
 
 from cardkit.code.frames import remember
+from cardkit.code.syntax import first_line
 from cardkit.pictures.guard import Problem, guarded
 from cardkit.widgets import object_layout
 from cardkit.widgets.charts import size
@@ -91,7 +92,7 @@ class ObjectDiagram(Panel):
         except SyntaxError as error:
             raise Problem(f"SyntaxError: {error.msg}\n    {(error.text or '').strip()}") from None
         for node in tree.body:
-            first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+            first = first_line(node)
             whole_lines = "\n".join(source.splitlines()[first - 1 : node.end_lineno])
             self._run_one(
                 whole_lines if first < node.lineno else ast.get_source_segment(source, node) or ""

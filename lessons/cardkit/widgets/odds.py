@@ -5,7 +5,7 @@ import random
 from typing import Any
 
 from cardkit.pictures.felt import spread
-from cardkit.widgets.charts import COLOURS, SMALL, histogram, label, line, scale, svg
+from cardkit.widgets.charts import BOLD, COLOURS, SMALL, histogram, label, line, scale, svg
 from cardkit.widgets.panel import Panel
 from cardkit.widgets.simulation import EXACT_ODDS, ROUNDS, choose_table
 
@@ -82,7 +82,7 @@ class DealerOdds(Panel):
         shown = [n for n in marks if n < played] + [played] * (played >= 10)
         run = [(x(math.log10(n)), y(self.bust_shares[n - 1])) for n in shown]
         parts += [
-            label(x(1), 14, "Share of busts so far", "start", 'font-weight="700"'),
+            label(x(1), 14, "Share of busts so far", "start", BOLD),
             label(x(1), 36, "95% of runs stay in the grey area", "start", SMALL),
             label(x(2.6), 276, "hands played", extra=SMALL),
             line([(x(1), y(exact)), (x(9), y(exact))], "currentColor", 2, "6 4"),

@@ -3,12 +3,11 @@
 import math
 from typing import Any
 
-from cardkit.widgets.charts import COLOURS, WIDTH, label, line, rect, scale, svg
+from cardkit.widgets.charts import BOLD, COLOURS, WIDTH, label, line, rect, scale, svg
 from cardkit.widgets.panel import Panel
 from cardkit.widgets.poker_pack import ALL_HANDS, EXACT_COUNTS, Pack, category, in_words
 
 ROW = 29
-BOLD = 'font-weight="700"'
 
 
 def category_odds(card: Any, suit: Any, hand: Any) -> None:

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
-from cardkit.widgets.charts import COLOURS, GRID, WIDTH, label, line, scale, svg
+from cardkit.widgets.charts import BOLD, COLOURS, GRID, WIDTH, label, line, scale, svg
 from cardkit.widgets.panel import Panel
 from cardkit.widgets.poker_pack import Pack
 
 ROW = 46
-BOLD = 'font-weight="700"'
 
 
 def draw_race(card: Any, suit: Any, hand: Any, draw: Any, strategies: Sequence[Any]) -> None:

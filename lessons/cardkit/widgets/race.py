@@ -5,7 +5,7 @@ from typing import Any
 
 from cardkit.pictures.felt import spread
 from cardkit.pictures.guard import SECONDS
-from cardkit.widgets.charts import COLOURS, DASHES, GRID, label, line, scale, svg
+from cardkit.widgets.charts import BOLD, COLOURS, DASHES, GRID, label, line, scale, svg
 from cardkit.widgets.panel import Panel
 from cardkit.widgets.simulation import ROUNDS, RecordedTable, Strategy, Table, choose_table
 from cardkit.widgets.strategies import STRATEGIES
@@ -128,7 +128,7 @@ class StrategyRace(Panel):
             figure = f"{_money(mean, 2)} ± {margin:.2f}" if self.played else "?"
             parts += [
                 line([(4, y), (48, y)], colour, 3.5, DASHES[place]),
-                label(56, y, runner.name[:18], "start", 'font-weight="700"'),
+                label(56, y, runner.name[:18], "start", BOLD),
                 label(WIDTH, y, figure, "end"),
                 line([(8, bar), (WIDTH - 8, bar)]),
                 line([(x(mean - margin), bar), (x(mean + margin), bar)], colour, 8),

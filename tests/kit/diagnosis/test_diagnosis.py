@@ -209,7 +209,7 @@ def outcome(source, use=USE):
         exec(compile(use, remember(use, "check"), "exec"), names)
     except Exception as error:
         crashed = not isinstance(error, AssertionError)
-        return False, diagnose(error, names) or diagnose_result(use, names, crashed)
+        return False, diagnose(error) or diagnose_result(use, names, crashed)
     return True, diagnose_result(use, names, crashed=True)
 
 
@@ -353,7 +353,7 @@ class A:
     exec(compile(source, remember(source, STUDENTS), "exec"), names)
     with pytest.raises(AttributeError) as raised:
         names["A"]().go()
-    assert "Did you mean `size`?" in diagnose(raised.value, names).why
+    assert "Did you mean `size`?" in diagnose(raised.value).why
     assert set(names["calls"]) <= {"go", "szie", "__class__"}
 
 

@@ -81,10 +81,7 @@ class Session:
         try:
             pieces = self.pieces(step)
         except SyntaxError as error:
-            failure, pieces = (
-                of_error(error, self.names, step.source if step.is_students else ""),
-                [],
-            )
+            failure, pieces = of_error(error, step.source if step.is_students else ""), []
         for number, (is_import, run) in enumerate(pieces):
             if [self.index, number] in self.job.skip:
                 if step.kind == "test":
@@ -175,7 +172,7 @@ class Session:
             self.give_up(reason, frames, getattr(error, "probe", None))
         if isinstance(error, CheckFailed):
             return error.failure
-        return of_error(error, self.names)
+        return of_error(error)
 
     def give_up(self, reason: str, frames: Frames, probe: Probe | None = None) -> NoReturn:
         """Report a limit and end the process, which no `except:` can prevent."""

@@ -3,7 +3,6 @@
 import re
 from itertools import zip_longest
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 from nbconvert.filters import strip_ansi
@@ -14,6 +13,7 @@ from pygments.lexers import PythonLexer
 from cardlab.publishing.handout import Files
 from cardlab.publishing.site.outline import duration, outline, picture
 from cardlab.text import decode
+from cardlab.views.pages import templates
 
 
 def _coloured(code: str, language: str = "python", _options: str = "") -> str:
@@ -24,14 +24,8 @@ def _coloured(code: str, language: str = "python", _options: str = "") -> str:
 
 # The notebooks are the instructor's own, and their hints are HTML, so HTML passes through.
 _MARKDOWN = MarkdownIt("commonmark", {"highlight": _coloured}).enable(["table", "strikethrough"])
-_TEMPLATES = Environment(
-    loader=PackageLoader("cardlab.publishing.site"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-_TEMPLATES.filters.update(
+_TEMPLATES = templates(
+    "cardlab.publishing.site",
     markdown=lambda text: Markup(_MARKDOWN.render(text)),
     inline=lambda text: Markup(_MARKDOWN.renderInline(text)),
     coloured=_coloured,
