@@ -20,10 +20,9 @@ def bookkeeping(folder: Path) -> dict[str, bytes]:
     found = {}
     for name in BOOKKEEPING:
         with suppress(OSError):
-            if (folder / name).is_file() and not (
-                (folder / name).is_symlink() or folder.is_symlink()
-            ):
-                with open(folder / name, "rb") as file:
+            path = folder / name
+            if path.is_file() and not (path.is_symlink() or folder.is_symlink()):
+                with path.open("rb") as file:
                     found[name] = file.read(1000)
     return found
 

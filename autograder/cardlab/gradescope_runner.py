@@ -23,8 +23,8 @@ from cardlab.views.autograded import CARRIED
 Entry = dict[str, Any]
 Failures = dict[tuple[str, str], Failure]
 LATER = "after_published"
-# Gradescope's format demands a number, and has no way to say "no grade".
 DOUBT = "Points may have been lost through no fault of yours. Ask your instructor to look."
+# Gradescope's format demands a number, and has no way to say "no grade".
 NO_MARK = "The 0 shown for this is a placeholder, not a mark."
 
 

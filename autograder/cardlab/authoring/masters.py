@@ -94,6 +94,7 @@ def _master(
         loads = _loads(cell.source, name) if role == "given" else ()
         loaded = [n for _, some in loads for n in some]
         is_answer = grading.get("solution") and cell.cell_type == "code" and role != "practice"
+        title = _title(cell.source, public.source) if role == "test" else ""
         cells.append(
             MasterCell(
                 name=cell_name,
@@ -102,9 +103,7 @@ def _master(
                 released=public.source,
                 released_checksum=public.metadata.get("nbgrader", {}).get("checksum", ""),
                 solution=solution if grading.get("solution") else "",
-                title=_title(cell.source, public.source) or cell_name
-                if role == "test"
-                else cell_name,
+                title=title or cell_name,
                 lesson=cell.metadata.get("cardlab", {}).get("lesson", own.get("lesson", "")),
                 points=float(grading.get("points", 0)) if role in ("test", "manual") else 0,
                 defines=_defines(cell_name, solution, tested) if is_answer else (),

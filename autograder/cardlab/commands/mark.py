@@ -37,7 +37,5 @@ def command(
         raise CardlabError(
             f"source/{name}/ changed after grading; run `cardlab grade {name}` first."
         )
-    say(
-        f"Opening {name} in your browser. Press Ctrl-C here when you have finished marking.", "bold"
-    )
+    say(f"Opening {name} in your browser. Press Ctrl-C here when you have finished.", "bold")
     serve(marking, context.args)

@@ -100,12 +100,7 @@ class Judge:
     def _ways(self, master: Master) -> Iterator[tuple[Reading, Works]]:
         """Each reading; then the first two again, without the earlier notebooks' scratch cells."""
         work = self._works[master.name]
-        bare = {
-            name: replace(
-                other, readings=tuple(r for r in other.readings if r.kind == ANSWERS_ONLY)
-            )
-            for name, other in self._works.items()
-        }
+        bare = {name: _answers_only(other) for name, other in self._works.items()}
         for others, readings in ((self._works, work.readings), (bare, work.readings[:2])):
             for reading in readings:
                 yield reading, {**others, master.name: replace(work, readings=(reading,))}
@@ -192,6 +187,10 @@ class Judge:
                     f"{master.name} was graded with the lab's {', '.join(changed)}, and scores "
                     f"{own:g} for {usual:g} with the student's own; compare the files"
                 )
+
+
+def _answers_only(work: Work) -> Work:
+    return replace(work, readings=tuple(r for r in work.readings if r.kind == ANSWERS_ONLY))
 
 
 def _best(tried: Sequence[Tried]) -> Tried:

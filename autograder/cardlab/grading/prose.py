@@ -79,9 +79,8 @@ def prose_in(cell: Cell) -> str:
     if is_blank(cell.source):
         return cell.source.strip() if "#" in cell.source else ""
     if not body:
-        return (
-            "" if re.search(r"^(class|def) \w+ *[(:]", cell.source, re.M) else cell.source.strip()
-        )
+        is_broken_code = re.search(r"^(class|def) \w+ *[(:]", cell.source, re.MULTILINE)
+        return "" if is_broken_code else cell.source.strip()
     words = (n.value for s in body for n in ast.walk(s) if isinstance(n, ast.Constant))
     said = " ".join([*(w for w in words if isinstance(w, str)), *re.findall("#.*", cell.source)])
     is_talk = all(isinstance(node, (ast.Expr, ast.Assign)) for node in body)

@@ -66,13 +66,11 @@ def same_code(first: str, second: str) -> bool:
     """Whether two cells differ in comments and layout at most."""
     if first.strip() == second.strip():
         return True
-    one, other = statements(first), statements(second)
     try:
-        return is_blank(first) == is_blank(second) and [*map(ast.dump, one)] == [
-            *map(ast.dump, other)
-        ]
+        one, other = ([ast.dump(node) for node in statements(code)] for code in (first, second))
     except RecursionError:
         return False
+    return one == other and is_blank(first) == is_blank(second)
 
 
 def _added(cell: Cell, origin: MasterCell) -> Iterator[Cell]:

@@ -111,9 +111,8 @@ class Roster:
         unlike = [
             key for key in differing if set(ours[key].split()).isdisjoint(theirs[key].split())
         ]
-        return len(unlike) < len(both) and {theirs[key] for key in differing}.isdisjoint(
-            ours.values()
-        )
+        renumbered = {theirs[key] for key in differing} & set(ours.values())
+        return len(unlike) < len(both) and not renumbered
 
 
 def read_roster(path: Path, lab: str) -> Roster:

@@ -56,7 +56,7 @@ class Talk:
 
     def ask(self, prompt: object = "") -> str:
         if len(self.prompts) - len(self.typed) >= MOST_QUESTIONS_AFTER_THE_END:
-            stop("still asking after the input had ended; does an `except:` swallow EOFError?")
+            stop("still asking after the input had ended; does an `except:` catch EOFError?")
         if len(self.prompts) >= MOST_QUESTIONS:
             stop(f"still asking at the limit of {MOST_QUESTIONS} questions")
         self.prompts.append(str(prompt))

@@ -32,7 +32,7 @@ def missing_attribute(crash: Crash) -> Found:
     name, thing = error.name or "", error.obj
     if not name and use:  # an assignment, which `__slots__` refuses
         name, thing = use.attr, crash.at.peek(use.value)
-    name = re.sub(r"^_[A-Z]\w*?(?=__[a-zA-Z])", "", name)  # as `self.__x` is written
+    name = _as_typed(name)
     kind = class_of(thing)
     family = program.lineage(kind.__name__)
     if family and not (is_class(thing) and use and _on_the_class(use, family)):
@@ -43,6 +43,11 @@ def missing_attribute(crash: Crash) -> Found:
         yield from _built_in(use, thing)
     if name and (use or not crash.at.own):
         yield from _misspelt(program, thing, name, use)
+
+
+def _as_typed(name: str) -> str:
+    """Python stores Card's `__rank` as `_Card__rank`."""
+    return re.sub(r"^_[A-Z]\w*?(?=__[a-zA-Z])", "", name)
 
 
 def _on_the_class(use: ast.Attribute, family: list[ast.ClassDef]) -> bool:
@@ -77,7 +82,7 @@ def _asked_of_the_class(crash: Crash, use: ast.Attribute, family: list[ast.Class
 
 
 def _built_in(use: ast.Attribute, thing: Any) -> Found:
-    kind, left = type(thing), tree.text(use.value)
+    kind, left, meant = type(thing), tree.text(use.value), FOREIGN.get(use.attr, "")
     if (
         use.attr in ("length", "len", "size")
         and hasattr(kind, "__len__")
@@ -86,9 +91,7 @@ def _built_in(use: ast.Attribute, thing: Any) -> Found:
         whole = parent(use) if tree.is_called(use) else use
         why = f"Python has no `.{use.attr}`. Write `len({left})`."
         yield blame(use, "Not how Python writes it", why, [tree.put(whole, f"len({left})")])
-    elif kind.__module__ in ("builtins", "collections") and hasattr(
-        kind, meant := FOREIGN.get(use.attr, "?")
-    ):
+    elif kind.__module__ in ("builtins", "collections") and hasattr(kind, meant):
         why = f"a {kind.__name__} has no `{use.attr}`. Python calls it `{meant}`."
         yield blame(use, "Not how Python writes it", why, [rename(use, meant)])
     elif use.attr == "setter" and (owner := tree.around(use, ast.ClassDef)):
@@ -102,7 +105,7 @@ def _misspelt(program: Program, thing: Any, name: str, use: ast.Attribute | None
     family = program.lineage(kind.__name__)
     known = [word for holder in kind.__mro__ for word in vars(holder)]
     known += vars(thing) if type(thing) is ModuleType else [] if is_class(thing) else fields(thing)
-    known = [re.sub(r"^_[A-Z]\w*?(?=__[a-zA-Z])", "", word) for word in known]
+    known = [_as_typed(word) for word in known]
     set_somewhere = any(name in stored(owner) | binds(*owner.body) for owner in family)
     for meant in nearest(name, (word for word in known if not word.endswith("__"))):
         setters = _setters(family, meant)

@@ -145,7 +145,7 @@ def hidden_method(program: Program, owner: ast.ClassDef, name: str = "") -> Foun
                 f"`{tree.text(target)} = ...` hides the method `{target.attr}`. "
                 "Give the variable another name."
             )
-            new = f"_{target.attr}" + "_" * (f"_{target.attr}" in program.words)
+            new = f"_{target.attr}_" if f"_{target.attr}" in program.words else f"_{target.attr}"
             uses = [a for a in own_attributes(owner) if a.attr == target.attr]
             fix = [rename(use, new) for use in uses if not tree.is_called(use)]
             if len(fix) == 1:  # nothing reads it

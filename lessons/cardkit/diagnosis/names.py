@@ -175,9 +175,8 @@ def _misspelt(
         if owner.name[0].islower() and owner.name.lower() == node.id.lower() != node.id:
             yield misnamed(owner, node.id)
     shared = [name for name in names if not re.fullmatch(r"__\w*|_i*\d*|_[a-z]h|In|Out", name)]
-    for meant in nearest(node.id, variables) + nearest(
-        node.id, shared + [word for word in dir(builtins) if word[0] != "_"]
-    ):
+    shared += [word for word in dir(builtins) if word[0] != "_"]
+    for meant in nearest(node.id, variables) + nearest(node.id, shared):
         value = peek(ast.Name(meant))
         if value is UNKNOWN and meant not in variables:
             value = names.get(meant, getattr(builtins, meant, UNKNOWN))
@@ -202,9 +201,8 @@ def _could_stand_for(node: ast.Name, value: Any, meant: str) -> bool:
     if tree.is_called(node):
         return callable(value)
     if isinstance(parent(node), ast.Attribute) and meant != "self":
-        return node.id[0].isupper() == meant[0].isupper() or parent(node).attr in dir(
-            type(value)
-        ) + (list(vars(value)) if type(value) is type else [])
+        members = [*dir(type(value)), *(vars(value) if type(value) is type else ())]
+        return node.id[0].isupper() == meant[0].isupper() or parent(node).attr in members
     return True
 
 

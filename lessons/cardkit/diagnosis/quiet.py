@@ -12,17 +12,9 @@ from cardkit.diagnosis.spelling import MISSPELT, nearest
 from cardkit.diagnosis.tree import Found, blame, every, last_word, named, parent
 
 UNCALLED = "A method is not called"
-BUILT_IN = {"lower", "upper", "strip", "casefold", "isdigit", "pop", "popleft", "copy", "clear"}
-BUILT_IN |= {
-    "title",
-    "capitalize",
-    "rstrip",
-    "lstrip",
-    "items",
-    "keys",
-    "values",
-    "reverse",
-    "sort",
+BUILT_IN = {
+    *("lower", "upper", "title", "capitalize", "casefold", "strip", "lstrip", "rstrip", "isdigit"),
+    *("pop", "popleft", "copy", "clear", "items", "keys", "values", "reverse", "sort"),
 }
 TAKE_VALUES = {"print", "str", "int", "len", "range", "list", "sum", "append", "extend", "join"}
 

@@ -51,7 +51,7 @@ def ready(*wanted: str) -> bool:
     names = sys._getframe(1).f_globals
     missing = [name for name in wanted if name not in names or _is_skeleton(name)]
     if missing:
-        print(f"○ not started: this cell is waiting for your {', '.join(missing)}.")
+        print(f"○ not started: this cell needs your {', '.join(missing)}.")
     return not missing
 
 

@@ -62,10 +62,8 @@ def hand_in() -> None:
     if any(row.next != "all done" for row in rows):
         print("Some work is unfinished (see above). You can still submit.")
     print("If you have typed anything since those times, save and run this cell again.")
-    name, address = (
-        markup.text(target.name),
-        DOWNLOAD + base64.b64encode(target.read_bytes()).decode(),
-    )
+    name = markup.text(target.name)
+    address = DOWNLOAD + base64.b64encode(target.read_bytes()).decode()
     link = f'<a download="{name}" href="{address}">Download {name}</a>'
     display({"text/html": f"<b>{link}</b>", "text/plain": str(target.resolve())}, raw=True)
 

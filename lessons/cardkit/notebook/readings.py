@@ -144,8 +144,7 @@ def students_code(reading: Reading) -> list[Cell]:
     cells += [Cell(p.text) for p in below if (p.binds or p.changes) and not p.binds & taken]
     cells = [cell for cell in _thinned(cells, "given") if cell.role in STUDENTS_ROLES]
     # A `sum = 0` in a scratch cell must not follow the student through the lab.
-    hiding = {n for cell in cells if not cell.role for n in defined(cell.source)} & {
-        *vars(builtins)
-    }
+    hiding = {n for cell in cells if not cell.role for n in defined(cell.source)}
+    hiding &= set(vars(builtins))
     hiding -= {n for cell in cells if cell.role for n in used(cell.source) | defined(cell.source)}
     return cells + [Cell(f"del {name}") for name in sorted(hiding)]

@@ -27,7 +27,7 @@ def save_run(code: str, answers: Sequence[str] = (), file: str = "output.txt") -
         except (Exception, SystemExit, Stopped) as error:
             problem = f"✗ The run ended early, so {file} was not saved.\n{explain(error)}"
             if isinstance(error, NameError) and not (students_line(error) or diagnose(error)):
-                problem = f"○ not started: this run is waiting for your {error.name}."
+                problem = f"○ not started: this run needs your {error.name}."
     if problem:
         print(clipped(talk.screen) + problem)
     else:

@@ -92,7 +92,7 @@ def _is_shared(box: Box) -> bool:
 
 def _width(box: Box) -> float:
     if box.card:
-        return 44 + 66 * _is_shared(box)
+        return 110 if _is_shared(box) else 44
     letters = [
         len(name) + (len(value) if isinstance(value, str) else 2) for name, value in box.rows
     ]

@@ -79,7 +79,7 @@ class DealerOdds(Panel):
                 label(40, y(share), f"{share:.0%}", "end"),
             ]
         parts += [label(x(power), 254, f"{10**power:,}") for power in (1, 2, 3, 4)]
-        shown = [n for n in marks if n < played] + [played] * (played >= 10)
+        shown = [n for n in marks if n < played] + ([played] if played >= 10 else [])
         run = [(x(math.log10(n)), y(self.bust_shares[n - 1])) for n in shown]
         parts += [
             label(x(1), 14, "Share of busts so far", "start", BOLD),
