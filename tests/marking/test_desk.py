@@ -204,6 +204,12 @@ def test_accept_settles_the_hand_in_that_was_seen(graded, first):
     assert first("hand_in", student="flo")["handIn"]["history"][0][-1] == "accepted"
 
 
+def test_accepting_in_the_terminal_is_in_the_history_too(graded, cardlab):
+    cardlab("accept", LAB, "--student", "flo")
+    history = cardlab("marks", "history", LAB).output
+    assert "1_convert.ipynb is damaged" in history and "accepted" in history
+
+
 @pytest.mark.full
 def test_a_correction_wins_tests_back_at_a_slips_price_and_can_be_taken_back(graded, first):
     def correct(after):

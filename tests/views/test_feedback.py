@@ -47,7 +47,7 @@ def graded(built_tiny, tmp_path_factory):
             (folder / "1_convert.ipynb").write_text("")
     course = Course.find(root)
     grade_lab(course, LAB)
-    accept(course, LAB, "accepted")
+    accept(course, LAB, "accepted", "a marker")
     lab, standings = refresh(course, LAB)
     return course, lab, {standing.student: standing for standing in standings}
 

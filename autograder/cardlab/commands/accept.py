@@ -1,5 +1,6 @@
 """`cardlab accept`."""
 
+import getpass
 from typing import Annotated
 
 from typer import Option
@@ -19,7 +20,7 @@ def command(
 ) -> None:
     """Make a doubtful hand-in's points so far final."""
     with locked_course() as course:
-        settled, now = accept(course, lab, student)
+        settled, now = accept(course, lab, student, getpass.getuser())
     for reason in settled:
         say(f"Settled: {reason}")
     if not settled:

@@ -6,13 +6,14 @@ from cardlab.course import Course
 from cardlab.errors import CardlabError
 from cardlab.fingerprints import fingerprint, lab_fingerprint
 from cardlab.gradebook.db import open_gradebook, stored_lab, stored_result
+from cardlab.gradebook.marks import batch
 from cardlab.gradebook.save import record
 from cardlab.gradebook.standing import standing
 from cardlab.grading.read import read_hand_in
 from cardlab.model import Standing
 
 
-def accept(course: Course, name: str, student: str) -> tuple[tuple[str, ...], Standing]:
+def accept(course: Course, name: str, student: str, who: str) -> tuple[tuple[str, ...], Standing]:
     """Make the points so far final, for the hand-in as it stands.
 
     Returns the reasons that this settled, and the new standing. Written answers still await marks.
@@ -37,5 +38,8 @@ def accept(course: Course, name: str, student: str) -> tuple[tuple[str, ...], St
         if not now.attention:
             return (), now
         rows = [(name, student, hand_in.fingerprint, reason) for reason in now.attention]
-        db.executemany("INSERT OR IGNORE INTO cardlab_accepted VALUES (?, ?, ?, ?)", rows)
-        return now.attention, record(db, course, lab, replace(result, hand_in=hand_in.fingerprint))
+        with batch(db, name, who) as made:
+            db.executemany("INSERT OR IGNORE INTO cardlab_accepted VALUES (?, ?, ?, ?)", rows)
+            made.note("accept", "", student, "; ".join(now.attention), "accepted")
+            result = replace(result, hand_in=hand_in.fingerprint)
+            return now.attention, record(db, course, lab, result)

@@ -101,9 +101,7 @@ def _check_seen(desk: Desk, course: Course, lab: Lab, now: Standing) -> None:
 def settle(desk: Desk, course: Course, lab: Lab, now: Standing) -> None:
     """Accept the points so far."""
     _check_seen(desk, course, lab, now)
-    if settled := accept(course, lab.name, now.student)[0]:
-        with batch(desk.db, lab.name, desk.asked.who) as made:
-            made.note("accept", "", now.student, "; ".join(settled), "accepted")
+    accept(course, lab.name, now.student, desk.asked.who)
 
 
 def correct(desk: Desk, course: Course, lab: Lab, now: Standing) -> None:
