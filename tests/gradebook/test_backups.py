@@ -1,5 +1,6 @@
 """Manual marks do not vanish in silence, and can be had back."""
 
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -54,6 +55,16 @@ def test_a_loss_that_no_backup_covers_is_said(marked, cardlab):
     BOOK.write_text("")
     result = cardlab("grade", LAB)
     assert result.exit_code == 0 and "manual marks have vanished" in result.output
+
+
+def test_an_older_gradebook_copied_over_it_is_noticed(marked, cardlab):
+    shutil.copy(BOOK, "old.db")
+    mark_by_hand(marked, "a", "boiling", 1)
+    assert standings(marked)["a"].total == 7.5
+    shutil.copy("old.db", BOOK)
+    said = re.search(r"\(1\) are gone .* copy (\S+) over", cardlab("grade", LAB).output)
+    shutil.copy(said[1], BOOK)
+    assert standings(marked)["a"].total == 7.5
 
 
 def test_a_cleared_mark_or_a_removed_question_is_no_loss(marked, cardlab):

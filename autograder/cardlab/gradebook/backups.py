@@ -20,6 +20,7 @@ class Marks:
 
     given: dict[str, tuple[object, ...]] = field(default_factory=dict)  # by the row's id
     submissions: int = 0
+    changes: int = 0  # in the history of marks
 
 
 def _marks(db: sqlite3.Connection) -> Marks:
@@ -27,7 +28,8 @@ def _marks(db: sqlite3.Connection) -> Marks:
         WHERE manual_score IS NOT NULL OR extra_credit
         UNION ALL SELECT id, manual_comment, NULL FROM comment WHERE manual_comment > ''"""
     (submissions,) = db.execute("SELECT count(*) FROM submitted_assignment").fetchone()
-    return Marks({row[0]: row[1:] for row in db.execute(query)}, submissions)
+    (changes,) = db.execute("SELECT count(*) FROM cardlab_change").fetchone()
+    return Marks({row[0]: row[1:] for row in db.execute(query)}, submissions, changes)
 
 
 def _saved(course: Course) -> Marks:
@@ -59,8 +61,18 @@ def check_and_renew(course: Course, db: sqlite3.Connection) -> None:
     missed = saved.given.keys() - now.given.keys()
     if lost := sum(not db.execute(query, [row]).fetchone() for row in missed):
         raise _vanished(course, "gradebook.db has lost", lost)
-    if saved != now:
-        _copy(course, db)
+    if saved == now:
+        return
+    # Our own commands record each mark that they take back.
+    unexplained = missed and now.changes <= saved.changes
+    earlier = _copy(course, db)
+    if unexplained:
+        terminal.say(
+            f"Some manual marks or comments ({len(missed)}) are gone from gradebook.db. If you did "
+            f"not clear them, close Formgrader and copy backups/{earlier} over gradebook.db.",
+            "yellow",
+            error=True,
+        )
 
 
 def renew(course: Course, db: sqlite3.Connection) -> None:
@@ -78,8 +90,9 @@ def _vanished(course: Course, cause: str, number: int) -> CardlabError:
     )
 
 
-def _copy(course: Course, db: sqlite3.Connection) -> None:
-    latest = course.root / LATEST
+def _copy(course: Course, db: sqlite3.Connection) -> str:
+    """Returns the name under which the backup before this one is kept, if there was one."""
+    latest, earlier = course.root / LATEST, ""
     latest.parent.mkdir(exist_ok=True)
     draft = latest.with_name(f".{uuid4().hex}.part")
     try:
@@ -87,9 +100,10 @@ def _copy(course: Course, db: sqlite3.Connection) -> None:
             db.backup(copy)
         with suppress(FileNotFoundError):
             made = datetime.fromtimestamp(latest.stat().st_mtime)
-            latest.replace(latest.with_stem(f"gradebook-{made:%Y-%m-%d-%H%M%S-%f}"))
+            earlier = latest.replace(latest.with_stem(f"gradebook-{made:%Y-%m-%d-%H%M%S-%f}")).name
         draft.replace(latest)
     finally:
         draft.unlink(missing_ok=True)
     for old in sorted(latest.parent.glob("gradebook-????-??-??-??????-??????.db"))[:-EARLIER]:
         old.unlink(missing_ok=True)
+    return earlier
