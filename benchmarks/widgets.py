@@ -23,6 +23,7 @@ from browser import chromium, open_lab  # type: ignore[import-not-found]  # noqa
 
 REPEATS = 5
 STEPS = "ada = [4, 2]\nbo = ada\ncy = list(ada)\nbo.append(6)\ntable = {'red': ada}"
+POKER = "Card, Suit, PokerHand"
 # Each widget's call, and a cycle of clicks that all change its picture.
 CLICKS = {
     "card_explorer()": ["Try rank 15", "Any card"],
@@ -36,6 +37,9 @@ CLICKS = {
     "blackjack_table()": ["Deal", "Split", "Double", "Stand", "Start again"],
     "dealer_odds()": ["10 hands", "1,000 hands", "Start again"],
     "strategy_race()": ["100 rounds", "1,000 rounds", "Start again"],
+    f"showdown({POKER})": ["Show the winner", "Deal", "Deal a close game", "Deal a rare hand"],
+    f"category_odds({POKER})": ["100 hands", "10,000 hands", "Start again"],
+    f"draw_race({POKER}, draw, [KeepMatches(), StandPat()])": ["1,000 games", "Start again"],
 }
 PICTURES = {
     "blackjack_table": ("light", ["Deal", "Split", "Double"]),
@@ -73,6 +77,7 @@ def main() -> None:
     pictures = parser.parse_args().pictures
     calls = {call.partition("(")[0]: call for call in CLICKS}
     cells = [new_code_cell(f"import cardkit\ncardkit.widgets.{c}", id=n) for n, c in calls.items()]
+    cells.insert(0, new_code_cell("from solutions.lab4_poker.poker import *"))
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         shutil.copytree(COURSE / "solutions", folder / "solutions")
