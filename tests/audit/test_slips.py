@@ -8,9 +8,8 @@ from cardlab.audit import mending
 from cardlab.audit.mending import SLIPS_EACH, audit_slips
 from cardlab.audit.slips import sample, slips
 from cardlab.audit.specimens import Specimens, read_specimens
-from cardlab.authoring.masters import compile_lab
 from cardlab.course import Course
-from courses import LAB, RIGHT, ROOT, WARMEST
+from courses import LAB, RIGHT, ROOT, WARMEST, real_lab
 
 COURSE = Course.find(ROOT)
 SOURCE = 'def f(a, b):\n    return g("x, y:", a)  # c, d:'
@@ -45,7 +44,7 @@ def test_the_command_counts_slips_and_fails_if_one_is_free(tiny, cardlab, monkey
 
 
 def test_a_few_slips_in_lab_1_are_mended_and_a_wrong_result_gains_nothing():
-    lab = compile_lab(COURSE, "lab1_cards")
+    lab = real_lab("lab1_cards")
     specimens = read_specimens(ROOT, lab)
     mistakes = {name: specimens.mistakes[name] for name in ("never_shuffled", "message_without_f")}
     found = audit_slips(COURSE, lab, Specimens(specimens.right, mistakes, {}), each=1)
@@ -55,7 +54,7 @@ def test_a_few_slips_in_lab_1_are_mended_and_a_wrong_result_gains_nothing():
 
 @pytest.mark.full
 def test_nine_slips_in_ten_are_named_and_mended_and_nothing_is_given_away():
-    labs = [compile_lab(COURSE, name) for name in COURSE.labs]
+    labs = [real_lab(name) for name in COURSE.labs]
     found = [audit_slips(COURSE, lab, read_specimens(ROOT, lab), SLIPS_EACH) for lab in labs]
     assert sum(lab.mended for lab in found) >= 0.9 * sum(lab.made for lab in found) > 200
     assert [(lab.unpaid, lab.gained) for lab in found] == [([], [])] * len(labs)

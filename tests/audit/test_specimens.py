@@ -1,17 +1,14 @@
 """The proof that the course's own tests are right."""
 
-from functools import cache
-
 import pytest
 
 from cardlab.audit.audit import audit_lab, fault, without_carrying
 from cardlab.audit.specimens import read_specimens
-from cardlab.authoring.masters import compile_lab
 from cardlab.authoring.notebooks import filled_in, solution
 from cardlab.course import Course
 from cardlab.grading.engine import Grader
 from cardlab.grading.read import from_files
-from courses import ROOT
+from courses import ROOT, real_lab
 
 COURSE = Course.find(ROOT)
 RUNS = 20
@@ -21,14 +18,9 @@ pytestmark = pytest.mark.parametrize(
 )
 
 
-@cache
-def lab(name):
-    return compile_lab(COURSE, name)
-
-
 @pytest.mark.full(but=1)
 def test_every_right_answer_is_accepted_and_every_mistake_meets_its_hint(name):
-    audit = audit_lab(COURSE, lab(name), specimens_only=True)
+    audit = audit_lab(COURSE, real_lab(name), specimens_only=True)
     assert len(audit.specimens.right) >= 5
     assert len(audit.specimens.mistakes) >= 25
     assert audit.refused == {}
@@ -37,18 +29,18 @@ def test_every_right_answer_is_accepted_and_every_mistake_meets_its_hint(name):
 
 @pytest.mark.full
 def test_right_answers_get_full_marks_on_every_run(name):
-    right = read_specimens(COURSE.root, lab(name)).right
-    hand_ins = [(style, from_files(filled_in(lab(name), own))) for style, own in right.items()]
-    with Grader.of(without_carrying(COURSE), lab(name)) as grader:
+    right = read_specimens(COURSE.root, real_lab(name)).right
+    hand_ins = [(style, from_files(filled_in(real_lab(name), own))) for style, own in right.items()]
+    with Grader.of(without_carrying(COURSE), real_lab(name)) as grader:
         results = list(grader.grade_all(hand_ins * RUNS))
-    full = sum(cell.points for master in lab(name).masters for cell in master.having("test"))
+    full = sum(cell.points for master in real_lab(name).masters for cell in master.having("test"))
     assert [(r.student, fault(r)) for r in results if r.score != full] == []
     assert len(results) == RUNS * len(right)
 
 
 @pytest.mark.full
 def test_every_change_that_breaks_a_rule_is_caught_and_few_are_excused(name):
-    audit = audit_lab(COURSE, lab(name))
+    audit = audit_lab(COURSE, real_lab(name))
     assert audit.stale == []
     assert audit.unexplained == []
     # The aim is 98%. Lab 3 falls short by its changes to wording and colour, which are not graded.
@@ -62,7 +54,7 @@ BELOW = '\nimport sys\nprint("debug", file=sys.stderr)\nif __name__ == "__main__
 def scores(name, hand_ins):
     """Each test's score, by the hand-in's place in the list."""
     numbered = [(str(place), from_files(files)) for place, files in enumerate(hand_ins)]
-    with Grader.of(COURSE, lab(name)) as grader:
+    with Grader.of(COURSE, real_lab(name)) as grader:
         return {
             (result.student, notebook.name, verdict.name): verdict.score
             for result in grader.grade_all(numbered)
@@ -73,28 +65,28 @@ def scores(name, hand_ins):
 
 @pytest.mark.full
 def test_a_demo_above_or_below_each_answer_changes_no_score(name):
-    specimens = read_specimens(COURSE.root, lab(name))
+    specimens = read_specimens(COURSE.root, real_lab(name))
     # The order of a set's items, and so which tests it fails, changes from run to run.
     steady = [m for key, m in specimens.mistakes.items() if key != "winners_through_a_set"]
-    wrong = [solution(lab(name)) | {m.cell: m.source} for m in steady]
-    cells = [cell.name for master in lab(name).masters for cell in master.having("answer")]
+    wrong = [solution(real_lab(name)) | {m.cell: m.source} for m in steady]
+    cells = [cell.name for master in real_lab(name).masters for cell in master.having("answer")]
 
     def amid(above, below):
         answers = [*specimens.right.values(), *wrong]
         noisy = (own | {cell: above + own[cell] + below for cell in cells} for own in answers)
-        return scores(name, [filled_in(lab(name), own) for own in noisy])
+        return scores(name, [filled_in(real_lab(name), own) for own in noisy])
 
     assert amid("", "") == amid(ABOVE, "") == amid("", BELOW)
 
 
 @pytest.mark.full(but=1)
 def test_a_missing_notebook_costs_the_others_nothing(name):
-    whole = filled_in(lab(name), solution(lab(name)))
+    whole = filled_in(real_lab(name), solution(real_lab(name)))
     hand_ins = [{file: data for file, data in whole.items() if file != gone} for gone in whole]
     assert scores(name, hand_ins) == {
         (str(place), master.name, test.name): test.points
-        for place, gone in enumerate(lab(name).masters)
-        for master in lab(name).masters
+        for place, gone in enumerate(real_lab(name).masters)
+        for master in real_lab(name).masters
         for test in master.having("test")
         if master is not gone
     }

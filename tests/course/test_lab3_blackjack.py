@@ -19,12 +19,11 @@ import cardkit
 from cardkit.checking.failures import CheckFailed
 from cardkit.checking.probe import Probe
 from cardkit.labs import blackjack
-from cardlab.authoring.masters import compile_lab
 from cardlab.authoring.notebooks import filled_in, solution
 from cardlab.course import Course
 from cardlab.grading.engine import Grader
 from cardlab.grading.read import from_files
-from courses import ROOT
+from courses import ROOT, real_lab
 
 PROGRAM = ROOT / "solutions" / "lab3_blackjack" / "blackjack.py"
 spec = importlib.util.spec_from_file_location("worked_blackjack", PROGRAM)
@@ -338,7 +337,7 @@ def test_the_skeleton_runs_before_card_game_is_written_but_makes_no_game():
 
 def test_the_skeleton_earns_nothing_and_part_a_earns_more_than_half():
     course = Course.find(ROOT)
-    lab, skeleton = compile_lab(course, "lab3_blackjack"), released("7_blackjack")
+    lab, skeleton = real_lab("lab3_blackjack"), released("7_blackjack")
     worked, last = solution(lab), ["messages", "blackjack", "game_entrance"]
     untouched = worked | {name: skeleton[name] for name in last}
     rules = worked["blackjack"].split("    # Part B")[0]

@@ -5,8 +5,7 @@ import pytest
 
 from cardlab.grading.engine import Grader
 from cardlab.settings import Grading, Settings
-from courses import ROOT
-from untidy import real_lab
+from courses import ROOT, real_lab
 
 
 @pytest.fixture(scope="session")

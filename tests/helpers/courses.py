@@ -4,6 +4,7 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
+from functools import cache
 from pathlib import Path
 
 import nbformat
@@ -21,6 +22,12 @@ WRONG = "def fahrenheit(celsius):\n    return celsius + 32"  # right at zero onl
 WARMEST = "def warmest(readings):\n    return fahrenheit(max(readings))"
 SOLVED = {"fahrenheit": RIGHT, "warmest": WARMEST, "why": "The scales start at different places."}
 SECRET = "secret_reading"  # stands only in hidden tests
+
+
+@cache
+def real_lab(name):
+    """One of the course's own labs, compiled once for all tests."""
+    return compile_lab(Course.find(ROOT), name)
 
 
 def cell(kind, name, source, points=0):

@@ -1,20 +1,12 @@
 """Hand-ins of the real labs, changed as students change them, and graded."""
 
 import json
-from functools import cache
 
-from cardlab.authoring.masters import compile_lab
 from cardlab.authoring.notebooks import filled_in, solution
-from cardlab.course import Course
 from cardlab.grading.read import from_files
-from courses import ROOT
+from courses import real_lab
 
 LAB1, LAB2, LAB3 = "lab1_cards", "lab2_trump", "lab3_blackjack"
-
-
-@cache
-def real_lab(name):
-    return compile_lab(Course.find(ROOT), name)
 
 
 def new_cell(source, kind="code"):

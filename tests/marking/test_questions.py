@@ -2,12 +2,11 @@
 
 import pytest
 
-from cardlab.authoring.masters import compile_lab
 from cardlab.course import Course
 from cardlab.marking import rubric
 from cardlab.marking.questions import questions, read_points
 from cardlab.model import Lab, Master, MasterCell
-from courses import ROOT, cell
+from courses import ROOT, cell, real_lab
 
 
 def question(text, points=3):
@@ -59,8 +58,7 @@ def test_typed_points():
 
 @pytest.mark.parametrize("name", Course.find(ROOT).labs)
 def test_the_real_guides_add_up_and_have_words_for_students(name):
-    lab = compile_lab(Course.find(ROOT), name)
-    written = [made for made in questions(lab).values() if not made.is_test]
+    written = [made for made in questions(real_lab(name)).values() if not made.is_test]
     assert written
     for made in written:
         assert made.asked and made.model_answer and len(made.items) <= 9

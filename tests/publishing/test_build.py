@@ -6,12 +6,11 @@ import runpy
 import pytest
 
 from cardlab.authoring import notebooks
-from cardlab.authoring.masters import compile_lab
 from cardlab.course import Course
 from cardlab.files import contents
 from cardlab.grading.engine import Grader
 from cardlab.grading.read import from_files
-from courses import LAB, ROOT, SECRET, edit
+from courses import LAB, ROOT, SECRET, edit, real_lab
 
 
 def test_init_never_overwrites(course, cardlab):
@@ -61,7 +60,7 @@ def test_a_failed_build_leaves_the_last_one_intact(tiny, cardlab, index, source,
 @pytest.mark.parametrize("name", Course.find(ROOT).labs)
 def test_no_notebook_earns_points_for_earlier_work_alone(name):
     course = Course.find(ROOT)
-    lab = compile_lab(course, name)
+    lab = real_lab(name)
     blank = notebooks.filled_in(lab, {})
     solved = notebooks.filled_in(lab, notebooks.solution(lab))
     hand_ins = [(file, from_files(solved | {file: blank[file]})) for file in blank]

@@ -11,10 +11,8 @@ from nbformat.v4 import new_code_cell
 from cardkit.notebook.answers import Cell
 from cardkit.notebook.save_program import from_cells, save_program
 from cardlab.audit.specimens import read_specimens
-from cardlab.authoring.masters import compile_lab
 from cardlab.authoring.notebooks import filled_in, solution
-from cardlab.course import Course
-from courses import ROOT, edit
+from courses import ROOT, edit, real_lab
 
 # What to start, what to type, and something that only a whole run prints.
 RUNS = {
@@ -49,7 +47,7 @@ def here(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="module")
 def labs():
-    return {name: compile_lab(Course.find(ROOT), name) for name in RUNS}
+    return {name: real_lab(name) for name in RUNS}
 
 
 def release(lab, answers):
