@@ -109,6 +109,7 @@ def test_specimens_that_fare_as_pinned_pass(tiny, cardlab):
         ("right/half.py", f"# %% fahrenheit\n{RIGHT}", "needs the line `# %% warmest` once"),
         ("equivalent.toml", '[[change]]\ncell="a"\nold="b"\nnew="c"\nreason=""', "empty `reason`"),
         ("equivalent.toml", "[change]", "begin each entry with [[change]]"),
+        ("written.toml", 'why = "The zeros differ."', "no list of texts under why"),
     ],
     ids=lambda value: value[:24],
 )

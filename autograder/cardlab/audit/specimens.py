@@ -7,7 +7,14 @@ from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import tomli_w
-from pydantic import BaseModel, ConfigDict, PositiveInt, StringConstraints, ValidationError
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    PositiveInt,
+    StringConstraints,
+    TypeAdapter,
+    ValidationError,
+)
 
 from cardlab.audit.mutants import Change
 from cardlab.authoring.notebooks import solution
@@ -77,7 +84,7 @@ def read_specimens(course_root: Path, lab: Lab) -> Specimens:
         {path.stem: _right(path, lab) for path in sorted(folder.glob("right/[!.]*.py"))},
         _mistakes(folder / "mistakes.toml", lab),
         _excuses(folder / "equivalent.toml"),
-        _toml(folder / "written.toml"),
+        _written(folder / "written.toml"),
     )
 
 
@@ -149,6 +156,16 @@ def _excuses(path: Path) -> dict[Change, Excuse]:
     return {
         Change(e.cell, e.within, e.old, e.new, e.nth): Excuse(e.reason, e.free) for e in entries
     }
+
+
+def _written(path: Path) -> dict[str, list[str]]:
+    try:
+        return TypeAdapter(dict[str, list[str]]).validate_python(_toml(path))
+    except ValidationError as error:
+        name = error.errors()[0]["loc"][0]
+        raise CardlabError(
+            f'{path} has no list of texts under {name}; write {name} = ["..."].'
+        ) from None
 
 
 def _toml(path: Path) -> dict[str, Any]:
