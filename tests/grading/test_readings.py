@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import kernels
 from cardlab.grading import read
 from cardlab.grading.run.runner import Runner
-from untidy import LAB1, LAB2, LAB3, Sample, doubts, failures, new_cell, notes
+from untidy import LAB1, LAB2, LAB3, LAB4, Sample, doubts, failures, new_cell, notes
 
 MISTAKES = {
     "card": ("rank not valid", "no such rank"),
@@ -232,6 +232,20 @@ def test_a_syntax_error_costs_only_its_own_notebook(graded, broken):
     first, *later = graded(sample).notebooks
     assert first.score == 0
     assert [v.name for notebook in later for v in notebook.verdicts if v.failure] == []
+
+
+@pytest.mark.parametrize("flush", ["self._cards}", "self._cards[:-1]}"], ids=["right", "wrong"])
+def test_a_mistake_costs_once_where_the_solution_does_not_fit_a_sound_earlier_class(graded, flush):
+    sample = Sample(LAB4).swap(
+        "poker_hand", "suit for card in self._cards}", f"suit for card in {flush}"
+    )
+    usual = graded(sample).notebooks
+    # A plain Enum is a right Suit, but the solution's Card cannot put its members in order.
+    design, card, *later = graded(
+        sample.set("suit", sample.source("suit").replace("IntEnum", "Enum"))
+    ).notebooks
+    assert design.score == usual[0].score and card.score < usual[1].score
+    assert [(n.score, n.doubts) for n in later] == [(n.score, ()) for n in usual[2:]]
 
 
 def test_feedback_comes_from_the_run_that_counted(graded):

@@ -6,7 +6,7 @@ from cardlab.authoring.notebooks import filled_in, solution
 from cardlab.grading.read import from_files
 from courses import real_lab
 
-LAB1, LAB2, LAB3 = "lab1_cards", "lab2_trump", "lab3_blackjack"
+LAB1, LAB2, LAB3, LAB4 = "lab1_cards", "lab2_trump", "lab3_blackjack", "lab4_poker"
 
 
 def new_cell(source, kind="code"):

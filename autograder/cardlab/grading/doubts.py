@@ -3,7 +3,7 @@
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from cardkit.checking.failures import Failure
 from cardkit.code.syntax import binds, statements, used
@@ -14,6 +14,7 @@ from cardlab.model import Master, NotebookResult
 
 SUBSTANTIAL_LINES = 5
 _CRASH = re.compile(r"(Name|UnboundLocal|Attribute|Type|Recursion)Error")
+_LACKS = re.compile(r"(?:AttributeError: .* attribute '|TypeError: .*?\b(?=[A-Z]))(\w+)")
 _PYTHON = "Python {}.{}".format(*sys.version_info)
 
 
@@ -81,6 +82,22 @@ def _is_needed(failure: Failure, code: Sequence[str]) -> bool:
     wanted = {name for source in code for name in used(source)}
     takes_names = _line(failure).startswith("from ") and failure.title.startswith("Running your")
     return inside or is_answer or takes_names or not names or bool(names & {*wanted, "*"})
+
+
+def misfit(
+    work: Work, own: NotebookResult, carried: NotebookResult, earlier_code: Iterable[str]
+) -> Iterator[str]:
+    """The second run counts, but crashes on something that the student's earlier classes have.
+
+    The doubt quotes nothing from that run, which had the solution in memory.
+    """
+    before, now = ({got(v.failure) for v in r.verdicts if v.failure} for r in (own, carried))
+    wanted = {match[1] for error in now - before if (match := _LACKS.match(error))}
+    if carried.score >= own.score and wanted & set(re.findall(r"\w+", "\n".join(earlier_code))):
+        yield (
+            f"{work.file} fails on the student's faulty earlier classes, and does not fit the "
+            "solution's; correct the earlier fault in `cardlab mark`, or accept the points"
+        )
 
 
 def does_not_run(master: Master, work: Work, result: NotebookResult) -> Iterator[str]:

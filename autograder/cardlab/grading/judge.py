@@ -6,8 +6,15 @@ from dataclasses import dataclass, replace
 
 from cardkit.code.syntax import modules_in
 from cardkit.notebook.answers import is_blank
-from cardkit.notebook.readings import ANSWERS_ONLY, AS_WRITTEN, TESTS_LAST, Reading, touched
-from cardlab.grading.doubts import does_not_run, doubts
+from cardkit.notebook.readings import (
+    ANSWERS_ONLY,
+    AS_WRITTEN,
+    TESTS_LAST,
+    Reading,
+    students_code,
+    touched,
+)
+from cardlab.grading.doubts import does_not_run, doubts, misfit
 from cardlab.grading.mend import Work
 from cardlab.grading.plan import earlier, plan
 from cardlab.grading.prose import documents
@@ -74,7 +81,7 @@ class Judge:
         result = replace(attempt.result, notes=notes, other_code=self._other_code(work, best))
         if result.problem:
             return result
-        found = list(doubts(master, work, result, self._documents))
+        found = [*doubts(master, work, result, self._documents), *result.doubts]
         found += self._replaced_modules(master, best, attempt.edits)
         if self._rules.slip_percent < 100 and not found:
             found += does_not_run(master, work, result)
@@ -120,7 +127,18 @@ class Judge:
         replaced = self._faulty.intersection(earlier(master))
         started = work.started or work.readings[0].own
         if carry and replaced and started and lost_points(master, own):
-            result = better(master, own, run(replaced), self._names(replaced))
+            carried, every = run(replaced), set(earlier(master))
+            # The solution's classes are proved only with each other, not with the student's.
+            if replaced != every and lost_points(master, carried):
+                carried = max(carried, run(every), key=_worth)
+            result = better(master, own, carried, self._names(replaced))
+            code = (
+                c.source
+                for name in every
+                for r in works[name].readings[:1]
+                for c in students_code(r)
+            )
+            result = replace(result, doubts=tuple(misfit(work, own, carried, code)))
         return Attempt(result, causes_in(own, master), edits)
 
     def _beside(self, work: Work) -> Files:
@@ -193,6 +211,10 @@ def _answers_only(work: Work) -> Work:
     return replace(work, readings=tuple(r for r in work.readings if r.kind == ANSWERS_ONLY))
 
 
+def _worth(result: NotebookResult) -> tuple[float, bool]:
+    return result.score, not result.problem
+
+
 def _best(tried: Sequence[Tried]) -> Tried:
     """The first with the highest score.
 
@@ -200,9 +222,8 @@ def _best(tried: Sequence[Tried]) -> Tried:
     """
     best = tried[0]
     for other in tried[1:]:
-        now, new = best.attempt.result, other.attempt.result
         allowed = other.reading.kind != TESTS_LAST or other.passed > best.passed
-        if allowed and (new.score, not new.problem) > (now.score, not now.problem):
+        if allowed and _worth(other.attempt.result) > _worth(best.attempt.result):
             best = other
     return best
 
