@@ -154,7 +154,8 @@ def test_run_remakes_a_broken_environment(launcher, accident):
 
 @pytest.mark.full
 def test_run_takes_a_new_checkout_to_the_demo_and_passes_words_on(tmp_path):
-    project = copy_project(tmp_path / "a checkout", "run.py", "requirements.txt")
+    parts = ("run.py", "requirements.txt", "release", "solutions")
+    project = copy_project(tmp_path / "a checkout", *parts)
     (project / "tests").mkdir()
     (project / "tests" / "test_two.py").write_text("def test_a(): pass\ndef test_b(): 1 / 0\n")
     run = (sys.executable, project / "run.py")
