@@ -93,7 +93,9 @@ def misfit(
     """
     before, now = ({got(v.failure) for v in r.verdicts if v.failure} for r in (own, carried))
     wanted = {match[1] for error in now - before if (match := _LACKS.match(error))}
-    if carried.score >= own.score and wanted & set(re.findall(r"\w+", "\n".join(earlier_code))):
+    if not wanted or carried.score < own.score:
+        return
+    if wanted & set(re.findall(r"\w+", "\n".join(earlier_code))):
         yield (
             f"{work.file} fails on the student's faulty earlier classes, and does not fit the "
             "solution's; correct the earlier fault in `cardlab mark`, or accept the points"

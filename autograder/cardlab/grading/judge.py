@@ -6,17 +6,10 @@ from dataclasses import dataclass, replace
 
 from cardkit.code.syntax import modules_in
 from cardkit.notebook.answers import is_blank
-from cardkit.notebook.readings import (
-    ANSWERS_ONLY,
-    AS_WRITTEN,
-    TESTS_LAST,
-    Reading,
-    students_code,
-    touched,
-)
+from cardkit.notebook.readings import ANSWERS_ONLY, AS_WRITTEN, TESTS_LAST, Reading, touched
 from cardlab.grading.doubts import does_not_run, doubts, misfit
 from cardlab.grading.mend import Work
-from cardlab.grading.plan import earlier, plan
+from cardlab.grading.plan import earlier, passed_on, plan
 from cardlab.grading.prose import documents
 from cardlab.grading.restore import same_code
 from cardlab.grading.run.job import Step
@@ -132,12 +125,7 @@ class Judge:
             if replaced != every and lost_points(master, carried):
                 carried = max(carried, run(every), key=_worth)
             result = better(master, own, carried, self._names(replaced))
-            code = (
-                c.source
-                for name in every
-                for r in works[name].readings[:1]
-                for c in students_code(r)
-            )
+            code = (cell.source for name in every for cell in passed_on(works[name]))
             result = replace(result, doubts=tuple(misfit(work, own, carried, code)))
         return Attempt(result, causes_in(own, master), edits)
 

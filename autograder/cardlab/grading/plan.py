@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 
+from cardkit.notebook.answers import Cell
 from cardkit.notebook.readings import STUDENTS_ROLES, students_code
 from cardlab.grading.mend import Work
 from cardlab.grading.run.job import Step
@@ -13,6 +14,11 @@ from cardlab.model import Lab, Master, MasterCell
 def earlier(master: Master) -> list[str]:
     """The notebooks that this one builds on."""
     return [name for cell in master.cells for name, _ in cell.loads]
+
+
+def passed_on(work: Work) -> list[Cell]:
+    """The student's code that later notebooks get from this one."""
+    return students_code(work.readings[0]) if work.readings else []
 
 
 def plan(
@@ -68,10 +74,9 @@ def _loads(
     replaced: Collection[str],
 ) -> Iterator[Step]:
     for name, names in given.loads:
-        for reading in works[name].readings[:1]:
-            for cell in students_code(reading):
-                if cell.source not in master.given_statements:
-                    yield Step("earlier", cell.source, clock=f"{name}/{cell.name}")
+        for cell in passed_on(works[name]):
+            if cell.source not in master.given_statements:
+                yield Step("earlier", cell.source, clock=f"{name}/{cell.name}")
         if replaced:
             other = next(other for other in lab.masters if other.name == name)
             cells = [cell for cell in other.having("answer") if set(cell.defines) & set(names)]

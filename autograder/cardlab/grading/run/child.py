@@ -32,7 +32,7 @@ ONLY_EXPLAIN = ("cardkit.diagnosis", "cardkit.pictures")  # no verdict depends o
 SLOW_TO_LOAD = ("cardkit.widgets", "cardkit.bughunt")
 
 
-def prepare(folder: Path, course_code: Sequence[str] = ()) -> tuple[Shell, Pristine]:
+def prepare(folder: Path, course_code: Sequence[str]) -> tuple[Shell, Pristine]:
     """All that can be done before any hand-in is known, from a lab's given and test cells."""
     mode.current = mode.CARDLAB
     time.sleep = talk.pause  # type: ignore[assignment]
