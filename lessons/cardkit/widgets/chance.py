@@ -139,7 +139,7 @@ class Urn(Sampler):
 
     def _ball(self, x: float, y: float, radius: float, name: str) -> str:
         colour = self.colours.get(name, COLOURS[0])
-        ink = f'fill="#fff" font-weight="700" font-size="{radius:.0f}"'
+        ink = f'fill="#fff" {BOLD} font-size="{radius:.0f}"'
         return (
             f'<circle cx="{x}" cy="{y}" r="{radius:.1f}" fill="{colour}" stroke="#888"/>'
             + label(x, y, name[:1].upper() if name.isalpha() else name[:3], extra=ink)

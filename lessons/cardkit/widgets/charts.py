@@ -78,8 +78,8 @@ def histogram(
             parts.append(
                 line([(x - half - 6, mark), (x + half + 6, mark)], "currentColor", 2.5, "6 4")
             )
-        parts.append(label(x, min(y(number), mark) - 14, value, extra=f'font-weight="700" {small}'))
-        parts.append(label(x, base + 18, name[:12], extra=f'font-weight="700" {small}'))
+        parts.append(label(x, min(y(number), mark) - 14, value, extra=f"{BOLD} {small}"))
+        parts.append(label(x, base + 18, name[:12], extra=f"{BOLD} {small}"))
         if percent and name in expected:
             parts.append(label(x, base + 40, f"{expected[name]:.2%}", extra=SMALL))
         said.append(f"{name}: {value}")

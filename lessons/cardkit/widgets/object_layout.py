@@ -120,7 +120,7 @@ def _box(box: Box, x: float, y: float) -> str:
         middle = y + ROW * (row + 1.5)
         parts.append(label(x + 11, middle, name, "start", CODE))
         if isinstance(value, str):
-            parts.append(label(x + width - 11, middle, value, "end", f'{CODE} font-weight="700"'))
+            parts.append(label(x + width - 11, middle, value, "end", f"{CODE} {BOLD}"))
     return "".join(parts)
 
 
