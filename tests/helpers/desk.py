@@ -8,7 +8,6 @@ import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 
-from cardkit import mode
 from cardkit.notebook import workbench
 from courses import ROOT, edit
 
@@ -59,7 +58,6 @@ class Desk:
 def desk(tmp_path, monkeypatch):
     (folder := tmp_path / "my lab").mkdir()
     monkeypatch.chdir(folder)
-    monkeypatch.setattr(mode, "sources", [])
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     shell = InteractiveShell.instance(ipython_dir=str(tmp_path))
     workbench.install()

@@ -191,7 +191,6 @@ SLIPS = [
 @pytest.fixture(autouse=True)
 def notebook(monkeypatch):
     """No earlier cells; and a rule that raises fails the test, rather than being passed over."""
-    monkeypatch.setattr(mode, "sources", [])
     monkeypatch.setattr(runs, "typed", list)
     monkeypatch.setitem(sys.modules, "shop", ModuleType("shop"))
     monkeypatch.setattr(causes, "PASSED_OVER", ())

@@ -45,19 +45,14 @@ def here(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.fixture(scope="module")
-def labs():
-    return {name: real_lab(name) for name in RUNS}
-
-
 def release(lab, answers):
     for name, data in filled_in(lab, answers).items():
         Path(name).write_bytes(data)
 
 
 @pytest.fixture
-def lab1(labs):
-    release(labs["lab1_cards"], solution(labs["lab1_cards"]))
+def lab1():
+    release(real_lab("lab1_cards"), solution(real_lab("lab1_cards")))
     return Path("my_program")
 
 
@@ -71,9 +66,9 @@ SPECIMENS = [
 
 
 @pytest.mark.parametrize(("name", "specimen"), SPECIMENS)
-def test_every_right_answer_becomes_a_program(labs, name, specimen, capsys):
-    right = read_specimens(ROOT, labs[name]).right[specimen]
-    release(labs[name], right)
+def test_every_right_answer_becomes_a_program(name, specimen, capsys):
+    right = read_specimens(ROOT, real_lab(name)).right[specimen]
+    release(real_lab(name), right)
     save_program()
     start, typed, ending = RUNS[name]
     said = capsys.readouterr().out
@@ -85,8 +80,8 @@ def test_every_right_answer_becomes_a_program(labs, name, specimen, capsys):
     assert screen.count("Goodbye.") <= "".join(right.values()).count("Goodbye.")  # input lasted
 
 
-def test_blackjack_is_twelve_files(labs):
-    release(labs["lab3_blackjack"], solution(labs["lab3_blackjack"]))
+def test_blackjack_is_twelve_files():
+    release(real_lab("lab3_blackjack"), solution(real_lab("lab3_blackjack")))
     save_program()
     assert len(list(Path("my_program").glob("*.py"))) == 12
     text = Path("my_program/blackjack_player.py").read_text(encoding="utf-8")
@@ -317,8 +312,8 @@ def test_a_folder_that_cannot_be_made_is_named(lab1, capsys):
 
 
 @pytest.mark.parametrize("name", RUNS)
-def test_an_untouched_lab_makes_no_program(labs, name, capsys):
-    release(labs[name], {})
+def test_an_untouched_lab_makes_no_program(name, capsys):
+    release(real_lab(name), {})
     save_program()
     assert "not started" in capsys.readouterr().out
     assert not Path("my_program").exists()
