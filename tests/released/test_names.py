@@ -1,16 +1,26 @@
-"""Programs written against the first release's functions and classes keep working."""
+"""Programs written against a release's functions and classes keep working.
+
+names_0.2.json lists every name without an underscore, but of `cardkit.diagnosis` only those that
+the package declares.
+"""
 
 import inspect
 import json
 import tomllib
 from importlib import import_module
+from pathlib import Path
+
+import pytest
 
 from courses import ROOT
 
 
-def test_every_released_name_is_there_with_its_arguments(stored):
+@pytest.mark.parametrize(
+    "listing", ["names.json", Path(__file__).with_name("names_0.2.json")], ids=["0.1", "0.2"]
+)
+def test_every_released_name_is_there_with_its_arguments(stored, listing):
     lost = []
-    for module, names in json.loads((stored / "names.json").read_bytes()).items():
+    for module, names in json.loads((stored / listing).read_bytes()).items():
         for name, arguments in names.items():
             thing = getattr(import_module(module), name, None)
             now = list(inspect.signature(thing).parameters) if thing and arguments else []
