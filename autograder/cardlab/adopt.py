@@ -25,7 +25,7 @@ IN_GRADEBOOK = {
 
 
 def is_course(folder: Path) -> bool:
-    signs = ("course.toml", "nbgrader_config.py", "gradebook.db", "source")
+    signs = ("course.toml", "nbgrader_config.py", "nbgrader_config.json", "gradebook.db", "source")
     return any((folder / name).exists() for name in signs)
 
 

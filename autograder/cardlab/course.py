@@ -1,7 +1,6 @@
 """A course folder: finding one, and making one."""
 
 import math
-import os
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from cardlab import nbgrader_settings
 from cardlab.errors import CardlabError
 from cardlab.files import CLUTTER, listing
 from cardlab.settings import LabDates, Settings, read_settings
@@ -94,7 +94,13 @@ class Course:
 
     @cached_property
     def _nbgrader(self) -> Any:
-        return nbgrader_config(self)
+        return nbgrader_settings.quickly(self.root)
+
+    @property
+    def excluded(self) -> set[str]:
+        """The students whom nbgrader is told to leave out."""
+        names = self.option("CourseDirectory.student_id_exclude", "").split(",")
+        return {name.strip() for name in names} - {""}
 
     @contextmanager
     def locked(self, wait: float = 2) -> Iterator[None]:
@@ -146,11 +152,12 @@ def copy_parts(parts: Sequence[str], target: Path) -> None:
 def lab_notebooks(course: Course, name: str) -> list[Path]:
     """A lab's notebooks in source/, without those that nbgrader's configuration withholds."""
     paths = sorted((course.root / "source" / name).glob("[!.]*.ipynb"))
+    paths = [p for p in paths if fnmatch(p.stem, course.option("CourseDirectory.notebook_id", "*"))]
     if wanted := [p for p in paths if _included(course, p.name) and not _ignored(course, p.name)]:
         return wanted
     raise CardlabError(
-        f"nbgrader_config.py withholds every notebook of source/{name}/; "
-        "change CourseDirectory.ignore or include, or move that folder out of source/."
+        f"nbgrader's settings withhold every notebook of source/{name}/; "
+        "change CourseDirectory.ignore, include or notebook_id, or move that folder out of source/."
     )
 
 
@@ -195,17 +202,5 @@ def _matches(file: str, patterns: list[str]) -> bool:
 
 
 def nbgrader_config(course: Course) -> Any:
-    """The course's nbgrader_config.py, on top of any in Jupyter's folders, as nbgrader reads it."""
-    from jupyter_core.paths import jupyter_config_path
-    from traitlets.config import Config, PyFileConfigLoader
-
-    config = Config()
-    for folder in [*map(Path, reversed(jupyter_config_path())), course.root]:
-        if os.path.isfile(path := folder / "nbgrader_config.py"):
-            try:
-                config.merge(PyFileConfigLoader(path.name, str(folder)).load_config())
-            except Exception as error:
-                name = path.name if folder == course.root else path
-                raise CardlabError(f"{name} does not run ({error}); mend it.") from None
-    config.CourseDirectory.root = str(course.root)
-    return config
+    """The course's settings, on top of any in Jupyter's folders, loaded by nbgrader itself."""
+    return nbgrader_settings.by_nbgrader(course.root)

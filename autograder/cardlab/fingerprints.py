@@ -14,6 +14,8 @@ def lab_fingerprint(course: Course, name: str) -> str:
     source = contents(course.root / "source" / name)
     config = course.root / "nbgrader_config.py"
     parts = [part for item in source.items() for part in item]
+    if (more := config.with_suffix(".json")).exists():
+        parts.append(more.read_bytes())
     return digest([config.read_bytes() if config.exists() else b"", *parts])
 
 

@@ -33,6 +33,7 @@ class MasterCell:
     defines: tuple[str, ...] = ()  # the names that an answer must define
     provides: tuple[str, ...] = ()  # the names that a given cell defines or loads
     loads: tuple[tuple[str, tuple[str, ...]], ...] = ()  # what it loads: (notebook, names)
+    hidden_pictures: dict[str, Any] = field(default_factory=dict)  # attachments that students lack
 
     @property
     def id(self) -> str:

@@ -12,7 +12,7 @@ import json
 import re
 import textwrap
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -50,9 +50,20 @@ def find_leaks(files: Mapping[str, bytes], source: Path) -> Iterator[str]:
             yield leak
 
 
+def find_markers(files: Mapping[str, bytes], own: Sequence[str] = ()) -> Iterator[str]:
+    """A sentence for each place that has one of nbgrader's markers, or of the course's own."""
+    for name, data in files.items():
+        for where, text in _texts(name, data):
+            used = (f"{where} holds the marker {mark!r}" for mark in own if mark and mark in text)
+            if leak := _leak(where, text, []) or next(used, None):
+                yield leak
+
+
 def _leak(where: str, text: str, secrets: list[Secret]) -> str | None:
     if marker := _MARKER.search(text):
         return f"{where} holds the marker {marker[0].strip()!r}"
+    if not secrets:
+        return None
     runs = _runs(text) | _runs(html.unescape(re.sub(r"</?\w[^<>]*>", "", text)))
     for secret in secrets:
         if len(secret.runs & runs) >= SHARE * len(secret.runs):

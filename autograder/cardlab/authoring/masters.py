@@ -7,6 +7,7 @@ import re
 import warnings
 from contextlib import chdir
 from typing import Any
+from urllib.parse import unquote
 
 from cardkit.code.syntax import DEFINITIONS, binds, defined, snake_case, statements
 from cardlab.course import Course, lab_notebooks, nbgrader_config
@@ -50,8 +51,7 @@ def _release(course: Course, name: str) -> dict[str, list[Any]]:
     config = nbgrader_config(course)
     config.CourseDirectory.assignment_id = name
     config.CourseDirectory.student_id = "."
-    log = logging.getLogger("cardlab.nbgrader")
-    log.handlers, log.propagate = [logging.NullHandler()], False
+    log = logging.getLogger("cardlab.nbgrader")  # silenced as the settings were loaded
     folder = CourseDirectory(config=config, log=log)
     converter = GenerateAssignment(coursedir=folder, config=config, log=log)
     swaps = {ClearSolutions: [Keep, ClearSolutions], SaveCells: [Keep]}
@@ -79,6 +79,7 @@ def _master(
     lab: str, name: str, names: list[str], written: Any, kept: Any, released: Any
 ) -> Master:
     metadata = dict(released.metadata)
+    metadata.pop("widgets", None)  # what widgets showed when the solution was run
     own = metadata["cardlab"] = dict(metadata.get("cardlab", {}))
     own.update(lab=lab, notebooks=names)
     roles = [_role(cell) for cell in kept.cells]
@@ -95,6 +96,7 @@ def _master(
         loaded = [n for _, some in loads for n in some]
         is_answer = grading.get("solution") and cell.cell_type == "code" and role != "practice"
         title = _title(cell.source, public.source) if role == "test" else ""
+        hidden_pictures = _take_hidden_pictures(cell, public.source)
         cells.append(
             MasterCell(
                 name=cell_name,
@@ -109,9 +111,17 @@ def _master(
                 defines=_defines(cell_name, solution, tested) if is_answer else (),
                 provides=(*sorted(defined(cell.source)), *loaded) if role == "given" else (),
                 loads=loads,
+                hidden_pictures=hidden_pictures,
             )
         )
     return Master(name, tuple(cells), metadata)
+
+
+def _take_hidden_pictures(cell: Any, released: str) -> dict[str, Any]:
+    """Remove the pasted pictures that the released text does not show, as nbgrader leaves them."""
+    pictures, text = cell.get("attachments", {}), f"{released} {unquote(released)}"
+    shown = [n for n in pictures if re.search(rf"attachment:{re.escape(n)}(?![\w.-])", text)]
+    return {name: pictures.pop(name) for name in list(pictures) if name not in shown}
 
 
 def _role(cell: Any) -> Role:

@@ -31,6 +31,8 @@ def filled_in(lab: Lab, answers: Mapping[str, str]) -> dict[str, bytes]:
                 grading = metadata["nbgrader"] | {"checksum": cell.released_checksum}
                 metadata = metadata | {"nbgrader": grading}
             cells.append(cell.json | {"source": source, "metadata": metadata})
+            if cell.hidden_pictures and cell.solution and source == cell.solution:
+                cells[-1]["attachments"] = cell.json["attachments"] | cell.hidden_pictures
         files[f"{master.name}.ipynb"] = notebook(master, cells)
     return files
 

@@ -7,8 +7,7 @@ from typer import Option
 from cardlab import terminal
 from cardlab.commands.arguments import AnyLab, locked_course, new_app
 from cardlab.course import Course
-from cardlab.grading.prove import verify
-from cardlab.publishing.build import build_labs, check_built, compiled_labs
+from cardlab.publishing.build import build_labs, check_built, check_sound, compiled_labs
 from cardlab.text import count, points
 
 app = new_app()
@@ -31,8 +30,8 @@ def build(
     labs = compiled_labs(course, name)
     if check:
         check_built(course, labs)
-        for lab in labs if strict else ():
-            verify(course, lab, untouched=True, strict=True)
+        if strict:
+            check_sound(course, labs, strict=True)
         terminal.say("release/ and solutions/ are up to date.")
         return
     warnings = build_labs(course, labs, strict)

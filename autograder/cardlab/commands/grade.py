@@ -64,4 +64,10 @@ def _students(course: Course, lab: str, only: str | None) -> list[str]:
             f"There are no hand-ins in submitted/<student>/{lab}/; "
             f"put them there, or run `cardlab collect {lab} DOWNLOAD.zip`."
         )
-    return [only] if only else students
+    chosen = [only] if only else students
+    if left_out := ", ".join(sorted(course.excluded.intersection(chosen))):
+        why = f"nbgrader's CourseDirectory.student_id_exclude leaves out {left_out}"
+        if course.excluded.issuperset(chosen):
+            raise CardlabError(f"Nobody was graded, as {why}; change that setting.")
+        terminal.say(f"Not everyone is graded, as {why}.", "yellow")
+    return [student for student in chosen if student not in course.excluded]

@@ -1,12 +1,15 @@
 """Proves each lab, then writes release/ and solutions/."""
 
+import re
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
+from urllib.parse import unquote
 
 from pydantic import TypeAdapter
 
 from cardlab import files
+from cardlab.authoring.leaks import find_leaks, find_markers
 from cardlab.authoring.masters import compile_lab
 from cardlab.authoring.notebooks import filled_in, solution
 from cardlab.authoring.program import program
@@ -20,6 +23,11 @@ from cardlab.model import Lab
 Digests = dict[str, str]  # by file name
 WRITTEN = ".cardlab-built.json"  # what build wrote in each folder, and so may remove
 LIST = TypeAdapter(dict[str, Digests])
+_DELIMITERS = (
+    "ClearSolutions.begin_solution_delimeter",
+    "ClearHiddenTests.begin_test_delimeter",
+    "ClearMarkScheme.begin_mark_scheme_delimeter",
+)
 
 
 def compiled_labs(course: Course, name: str | None) -> list[Lab]:
@@ -43,10 +51,43 @@ def check_built(course: Course, labs: list[Lab]) -> None:
         raise CardlabError(f"Out of date: {', '.join(stale)}; run `cardlab build`.")
 
 
+def check_sound(course: Course, labs: list[Lab], strict: bool = False) -> list[str]:
+    """Refuse a lab that is unsound, and if `strict` one with warnings. Returns the warnings."""
+    warnings = [note for lab in labs for note in _leaks(course, lab)]
+    if warnings and strict:
+        raise CardlabError("\n".join([*warnings, "Fix that, or leave out --strict."]))
+    return warnings + [n for lab in labs for n in verify(course, lab, True, strict)]
+
+
+def _leaks(course: Course, lab: Lab) -> list[str]:
+    """Refuse a marked region beside the notebooks. Warn of a copy, which may be meant."""
+    folder, extras = f"source/{lab.name}", released_files(course, lab.name)
+    withhold = f"Take that out, or add the file to hidden_files under [labs.{lab.name}]"
+    beside = {f"{folder}/{name}": data for name, data in extras.items()}
+    if marked := "; ".join(find_markers(beside, [course.option(n, "") for n in _DELIMITERS])):
+        raise CardlabError(
+            f"Nothing was built, since {marked}. Regions are removed only from notebooks, so "
+            f"students would get all of it. {withhold} in course.toml."
+        )
+    released = {f"release/{lab.name}/{name}": data for name, data in filled_in(lab, {}).items()}
+    copies = find_leaks(beside | released, course.root / "source")
+    warnings = [f"{leak}, and students get it." for leak in copies]
+    cells = [cell for master in lab.masters for cell in master.cells]
+    public, private = (
+        unquote("\n".join(cell.released for cell in cells)),
+        unquote("\n".join(cell.solution + cell.source for cell in cells if cell.role == "manual")),
+    )
+    return warnings + [
+        f"Students get {folder}/{name}, which only a model answer shows. {withhold}."
+        for name in extras
+        if re.search(rf"(\]\(|src=.)(\./)?{re.escape(name)}", private) and name not in public
+    ]
+
+
 def build_labs(course: Course, labs: list[Lab], strict: bool = False) -> list[str]:
     """Nothing is written unless every one of the labs is sound. Returns warnings."""
     made = [generated(course, lab) for lab in labs]
-    warnings = [note for lab in labs for note in verify(course, lab, untouched=True, strict=strict)]
+    warnings = check_sound(course, labs, strict)
     with open_gradebook(course) as db:
         for lab, folders in zip(labs, made, strict=True):
             last = stored_lab(db, lab.name)[0]
