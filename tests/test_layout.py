@@ -18,6 +18,7 @@ LAYERS = {
         ["checking"],
         ["pictures", "bughunt"],
         ["notebook", "widgets"],
+        ["questions"],
         ["labs"],
     ],
     "autograder/cardlab": [
