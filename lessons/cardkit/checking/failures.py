@@ -1,25 +1,56 @@
 """What a failed check says, and how it finds the student's own line."""
 
+import errno
+import socket
 import traceback
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from types import ModuleType
+from typing import Literal
 
-from cardkit.code.frames import place, students_line
+from cardkit.code.frames import Place, origin, place
 from cardkit.diagnosis import Diagnosis, diagnose
 
 LONGEST_VALUE = 4000
 MOST_CALLS = 4
 RAN = "you ran"
 
+Kind = Literal[
+    "wrong",  # a wrong result
+    "error",  # an exception
+    "syntax",  # Python cannot read the cell
+    "undefined",  # the class or function `subject` is not there
+    "lacking",  # this Python has no module, or no member of one, called `subject`
+    "refused",  # the system refused a file, a program or the network
+    "limit",  # `subject` is its setting
+]
+
 
 @dataclass(frozen=True)
 class Failure:
-    """One failed check: its sentence, and labelled rows such as ("you got", "...")."""
+    """One failed check. Its title and rows, such as ("you got", "..."), are for people.
+
+    Programs decide by the other fields.
+    """
 
     title: str
     rows: tuple[tuple[str, str], ...] = ()
     started: bool = True
     cause: Diagnosis | None = None  # the line that is wrong and why, if it was recognised
+    kind: Kind = "wrong"
+    error: str = ""  # the class of the exception
+    subject: str = ""  # the name that is missing, or the limit that was met
+    place: Place | None = None  # where the student's code was
+    answer: str = ""  # the id of the answer, if running its cell failed
+    carried: bool = False  # from a run on the solution's earlier classes
+
+    def of(self, error: BaseException | None) -> "Failure":
+        """This failure, with the facts of the exception behind it."""
+        if error is None:
+            return self
+        kind, subject = _kind(error)
+        name = type(error).__name__
+        return replace(self, kind=kind, error=name, subject=subject, place=origin(error))
 
     def __str__(self) -> str:
         if not self.started:
@@ -35,6 +66,23 @@ class Failure:
             lines.append(f"    {label:<{width}} {first}")
             lines += [" " * (width + 5) + line for line in rest]
         return "\n".join(lines)
+
+
+def _kind(error: BaseException) -> tuple[Kind, str]:
+    name = str(getattr(error, "name", None) or "")
+    for inner in (error, error.__context__, getattr(error.__context__, "__context__", None)):
+        if isinstance(inner, PermissionError | socket.gaierror):
+            return "refused", ""
+    if isinstance(error, OSError) and error.errno == errno.EFBIG:
+        return "limit", "file_mb"
+    # The system has no error class for these, only its own words.
+    if any(words in _safely(str, error) for words in ("to map segment", "start new thread")):
+        return "limit", "memory_mb"
+    if isinstance(error, ImportError):
+        return "lacking", name
+    if isinstance(error, AttributeError) and isinstance(error.obj, ModuleType):
+        return "lacking", f"{error.obj.__name__}.{name}"
+    return ("syntax" if isinstance(error, SyntaxError) else "error"), name
 
 
 class CheckFailed(AssertionError):
@@ -91,9 +139,9 @@ def calling_lines(error: BaseException) -> str:
 
 def is_crash(error: BaseException) -> bool:
     """Whether the student's code broke, rather than lacked something or refused a value."""
-    line = students_line(error)
-    refused = isinstance(error, ValueError | LookupError) and ":  raise " in line
-    return bool(line) and not refused and not isinstance(error, EOFError)
+    at = origin(error)
+    refused = at and isinstance(error, ValueError | LookupError) and at.code.startswith("raise ")
+    return bool(at) and not refused and not isinstance(error, EOFError)
 
 
 def explain(error: BaseException) -> str:

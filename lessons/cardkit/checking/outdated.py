@@ -62,6 +62,6 @@ def undefined(title: str, name: str, names: Mapping[str, Any]) -> Failure:
         rows = [("you got", f"{lacking}: the cell that defined it holds other code now")]
     elif not cause:
         advice = f"{name} is not defined yet. Write it in its answer cell, and run that cell."
-        return Failure(title, (("not started", advice),), started=False)
+        return Failure(title, (("not started", advice),), False, kind="undefined", subject=name)
     rows.append(("we wanted", f"a cell that defines {name}, and runs without an error"))
-    return Failure(title, tuple(rows), cause=cause)
+    return Failure(title, tuple(rows), cause=cause, kind="undefined", subject=name)

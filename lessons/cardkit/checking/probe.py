@@ -188,7 +188,7 @@ class Probe:
             cause, where = diagnose(error), where or calling_lines(error)
         died = bool(error or where or (self._talk and self._talk.eof))
         cause = cause or self._quiet_slip(died)
-        return self._failure(got, wanted, hint or self._stock_hint(error), where, cause)
+        return self._failure(got, wanted, hint or self._stock_hint(error), where, cause).of(error)
 
     def crash(self, error: BaseException, hint: str = "", wanted: str = "") -> Failure:
         """The failure for an exception that the check did not expect, or not in this form."""
@@ -198,7 +198,7 @@ class Probe:
         # Where an error was wanted, another one is just what the step's hint is about.
         hint = hint or self._stock_hint(None if wanted else error)
         cause = cause or self._quiet_slip(crashed=True)
-        return self._failure(described(error), wanted, hint, where, cause)
+        return self._failure(described(error), wanted, hint, where, cause).of(error)
 
     def _quiet_slip(self, crashed: bool) -> Diagnosis | None:
         return diagnose_result("\n".join(self._ran), self._notebook, crashed)

@@ -6,6 +6,7 @@ import os
 import sysconfig
 import traceback
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cache
 from types import FrameType
 
@@ -60,16 +61,38 @@ def is_students(frame: FrameType) -> bool:
     return is_students_file(frame.f_code.co_filename)
 
 
-def place(frames: Iterable[tuple[FrameType, int]]) -> str:
-    """The student's innermost line among (frame, line number) pairs, innermost first."""
+@dataclass(frozen=True)
+class Place:
+    """A line of the student's code."""
+
+    cell: str  # its `cell_key`
+    line: int
+    code: str
+    within: str = ""  # such as "Deck.shuffle"
+
+    def __str__(self) -> str:
+        return f"line {self.line}{self.within and f' in {self.within}'}:  {self.code}"
+
+
+def innermost(frames: Iterable[tuple[FrameType, int]]) -> Place | None:
+    """The student's first line among (frame, line number) pairs, innermost first."""
     for frame, number in frames:
         if is_students(frame):
-            line = linecache.getline(frame.f_code.co_filename, number or 0).strip()
-            name = frame.f_code.co_qualname
-            return f"line {number}{'' if name == '<module>' else f' in {name}'}:  {line}"
-    return ""
+            file, name = frame.f_code.co_filename, frame.f_code.co_qualname
+            code = linecache.getline(file, number or 0).strip()
+            within = "" if name == "<module>" else name
+            return Place(cell_key(source_in(file)), number or 0, code, within)
+    return None
+
+
+def origin(error: BaseException) -> Place | None:
+    """Where in the student's own code the exception arose."""
+    return innermost(reversed(list(traceback.walk_tb(error.__traceback__))))
+
+
+def place(frames: Iterable[tuple[FrameType, int]]) -> str:
+    return str(innermost(frames) or "")
 
 
 def students_line(error: BaseException) -> str:
-    """Where in the student's own code the exception arose, or "" if it did not."""
-    return place(reversed(list(traceback.walk_tb(error.__traceback__))))
+    return str(origin(error) or "")
