@@ -14,6 +14,7 @@ LAYERS = {
     "lessons/cardkit": [
         [""],
         ["code"],
+        ["tracing"],
         ["diagnosis"],
         ["checking"],
         ["pictures", "bughunt"],

@@ -19,6 +19,7 @@ _HOMES = {
     "save_run": "notebook.save_run",
     "save_program": "notebook.save_program",
     "show": "pictures",
+    "watch": "pictures.player",
 }
 __all__ = list(_HOMES)
 __getattr__ = lazy.members(__name__, _HOMES)

@@ -40,6 +40,9 @@ MOVED = {
     "cardkit.syntax": "cardkit.code.syntax",
     "cardkit.talk": "cardkit.checking.talk",
     "cardkit.trump": "cardkit.labs.trump",
+    "cardkit.widgets.charts": "cardkit.pictures.charts",
+    "cardkit.widgets.object_graph": "cardkit.pictures.object_graph",
+    "cardkit.widgets.object_layout": "cardkit.pictures.object_layout",
 }
 
 

@@ -16,8 +16,9 @@ import cardkit
 from cardkit import mode
 from cardkit.checking.failures import CheckFailed
 from cardkit.labs import poker
+from cardkit.pictures import charts
 from cardkit.pictures.reading import face
-from cardkit.widgets import charts, panel
+from cardkit.widgets import panel
 from cardkit.widgets.poker_counts import CategoryOdds
 from cardkit.widgets.poker_pack import EXACT_COUNTS, Pack
 from cardkit.widgets.poker_race import DrawRace, draw_race

@@ -6,8 +6,6 @@ import itertools
 import re
 import textwrap
 from collections.abc import Callable
-from functools import lru_cache
-from types import CodeType
 from typing import Any, NoReturn
 
 from cardkit import mode
@@ -23,8 +21,8 @@ from cardkit.checking.failures import (
     shown,
 )
 from cardkit.checking.outdated import outdated, undefined, used_by
+from cardkit.checking.recording import execute, mentioned
 from cardkit.checking.talk import Answers, Talk, scripted
-from cardkit.code.frames import remember
 from cardkit.code.objects import fields
 from cardkit.diagnosis import Diagnosis, broken, diagnose, diagnose_result
 
@@ -241,13 +239,11 @@ class Probe:
             self._ran.pop()
         self._passing = False
         self._ran.append(code)
-        body, last = _compiled(code)
-        exec(body, self.names)
-        return eval(last, self.names)
+        return execute(code, self.names)
 
     def _done_with(self, code: str) -> None:
         """Leave a passed line out of later failures, unless it used the check's own objects."""
-        used = {name for part in _compiled(code) for name in part.co_names}
+        used = mentioned(code)
         self._passing = not any(name in self.names and name not in self._notebook for name in used)
 
 
@@ -260,17 +256,6 @@ def notebook_names(names: dict[str, Any]) -> dict[str, Any]:
     """A copy of a notebook's names without those, like `list = [...]`, that hide a built-in."""
     hidden = vars(builtins)
     return {name: v for name, v in names.items() if name not in hidden or name.startswith("__")}
-
-
-@lru_cache(maxsize=4096)
-def _compiled(code: str) -> tuple[CodeType, CodeType]:
-    tree = ast.parse(code)
-    last: ast.expr = ast.Constant(None, lineno=1, col_offset=0)
-    if tree.body and isinstance(final := tree.body[-1], ast.Expr):
-        last = final.value
-        tree.body.pop()
-    file = remember(code, "check")  # a diagnosis reads what the check asked for
-    return compile(tree, file, "exec"), compile(ast.Expression(last), file, "eval")
 
 
 def _counted(ran: list[str]) -> list[str]:

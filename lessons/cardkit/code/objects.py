@@ -11,7 +11,7 @@ def fields(thing: Any) -> dict[str, Any]:
     with suppress(AttributeError):
         found |= object.__getattribute__(thing, "__dict__")
     for kind in type(thing).__mro__:
-        if isinstance(thing, tuple):
+        if issubclass(type(thing), tuple):  # isinstance may run the thing's own code
             found |= zip(vars(kind).get("_fields", ()), tuple.__iter__(thing), strict=False)
         for name, slot in vars(kind).items() if "__slots__" in vars(kind) else ():
             if isinstance(slot, MemberDescriptorType):

@@ -63,6 +63,13 @@ def blank_lines(source: str) -> int:
     return source[: len(source) - len(source.lstrip())].count("\n")
 
 
+def as_typed(filename: str) -> tuple[str, int]:
+    """The student's cell that ran under this name, and what to add to Python's line numbers."""
+    ran = source_in(filename)
+    source = next((cell for cell in reversed(sources()) if cell.strip() == ran.strip()), ran)
+    return source, blank_lines(source) - blank_lines(ran)
+
+
 def typed() -> list[str]:
     """The cells that this kernel has run, oldest first."""
     manager = getattr(get_ipython(), "history_manager", None)

@@ -4,12 +4,12 @@ import math
 from collections import defaultdict
 from typing import Any
 
+from cardkit.pictures.charts import SMALL, label, rect, svg
 from cardkit.pictures.felt import badge, spread
 from cardkit.pictures.guard import Problem
 from cardkit.pictures.reading import face
 from cardkit.pictures.rows import text
 from cardkit.widgets import shuffles as built_in
-from cardkit.widgets.charts import SMALL, label, rect, svg
 from cardkit.widgets.panel import Panel
 from cardkit.widgets.stacking import empty
 

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from cardkit.pictures.charts import BOLD, COLOURS, SMALL, histogram, label, rect, svg
 from cardkit.pictures.felt import spread
 from cardkit.pictures.rows import count, text
 from cardkit.sampling import SampleSpaceWithoutReplacement, SampleSpaceWithReplacement
-from cardkit.widgets.charts import BOLD, COLOURS, SMALL, histogram, label, rect, svg
 from cardkit.widgets.panel import Panel, code, refusal
 
 PAINT = {"red": "#d62839", "blue": "#2468c8", "green": "#1d8050", "black": "#333"}

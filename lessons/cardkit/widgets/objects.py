@@ -10,10 +10,10 @@ from IPython import get_ipython
 
 from cardkit.code.frames import remember
 from cardkit.code.syntax import first_line
+from cardkit.pictures import object_layout
+from cardkit.pictures.charts import size
 from cardkit.pictures.guard import Problem, guarded
-from cardkit.widgets import object_layout
-from cardkit.widgets.charts import size
-from cardkit.widgets.object_graph import trace
+from cardkit.pictures.object_graph import trace
 from cardkit.widgets.panel import Panel, code
 
 

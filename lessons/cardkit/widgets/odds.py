@@ -4,8 +4,8 @@ import math
 import random
 from typing import Any
 
+from cardkit.pictures.charts import BOLD, COLOURS, SMALL, histogram, label, line, scale, svg
 from cardkit.pictures.felt import spread
-from cardkit.widgets.charts import BOLD, COLOURS, SMALL, histogram, label, line, scale, svg
 from cardkit.widgets.panel import Panel
 from cardkit.widgets.simulation import EXACT_ODDS, ROUNDS, choose_table
 

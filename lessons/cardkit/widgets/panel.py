@@ -9,9 +9,10 @@ from typing import Any
 import ipywidgets as ui
 from IPython.display import display
 
+from cardkit.pictures import charts
 from cardkit.pictures.guard import SECONDS, guarded
 from cardkit.pictures.rows import FONT
-from cardkit.widgets import charts, sources
+from cardkit.widgets import sources
 
 FIRST_FRAME, FRAME = 0.01, 0.1  # seconds of simulation before the first picture, and between two
 VIEW = "application/vnd.jupyter.widget-view+json"

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from cardkit.widgets.charts import BOLD, COLOURS, WIDTH, label, line, rect, scale, svg
+from cardkit.pictures.charts import BOLD, COLOURS, WIDTH, label, line, rect, scale, svg
 from cardkit.widgets.panel import Panel
 from cardkit.widgets.poker_pack import ALL_HANDS, EXACT_COUNTS, Pack, category, in_words
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
-from cardkit.widgets.charts import BOLD, COLOURS, GRID, WIDTH, label, line, scale, svg
+from cardkit.pictures.charts import BOLD, COLOURS, GRID, WIDTH, label, line, scale, svg
 from cardkit.widgets.panel import Panel
 from cardkit.widgets.poker_pack import Pack
 

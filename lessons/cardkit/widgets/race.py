@@ -3,9 +3,9 @@
 import math
 from typing import Any
 
+from cardkit.pictures.charts import BOLD, COLOURS, DASHES, GRID, label, line, scale, svg
 from cardkit.pictures.felt import spread
 from cardkit.pictures.guard import SECONDS
-from cardkit.widgets.charts import BOLD, COLOURS, DASHES, GRID, label, line, scale, svg
 from cardkit.widgets.panel import Panel
 from cardkit.widgets.simulation import ROUNDS, RecordedTable, Strategy, Table, choose_table
 from cardkit.widgets.strategies import STRATEGIES

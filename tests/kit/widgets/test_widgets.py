@@ -14,8 +14,9 @@ from hypothesis import strategies as st
 
 import recorder
 from cardkit import sampling, widgets
+from cardkit.pictures import charts, object_graph, object_layout
 from cardkit.sampling import SampleSpaceWithReplacement
-from cardkit.widgets import charts, object_graph, object_layout, panel, sources, strategies, trump
+from cardkit.widgets import panel, sources, strategies, trump
 from cardkit.widgets.blackjack_games import DECKS, LiveGame, RecordedGame
 from cardkit.widgets.simulation import LiveTable, RecordedTable
 from courses import ROOT

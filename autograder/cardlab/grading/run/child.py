@@ -16,7 +16,7 @@ from typing import NoReturn
 import psutil
 
 from cardkit import mode
-from cardkit.checking import probe, talk
+from cardkit.checking import recording, talk
 from cardkit.checking.failures import described
 from cardkit.code.running import compiled_cell
 from cardkit.code.syntax import statements
@@ -28,7 +28,8 @@ from cardlab.grading.run.shell import Shell, start_shell
 
 MB = 2**20
 MOST_OPEN_FILES = 256
-ONLY_EXPLAIN = ("cardkit.diagnosis", "cardkit.pictures")  # no verdict depends on these
+# No verdict depends on these.
+ONLY_EXPLAIN = ("cardkit.diagnosis", "cardkit.pictures", "cardkit.tracing")
 SLOW_TO_LOAD = ("cardkit.widgets", "cardkit.bughunt")
 
 
@@ -58,7 +59,7 @@ def learn(course_code: list[str]) -> None:
             match node:
                 case ast.Call(ast.Attribute(ast.Name("t")), [ast.Constant(str(code)), *_]):
                     with suppress(SyntaxError):
-                        probe._compiled(code)
+                        recording._compiled(code)
 
 
 def serve(folder: Path, shell: Shell, pristine: Pristine, sandbox: Sandbox | None) -> NoReturn:

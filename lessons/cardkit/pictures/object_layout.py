@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from cardkit.pictures.charts import BOLD, COLOURS, label, rect, svg
+from cardkit.pictures.object_graph import Box, describe
 from cardkit.pictures.rows import card_address
-from cardkit.widgets.charts import BOLD, COLOURS, label, rect, svg
-from cardkit.widgets.object_graph import Box, describe
 
 ROW, GAP, SPACE, LETTER, MARGIN = 26, 56, 12, 9.8, 4
 PLAIN, SHARED = COLOURS[0], COLOURS[1]
@@ -49,11 +49,13 @@ def _columns(boxes: list[Box]) -> dict[Box, int]:
                 visit(value)
         finished.append(box)
 
-    visit(boxes[0])
-    column = dict.fromkeys(boxes, 0)
+    for box in boxes:
+        if not box.arrows_in:
+            visit(box)
+    column, order = dict.fromkeys(boxes, 0), {box: n for n, box in enumerate(finished)}
     for box in reversed(finished):
         for _, value in box.rows:
-            if isinstance(value, Box) and finished.index(value) < finished.index(box):
+            if isinstance(value, Box) and order[value] < order[box]:
                 column[value] = max(column[value], column[box] + 1)
     return column
 
@@ -61,8 +63,11 @@ def _columns(boxes: list[Box]) -> dict[Box, int]:
 def _place(boxes: list[Box], arrows: list[Arrow]) -> dict[Box, tuple[float, float]]:
     """Top left corners. An arrow that skips a column gets a lane of its own through it."""
     column = _columns(boxes)
-    places: dict[Box, tuple[float, float]] = {boxes[0]: (2, MARGIN)}
-    left = 2 + _width(boxes[0]) + GAP
+    places: dict[Box, tuple[float, float]] = {}
+    free = float(MARGIN)
+    for box in (box for box in boxes if column[box] == 0):
+        places[box], free = (2, free), free + _height(box) + SPACE
+    left = 2 + max(map(_width, places)) + GAP
     for number in range(1, max(column.values()) + 1):
         here = [box for box in boxes if column[box] == number]
         coming = [a for a in arrows if column[a.source] < number <= column[a.target]]

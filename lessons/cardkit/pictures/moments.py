@@ -1,0 +1,82 @@
+"""Draws one moment of a recorded run: its code, calls, objects and printed text."""
+
+import textwrap
+from html import escape
+
+from cardkit.pictures import object_layout
+from cardkit.pictures.object_graph import boxes_at
+from cardkit.tracing.model import GIVEN, Call, Moment, Run
+
+LINES_AROUND = 5
+LINES_PRINTED = 6
+_CODE = "font:15px/1.4 ui-monospace,monospace;white-space:pre-wrap;overflow-wrap:anywhere"
+_SHADES = {"line": "#3584e4", "return": "#26a269", "end": "#26a269", "error": "#e5484d"}
+
+
+def draw_moment(run: Run, index: int) -> str:
+    """The moment `run.moments[index]`, as HTML that needs no script and no style sheet."""
+    moment = run.moments[index]
+    left = _listing(run, moment.calls[0], moment) if moment.calls[0].cell == GIVEN else ""
+    if moment.call.cell != GIVEN:
+        left += _heading(f"in {moment.call.name}") + _listing(run, moment.call, moment)
+    elif moment.call.name:  # a function that the given lines define themselves
+        left = _listing(run, moment.call, moment)
+    if printed := run.printed[: moment.printed].splitlines():
+        last = "\n".join(line[:200] for line in printed[-LINES_PRINTED:])
+        left += f'{_heading("printed")}<div style="{_CODE};background:#8882">{escape(last)}</div>'
+    return (
+        '<div style="display:flex;flex-wrap:wrap;gap:6px 16px;align-items:flex-start">'
+        f'<div style="flex:1 1 380px;min-width:0">{left}</div>'
+        f'<div style="flex:1.4 1 420px;min-width:0;overflow-x:auto">{diagram(moment)}</div></div>'
+    )
+
+
+def diagram(moment: Moment) -> str:
+    """Just the calls and their objects, as SVG."""
+    return object_layout.draw(boxes_at(moment))
+
+
+def caption(run: Run, index: int) -> str:
+    """What happens at this moment, in a sentence."""
+    moment = run.moments[index]
+    call, value = moment.call, moment.words(moment.value)
+    where = f"Line {call.line}" + (f" in {call.name}" if call.cell != GIVEN else "")
+    words = {
+        "line": f"{where} runs next.",
+        "return": f"{call.name} returns {'nothing (None)' if value == 'None' else value}.",
+        "error": f"{where} raises {value}",
+        "end": "Done." if moment.value is None else f"The result is {value}.",
+    }[moment.event]
+    if run.stopped and moment is run.moments[-1]:
+        words = f"{where}: the record ends here, because {run.stopped}."
+    lines = f"{moment.skipped:,} line{'' if moment.skipped == 1 else 's'}"
+    return f"(Skipped {lines}.) {words}" if moment.skipped else words
+
+
+def _heading(words: str) -> str:
+    return f'<div style="margin-top:6px;font-size:15px;font-weight:700">{escape(words)}</div>'
+
+
+def _listing(run: Run, call: Call, moment: Moment) -> str:
+    """The lines near a call's own, which is marked. A line that is waiting for a call is pale."""
+    lines = run.sources[call.cell].split("\n")
+    current = call is moment.call
+    first, last = max(1, call.line - LINES_AROUND), min(len(lines), call.line + LINES_AROUND)
+    if call.cell != GIVEN:
+        heads = [n for n, line in enumerate(lines, 1) if line.lstrip().startswith(("def ", "@"))]
+        first = max([first, *(n for n in heads if n <= call.line)])
+        last = min([last, *(n - 1 for n in heads if n > call.line)])
+    elif not current:
+        first, last = max(1, call.line - 2), call.line
+    shown = textwrap.dedent("\n".join(lines[first - 1 : last])).rstrip().split("\n")
+    rows = []
+    for number, line in enumerate(shown, first):
+        colour = _SHADES[moment.event] if current else "#888888"
+        marked = number == call.line
+        shade = f"background:{colour}33;box-shadow:inset 4px 0 {colour}" if marked else ""
+        rows.append(
+            f'<div style="display:flex;{shade}">'
+            f'<span style="flex:0 0 2.4em;text-align:right;margin-right:.8em;opacity:.6">{number}'
+            f"</span><span>{escape(line)}</span></div>"
+        )
+    return f'<div style="{_CODE}">{"".join(rows)}</div>'
