@@ -5,13 +5,13 @@ from string import ascii_uppercase
 from typing import Any
 
 from cardkit.code.objects import fields
+from cardkit.pictures.object_graph import describe, trace
+from cardkit.pictures.object_layout import draw
 from cardkit.questions.dice import Dice
 from cardkit.questions.forms import distinct_beliefs
 from cardkit.questions.model import Question, Wrong
 from cardkit.questions.programs import Run, run, tidy
 from cardkit.questions.skill import Discard
-from cardkit.widgets.object_graph import describe, trace
-from cardkit.widgets.object_layout import draw
 
 CHOICES = 4
 
