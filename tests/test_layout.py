@@ -30,7 +30,7 @@ LAYERS = {
         ["lms", "gradescope_runner"],
         ["publishing", "marking"],
         ["commands"],
-        ["cli", "__main__"],
+        ["cli", "__main__", "retired"],
     ],
 }
 

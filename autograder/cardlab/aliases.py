@@ -1,4 +1,4 @@
-"""Where the names of version 0.1 are now, for programs written against it."""
+"""Keeps the import paths of released versions working."""
 
 from collections.abc import Callable
 from typing import Any
@@ -32,6 +32,7 @@ MOVED = {
     "cardlab.grade.Summary": "cardlab.views.summary:Summary",
     "cardlab.grade.grade_lab": "cardlab.commands.grade:grade_lab",
     "cardlab.gradebook": "cardlab.gradebook.db",
+    "cardlab.gradebook.standing.accepted": "cardlab.retired:accepted",
     "cardlab.grader": "cardlab.grading.engine",
     "cardlab.gradescope": "cardlab.publishing.gradescope",
     "cardlab.handins": "cardlab.authoring.notebooks",

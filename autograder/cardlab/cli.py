@@ -6,7 +6,6 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from cardlab.aliases import old_names
 from cardlab.errors import CardlabError
 
 # Each is a module in commands/.
@@ -91,6 +90,3 @@ def options(
 
 def main() -> None:
     app(prog_name="cardlab")
-
-
-__getattr__ = old_names(__name__)

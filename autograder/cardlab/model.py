@@ -15,6 +15,25 @@ from cardkit.diagnosis import Diagnosis
 from cardkit.notebook.answers import Cell
 
 Role = Literal["text", "given", "practice", "answer", "test", "manual"]
+HoldKind = Literal[
+    "not graded",
+    "damaged file",
+    "other file",
+    "two files",
+    "other notebook",
+    "blank answer",
+    "lost answer",
+    "lacking",
+    "newer python",
+    "limit",
+    "refused",
+    "seen passing",
+    "changed module",
+    "does not run",
+    "late",
+    "draft",
+    "out of date",
+]
 
 
 @dataclass(frozen=True)
@@ -118,6 +137,19 @@ class Slip:
 
 
 @dataclass(frozen=True)
+class Hold:
+    """A reason for a person to look before a score is final. Its wording is no part of it."""
+
+    kind: HoldKind
+    notebook: str
+    subject: str | None  # such as a file, a module or an answer; None if version 0.2 stored it
+    text: str = field(compare=False)  # the cause, and what to do about it
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
 class NotebookResult:
     """One notebook of one hand-in. With a `problem` it was not graded, and has no verdicts."""
 
@@ -133,9 +165,18 @@ class NotebookResult:
         default_factory=dict
     )
 
-    doubts: tuple[str, ...] = ()  # why lost points may be our doing: each a cause and its cure
+    doubts: tuple[str, ...] = ()  # the text of each hold
     slips: tuple[Slip, ...] = ()
     other_code: tuple[str, ...] = ()  # the student's cells beside the answers that counted too
+    holds: tuple[Hold, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.holds:
+            object.__setattr__(self, "doubts", tuple(dict.fromkeys(map(str, self.holds))))
+
+    @property
+    def not_graded(self) -> Hold | None:
+        return Hold("not graded", self.name, self.name, self.problem) if self.problem else None
 
     @property
     def score(self) -> float:
@@ -206,9 +247,10 @@ class Standing:
     marks: dict[tuple[str, str], Mark]  # by (notebook, grade_id)
     maximum: float
     late: Lateness
-    attention: tuple[str, ...]
+    attention: tuple[str, ...]  # the text of each hold
     waiting: int  # cells that await manual grading
     stale: bool = False  # something changed after grading, so the marks may be wrong
+    holds: tuple[Hold, ...] = ()  # those that are still open
 
     @property
     def earned(self) -> float:

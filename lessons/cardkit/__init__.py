@@ -3,7 +3,6 @@
 import builtins
 
 from cardkit import aliases, lazy
-from cardkit import mode as mode
 
 __version__ = "0.2.0"
 
@@ -30,6 +29,8 @@ def __dir__() -> list[str]:
 
 
 aliases.install(aliases.MOVED)
+
+from cardkit import mode as mode  # noqa: E402 (after the aliases, as it has an old name)
 
 if mode.current.watched and hasattr(builtins, "__IPYTHON__"):
     __getattr__("notebook.workbench").install()

@@ -1,9 +1,9 @@
-"""Where the names of version 0.1 are now, for notebooks and programs written against it."""
+"""Keeps the import paths of released versions working."""
 
 import sys
 from collections.abc import Callable
 from importlib.abc import Loader
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pkgutil import resolve_name
 from types import ModuleType
 from typing import Any
@@ -13,6 +13,7 @@ MOVED = {
     "cardkit.failures.is_library": "cardkit.code.frames:is_library",
     "cardkit.failures.is_students": "cardkit.code.frames:is_students",
     "cardkit.failures.place": "cardkit.code.frames:place",
+    "cardkit.failures.students_line": "cardkit.code.frames:students_line",
     "cardkit.syntax.compiled": "cardkit.code.running:compiled",
     "cardkit.syntax.remember": "cardkit.code.frames:remember",
     "cardkit.answers": "cardkit.notebook.answers",
@@ -47,33 +48,52 @@ MOVED = {
 
 
 def old_names(module: str, table: dict[str, str] = MOVED) -> Callable[[str], Any]:
-    """A `__getattr__` that finds what this module once held."""
+    """A `__getattr__` that finds what this module once held, under any name that it has had."""
+    former = [module, *(old for old, new in table.items() if new == module)]
 
     def find(name: str) -> Any:
-        if moved := table.get(f"{module}.{name}"):
-            return resolve_name(moved)
-        if module in table and name in vars(home := resolve_name(table[module])):
-            return vars(home)[name]
+        for old in former:
+            if moved := table.get(f"{old}.{name}"):
+                return resolve_name(moved)
+        home = table.get(module, ":")
+        if ":" not in home and not name.startswith("__") and name in vars(resolve_name(home)):
+            return getattr(resolve_name(home), name)
         raise AttributeError(f"module {module!r} has no attribute {name!r}")
 
     return find
 
 
 class _Finder(Loader):
-    """Answers the import of an old module with the new one."""
+    """Answers the import of an old module with the new one, and lets a module find what it lost."""
 
     def __init__(self, table: dict[str, str]) -> None:
         self._table = table
+        owners = {old.rpartition(".")[0] for old, new in table.items() if ":" in new}
+        self._changed = owners | {table.get(owner, "") for owner in owners} | table.keys()
 
-    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
-        new = self._table.get(name, ":")
-        still_there = new.startswith(f"{name}.")  # as a package, with a __getattr__ of its own
-        return None if ":" in new or still_there else ModuleSpec(name, self)
+    def find_spec(self, name: str, path: Any = None, *_: object) -> ModuleSpec | None:
+        if name not in self._changed:
+            return None
+        new = self._table.get(name, f"{name}.")
+        if not new.startswith(f"{name}."):  # a module that became a package is still there
+            return None if ":" in new else ModuleSpec(name, self)
+        spec = PathFinder.find_spec(name, path)
+        if not (spec and spec.origin):
+            return None
+        spec.loader = loader = _WithOldNames(name, spec.origin)
+        loader.table = self._table
+        return spec
 
     def exec_module(self, module: ModuleType) -> None:
-        old = module.__name__
-        sys.modules[old] = new = resolve_name(self._table[old])
-        new.__getattr__ = old_names(old, self._table)
+        sys.modules[module.__name__] = resolve_name(self._table[module.__name__])
+
+
+class _WithOldNames(SourceFileLoader):
+    table: dict[str, str]
+
+    def exec_module(self, module: ModuleType) -> None:
+        super().exec_module(module)
+        vars(module).setdefault("__getattr__", old_names(module.__name__, self.table))
 
 
 def install(table: dict[str, str]) -> None:

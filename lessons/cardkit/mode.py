@@ -3,8 +3,6 @@
 import os
 from dataclasses import dataclass
 
-from cardkit.aliases import old_names
-
 
 @dataclass(frozen=True)
 class Mode:
@@ -27,6 +25,3 @@ current = NBGRADER if os.environ.get("NBGRADER_EXECUTION") else KEYBOARD
 sources: list[str] = []
 # The names that came from earlier notebooks.
 loaded: set[str] = set()
-
-
-__getattr__ = old_names(__name__)

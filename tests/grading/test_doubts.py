@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pytest
 
+from cardlab.gradebook.acceptances import among
 from cardlab.grading.engine import Grader
 from cardlab.settings import Settings
 from courses import LAB, ROOT, SOLVED, hand_in, mark_by_hand, standings
@@ -195,3 +196,19 @@ def test_accept_settles_a_hand_in_as_it_stands(tiny, cardlab):
     hand_in(tiny, "doubtful", lacking | {"warmest": lacking["warmest"] + "  # again"})
     cardlab("grade", LAB)
     assert standings(tiny)["doubtful"].attention
+
+
+def test_an_acceptance_survives_a_rewording_but_not_a_new_cause(tiny, cardlab, monkeypatch):
+    folder = hand_in(tiny, "sample", SOLVED | {"fahrenheit": "def fahrenheit(c): return 9 / 5"})
+    (folder / "1_convert.ipynb").rename(folder / "a.ipynb")
+    other = (folder / "a.ipynb").read_text().replace("9 / 5", "1.8")
+    (folder / "b.ipynb").write_text(other)
+    cardlab("grade", LAB)
+    (hold,) = standings(tiny)["sample"].holds
+    cardlab("accept", LAB, "--student", "sample")
+    monkeypatch.setattr("cardlab.grading.mend.ASK", "have a look")
+    cardlab("grade", LAB, "--force")
+    now = standings(tiny)["sample"]
+    assert (now.result.notebooks[0].holds, now.holds) == ((hold,), ())
+    assert now.result.notebooks[0].holds[0].text != hold.text
+    assert not among([hold], replace(hold, subject="c.ipynb"))

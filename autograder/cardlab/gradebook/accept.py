@@ -5,6 +5,7 @@ from dataclasses import replace
 from cardlab.course import Course
 from cardlab.errors import CardlabError
 from cardlab.fingerprints import fingerprint, lab_fingerprint
+from cardlab.gradebook import acceptances
 from cardlab.gradebook.db import open_gradebook, stored_lab, stored_result
 from cardlab.gradebook.marks import batch
 from cardlab.gradebook.save import record
@@ -37,9 +38,8 @@ def accept(course: Course, name: str, student: str, who: str) -> tuple[tuple[str
         now = standing(db, course, lab, student, result, stale=False)
         if not now.attention:
             return (), now
-        rows = [(name, student, hand_in.fingerprint, reason) for reason in now.attention]
+        result = replace(result, hand_in=hand_in.fingerprint)
         with batch(db, name, who) as made:
-            db.executemany("INSERT OR IGNORE INTO cardlab_accepted VALUES (?, ?, ?, ?)", rows)
+            acceptances.store(db, name, result, now.holds)
             made.note("accept", "", student, "; ".join(now.attention), "accepted")
-            result = replace(result, hand_in=hand_in.fingerprint)
             return now.attention, record(db, course, lab, result)

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from html import unescape
 
 from cardlab.course import Course
+from cardlab.gradebook.acceptances import among, holds_in
 from cardlab.gradebook.db import stored_result
 from cardlab.gradebook.marks import Place
 from cardlab.grading.read import read_folder, read_hand_in
-from cardlab.model import Lab, Master, MasterCell, NotebookResult, Result
+from cardlab.model import Hold, Lab, Master, MasterCell, NotebookResult, Result
 
 SHOWN_AS_TEXT = re.compile(r'<pre style="white-space:pre-wrap[^>]*>(.*)</pre>', re.DOTALL)
 
@@ -51,7 +52,7 @@ def _by_place(result: Result) -> dict[Place, str]:
 
 
 def with_lost_answers(course: Course, lab: Lab, result: Result, before: Earlier) -> Result:
-    """The result, with what an edit of the lab has hidden from the grader put back or doubted."""
+    """If an edit of the lab hides an answer, restore it or hold the hand-in for review."""
     old, now = before.result, _by_place(result)
     lost = {
         place: text
@@ -64,28 +65,29 @@ def with_lost_answers(course: Course, lab: Lab, result: Result, before: Earlier)
         notebooks = read_hand_in(course, lab.name, result.student).notebooks
         page = "\n".join(cell.source for n in notebooks for cell in n.cells)
         lost = {p: t for p, t in lost.items() if not now.get(p) and _stands_in(t, page, lab)}
-    doubted = {doubt for n in old.notebooks for doubt in n.doubts} if old and same else set()
+    held = [hold for n in old.notebooks for hold in holds_in(n)] if old and same else []
     homeless = [text for place, text in lost.items() if place not in now] if old else []
     unclaimed = any(all(text not in other for other in now.values()) for text in homeless)
 
-    def mended(master: Master, notebook: NotebookResult) -> NotebookResult:
-        answers, doubts = dict(notebook.answers), list(notebook.doubts)
+    def restored(master: Master, notebook: NotebookResult) -> NotebookResult:
+        answers, holds = dict(notebook.answers), list(holds_in(notebook))
         for cell in master.having("answer", "manual") if not notebook.problem else ():
             place = master.name, cell.name
             was_found = place in lost and before.answer(master, cell)
             if was_found and not cell.is_code:
                 answers[cell.name] = lost[place]
             elif cell.is_filled_in and not answers.get(cell.name):
-                doubt = (
+                text = (
                     f"an answer that was found earlier may be the one to {cell.label}, which now "
                     "counts as blank; undo that change to the lab, or mark it by hand and accept"
                 )
+                hold = Hold("lost answer", master.name, cell.label, text)
                 new_id = place not in before.answers
-                if doubt in doubted or (was_found and old) or (new_id and unclaimed):
-                    doubts.append(doubt)
-        return replace(notebook, answers=answers, doubts=tuple(doubts))
+                if among(held, hold) or (was_found and old) or (new_id and unclaimed):
+                    holds.append(hold)
+        return replace(notebook, answers=answers, holds=tuple(holds))
 
-    return replace(result, notebooks=tuple(map(mended, lab.masters, result.notebooks)))
+    return replace(result, notebooks=tuple(map(restored, lab.masters, result.notebooks)))
 
 
 def _stands_in(answer: str, page: str, lab: Lab) -> bool:

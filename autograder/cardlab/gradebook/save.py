@@ -6,11 +6,12 @@ from cardlab import files
 from cardlab.bookkeeping import SECRET, TIMESTAMP, bookkeeping
 from cardlab.course import Course, released_files
 from cardlab.fingerprints import engine
+from cardlab.gradebook.acceptances import accepted_holds, among
 from cardlab.gradebook.assignments import complete, rows
 from cardlab.gradebook.db import RESULT, row_id, value
 from cardlab.gradebook.earlier import Earlier, earlier, with_lost_answers
 from cardlab.gradebook.late_records import store_lateness
-from cardlab.gradebook.standing import accepted, standing
+from cardlab.gradebook.standing import standing
 from cardlab.model import Lab, Result, Standing
 from cardlab.views.autograded import autograded
 from cardlab.views.feedback import pages
@@ -59,10 +60,10 @@ def _store_grades(
     db: sqlite3.Connection, submission: str, lab: Lab, result: Result, before: Earlier
 ) -> None:
     grades, comments = rows(db, "grade", submission), rows(db, "comment", submission)
-    settled = accepted(db, lab, result)
+    accepted = accepted_holds(db, lab.name, result)
     for master, notebook in zip(lab.masters, result.notebooks, strict=True):
         scores: dict[str, float] = {verdict.name: verdict.score for verdict in notebook.verdicts}
-        if notebook.problem in settled:
+        if notebook.not_graded and among(accepted, notebook.not_graded):
             scores = {
                 c.name: 0
                 for c in master.having("test", "manual")

@@ -3,12 +3,13 @@
 import sqlite3
 
 from cardlab.course import Course
+from cardlab.gradebook.acceptances import accepted_holds, among, holds_in
 from cardlab.gradebook.assignments import rows
 from cardlab.gradebook.db import submission_id
 from cardlab.gradebook.late_records import recorded
 from cardlab.gradebook.lateness import lateness
 from cardlab.gradebook.marks import Place, explained
-from cardlab.model import Lab, Mark, Result, Standing, rounded
+from cardlab.model import Hold, Lab, Mark, Result, Standing, rounded
 
 DRAFT = "it is a draft that was never submitted; collect again once it is, or accept it"
 
@@ -27,27 +28,30 @@ def standing(
     known = recorded(db, course, lab.name, student)
     earned = rounded(sum(mark.score or 0 for mark in marks.values()))
     late = lateness(course.settings, lab.name, student, folder, known, earned)
-    problems = {n.name: n.problem for n in result.notebooks if n.problem} if result else {}
+    notebooks = result.notebooks if result else ()
     open_cells = [notebook for (notebook, _), mark in marks.items() if mark.waiting]
     # A notebook that was marked by hand throughout needs no more attention.
-    attention = [problem for name, problem in problems.items() if name in open_cells]
-    attention += [doubt for n in result.notebooks for doubt in n.doubts] if result else []
+    holds = [n.not_graded for n in notebooks if n.not_graded and n.name in open_cells]
+    holds += [hold for notebook in notebooks for hold in holds_in(notebook)]
     if late.unknown:
-        attention.append(late.unknown)
+        holds.append(Hold("late", "", "", late.unknown))
     if known.listed.draft:
-        attention.append(DRAFT)
-    settled = accepted(db, lab, result) if result else set()
-    attention = [reason for reason in attention if reason not in settled]
+        holds.append(Hold("draft", "", "", DRAFT))
+    done = accepted_holds(db, lab.name, result) if result else []
+    holds = [hold for hold in holds if not among(done, hold)]
     if result is None or stale:
         cause = "the hand-in, lab or settings changed after grading" if result else "not graded yet"
         gone = "its folder is gone from submitted/; put it back"
-        attention.append(f"{cause}; run `cardlab grade {lab.name}`" if folder.exists() else gone)
+        text = f"{cause}; run `cardlab grade {lab.name}`" if folder.exists() else gone
+        holds.append(Hold("out of date", "", "", text))
     names = db.execute("SELECT first_name, last_name FROM student WHERE id = ?", [student])
     name = " ".join(part for part in names.fetchone() or () if part) or student
-    unsettled = {name for name, problem in problems.items() if problem not in settled}
-    waiting = sum(notebook not in unsettled for notebook in open_cells)
-    reasons = tuple(dict.fromkeys(attention))
-    return Standing(student, name, result, marks, lab.points, late, reasons, waiting, stale)
+    unread = {hold.notebook for hold in holds if hold.kind == "not graded"}
+    waiting = sum(notebook not in unread for notebook in open_cells)
+    texts = tuple(dict.fromkeys(map(str, holds)))
+    return Standing(
+        student, name, result, marks, lab.points, late, texts, waiting, stale, tuple(holds)
+    )
 
 
 def _marks(db: sqlite3.Connection, lab: Lab, submission: str) -> dict[Place, Mark]:
@@ -65,9 +69,3 @@ def _marks(db: sqlite3.Connection, lab: Lab, submission: str) -> dict[Place, Mar
             by_hand,
         )
     return marks
-
-
-def accepted(db: sqlite3.Connection, lab: Lab, result: Result) -> set[str]:
-    """The reasons for attention that were settled for this very hand-in."""
-    query = "SELECT reason FROM cardlab_accepted WHERE lab = ? AND student = ? AND hand_in = ?"
-    return {reason for (reason,) in db.execute(query, [lab.name, result.student, result.hand_in])}

@@ -22,7 +22,7 @@ def doubts(
     master: Master, work: Work, result: NotebookResult, documents: Sequence[str]
 ) -> Iterator[str]:
     """`documents` are the student's files that may hold written answers."""
-    yield from work.strays
+    yield from map(str, work.strays)
     yield from _prose(master, work, documents)
     failed = {verdict.name: verdict.failure for verdict in result.verdicts if verdict.failure}
     if not failed and not result.slips:
@@ -36,7 +36,7 @@ def doubts(
         )
     if not failed:
         return
-    yield from work.doubts
+    yield from map(str, work.doubts)
     failures = [
         *(e for e in result.errors if not e.title.startswith("The given")),
         *failed.values(),

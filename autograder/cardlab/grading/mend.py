@@ -13,7 +13,7 @@ from cardlab.archives import is_archive
 from cardlab.grading import prose, restore
 from cardlab.grading.match import Matcher, is_thin, origins, why_missing
 from cardlab.grading.newer import translated
-from cardlab.model import HandIn, Lab, Master, MasterCell, Notebook
+from cardlab.model import HandIn, Hold, HoldKind, Lab, Master, MasterCell, Notebook
 
 HIDDEN_BUILT_INS = set(vars(builtins)) - {"_", "display"}
 ASK = "look at the hand-in, and ask for the right file if need be"
@@ -29,8 +29,8 @@ class Work:
     problem: str = ""
     file: str = ""
     thin: bool = False  # the file has few of the master's cells
-    doubts: tuple[str, ...] = ()  # these count only if tests fail
-    strays: tuple[str, ...] = ()  # doubts about answers from other notebooks, which always count
+    doubts: tuple[Hold, ...] = ()  # these count only if tests fail
+    strays: tuple[Hold, ...] = ()  # about answers from other notebooks, which always count
     stray_prose: str = ""  # where an answer that seems blank may be
     seen_passing: frozenset[str] = frozenset()
 
@@ -67,10 +67,16 @@ def _choose(master: Master, versions: list[Work], damaged: list[str]) -> Work:
         is_copy = bool(version.started) and not version.thin
         return is_copy, version.started, PurePosixPath(version.file).name == expected
 
+    def hold(kind: HoldKind, file: str, why: str) -> Hold:
+        return Hold(kind, master.name, file, f"{why}; {ASK}")
+
     best = max(versions, key=lambda v: (merit(v), -v.file.count("/"), v.file))
     others = [version for version in versions if version.answers != best.answers]
     notes = [f"{file} could not be read, so we graded {best.file}." for file in damaged]
-    doubts = [f"{file} cannot be read, so {best.file} was graded; {ASK}" for file in damaged]
+    doubts = [
+        hold("damaged file", file, f"{file} cannot be read, so {best.file} was graded")
+        for file in damaged
+    ]
     if others:
         names = ", ".join(other.file for other in others)
         notes.append(f"There were several versions. We graded {best.file}, not {names}.")
@@ -79,9 +85,11 @@ def _choose(master: Master, versions: list[Work], damaged: list[str]) -> Work:
     elif PurePosixPath(best.file).name != expected:
         notes.append(f"We recognised {best.file} as {expected}.")
     if best.thin:
-        doubts.append(f"{best.file} has few of the cells of {expected}, and may be another; {ASK}")
+        why = f"{best.file} has few of the cells of {expected}, and may be another"
+        doubts.append(hold("other file", best.file, why))
     if equals := [other.file for other in others if merit(other) == merit(best)]:
-        doubts.append(f"{best.file} was graded, but {equals[0]} is as likely to be meant; {ASK}")
+        why = f"{best.file} was graded, but {equals[0]} is as likely to be meant"
+        doubts.append(hold("two files", equals[0], why))
     return replace(best, notes=(*notes, *best.notes), doubts=tuple(doubts))
 
 
@@ -98,10 +106,11 @@ def _with_strays(
             found = (own[index].code for index in candidates(own, "\0", wanted.defines))
             if source := next((code for code in found if _has_code(code, wanted)), ""):
                 strays[wanted.name] = source
-                doubts.append(
+                text = (
                     f"{wanted.label} is not in {work.file}, so the one in {notebook.file} was "
                     "graded; check that it is the student's answer"
                 )
+                doubts.append(Hold("other notebook", master.name, wanted.label, text))
                 break
     if not strays:
         return work

@@ -10,7 +10,6 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from cardlab.aliases import old_names
 from cardlab.archives import MB, ZIP
 from cardlab.errors import CardlabError
 from cardlab.text import decode_saved
@@ -159,6 +158,3 @@ def number(text: str) -> float | None:
 def as_text(text: str) -> str:
     """The text, marked so that a spreadsheet does not run it as a formula."""
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
-
-
-__getattr__ = old_names(__name__)

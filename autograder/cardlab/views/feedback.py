@@ -81,14 +81,15 @@ def _part(
                 _question(master, cell) if cell.role == "manual" else "",
             )
         )
+    held = {hold.kind for hold in standing.holds if hold.notebook == master.name}
     scored = items["test"] + items["manual"]
     return items | {
         "score": sum(item.mark.score or 0 for item in scored),
         "points": sum(item.points for item in scored),
         "waiting": any(item.mark.waiting for item in scored),
         "problem": result.problem,
-        "unsettled": result.problem in standing.attention,
-        "doubted": any(doubt in standing.attention for doubt in result.doubts),
+        "unsettled": "not graded" in held,
+        "doubted": bool(held - {"not graded"}),
         "notes": notes(result),
         "other_code": [
             listing(code, marked.get(code, ()), plain=plain) for code in result.other_code
