@@ -10,13 +10,16 @@ def decode(data: bytes) -> str:
     return data.decode(json.detect_encoding(data), errors="replace")
 
 
-def decode_saved(data: bytes) -> tuple[str, str]:
-    """The text of a file from a spreadsheet or an editor, and its encoding."""
+def decode_saved(data: bytes, otherwise: str = "cp1252") -> tuple[str, str]:
+    """The text of a file from a spreadsheet or an editor, and its encoding.
+
+    `otherwise` is the encoding to try if the file is not Unicode.
+    """
     from bs4.dammit import UnicodeDammit
 
     logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # It warns about an empty file.
     # The first that fits. A guess by the look of the text would misread short files.
-    found = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252", "latin-1"])
+    found = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), otherwise, "latin-1"])
     return found.unicode_markup or "", found.original_encoding or "utf-8"
 
 

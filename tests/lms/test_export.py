@@ -110,6 +110,32 @@ def test_brightspace_with_user_names_in_front(graded, export):
     assert text == BRIGHTSPACE.replace(",,#", ",16.00,#", 1).replace(",,#", ",10.00,#")
 
 
+def test_blackboard(graded, cardlab):
+    graded({"Lab 1_klark_attempt_2026-03-02-09-15-42_": SOLVED})
+    rows = [
+        "Last Name|First Name|Username|Total [Total Pts: up to 20 Score] ¦6|"
+        "Lab 1 [Total Pts: 20 Score] ¦7|Section [Total Pts: 0 Text] ¦8",
+        "Lark|Kim|klark||Needs Grading|A",
+        "Martin|Lu|lmartin||Needs Grading|A",
+        "Tansley|Zoë|ztansley|||B",
+    ]
+    text = "".join('"' + row.replace("|", '"\t"').replace("¦", "|") + '"\r\n' for row in rows)
+    Path("gc.xls").write_bytes(text.encode("utf-16"))
+    words = [
+        "export",
+        LAB,
+        "--template",
+        "gc.xls",
+        "-o",
+        "up.xls",
+        "--missing-as-zero",
+        "--partial",
+    ]
+    assert "replaced" not in cardlab(*words).output
+    filled = text.replace("Needs Grading", "16.00", 1).replace('""\t"B"', '"0.00"\t"B"')
+    assert Path("up.xls").read_bytes() == filled.encode("utf-16")
+
+
 @pytest.mark.parametrize("at_first", [[], ["--roster", "sheet.csv"]])
 def test_every_member_gets_the_groups_score(tiny, graded, export, cardlab, at_first):
     saved(GROUPS)

@@ -5,6 +5,7 @@ import io
 from pathlib import Path
 
 import pytest
+from openpyxl import load_workbook
 
 from courses import LAB, SOLVED, hand_in, mark_by_hand, standings
 from marked import MODEL
@@ -119,3 +120,42 @@ def test_a_filled_in_sheet_is_never_overwritten(graded, exported, imported, card
     assert "name a new file" in cardlab("marks", "export", LAB, "-o", "back.csv").output
     assert Path("back.csv").read_bytes() == before
     assert "helper, from back.csv" in cardlab("marks", "history", LAB).output
+
+
+@pytest.mark.parametrize(("encoding", "comment"), [("cp1250", "Dobře"), ("cp932", "良い答え")])
+def test_an_assumed_encoding_is_named_and_can_be_corrected(
+    graded, exported, imported, cardlab, encoding, comment
+):
+    row = exported()["ada", "why"] | {"score": "1", "comment": comment, "guide": ""}
+    said = imported([row], encoding).output
+    assert "back.csv is not UTF-8, so it was read as" in said and "--encoding" in said
+    assert encoding != "cp1250" or "cp1252, which gives Dobøe." in said
+
+    def again(*options):
+        return cardlab("marks", "import", LAB, "back.csv", *options).output
+
+    assert "is no encoding" in again("--encoding", "czech")
+    assert "is not in ascii" in again("--encoding", "ascii")
+    assert again("--encoding", encoding) == "Imported 1 mark.\n"
+    assert "Nothing was imported" in again()
+    assert by_hand(graded) == {("ada", "why"): (1, comment)}
+    mark_by_hand(graded, "ada", "why", 1, "Très bien")
+    assert "Nothing was imported" in again("--encoding", encoding)
+
+
+def test_a_workbook_goes_out_and_comes_back(graded, cardlab):
+    hand_in(graded, "di", SOLVED | {"why": "=1+1 \x1b[0m", "compare": "#N/A"})
+    assert cardlab("grade", LAB).exit_code == 0
+    assert cardlab("marks", "export", LAB, "-o", "out.xlsx").exit_code == 0
+    book = load_workbook("out.xlsx")
+    rows = {(row[1].value, row[2].value): row for row in book.active.iter_rows(min_row=2)}
+    assert {cell.data_type for row in rows.values() for cell in row if cell.value} == {"s"}
+    rows["007", "compare"][5].value, rows["007", "compare"][6].value = 2.5, "- Dobře,\n良い"
+    rows["di", "why"][5].value = "0,5"
+    book.save("out.xlsx")
+    assert cardlab("marks", "import", LAB, "out.xlsx").output.startswith("Imported 2 marks.")
+    assert by_hand(graded) == {
+        ("007", "compare"): (2.5, "- Dobře,\n良い"),
+        ("di", "why"): (0.5, ""),
+    }
+    assert "name a new file" in cardlab("marks", "export", LAB, "-o", "out.xlsx").output

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from cardlab.commands import messages
-from cardlab.commands.arguments import locked_course, new_app
+from cardlab.commands.arguments import Encoding, locked_course, new_app
 from cardlab.errors import CardlabError
 from cardlab.lms import export
 from cardlab.terminal import say
@@ -24,7 +24,7 @@ def command(
         Path | None, Option(metavar="SHEET", help="The LMS's sheet, to fill in: CSV or .xlsx.")
     ] = None,
     column: Annotated[
-        str | None, Option(metavar="NAME", help="The assignment, in Canvas or Brightspace.")
+        str | None, Option(metavar="NAME", help="The assignment, if the sheet has several.")
     ] = None,
     partial: Annotated[
         bool, Option("--partial", help="Where grading is unfinished, give the points so far.")
@@ -41,6 +41,7 @@ def command(
     missing_as_zero: Annotated[
         bool, Option("--missing-as-zero", help="Give 0 to those on the roster with no hand-in.")
     ] = False,
+    encoding: Encoding = None,
 ) -> None:
     """Write the scores as a CSV, or into the LMS's own sheet."""
     if every_lab == bool(lab):
@@ -52,7 +53,7 @@ def command(
         )
     with locked_course() as course:
         if lab:
-            options = template, column, partial, feedback, details, missing_as_zero
+            options = template, column, partial, feedback, details, missing_as_zero, encoding
             reports = {lab: export.export(course, lab, output, *options)}
         else:
             reports = export.export_all(course, output, partial, missing_as_zero)

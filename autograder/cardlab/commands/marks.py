@@ -6,10 +6,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from cardlab.commands.arguments import LabName, locked_course, new_app
+from cardlab.commands.arguments import Encoding, LabName, locked_course, new_app
 from cardlab.course import Course
 from cardlab.gradebook.db import open_gradebook
 from cardlab.gradebook.marks import changes
+from cardlab.lms.sheets import read_sheet
 from cardlab.marking.history import in_words
 from cardlab.marking.sheets import export_sheet, import_sheet
 from cardlab.terminal import say, table
@@ -26,7 +27,7 @@ def command() -> None:
 @app.command("export")
 def export(
     lab: LabName,
-    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The CSV to write.")],
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="An .xlsx or a .csv.")],
     share: Annotated[str, Option(metavar="2/4", help="One of several helpers' parts.")] = "1/1",
     hide_names: Annotated[bool, Option("--hide-names", help="Leave out students' ids.")] = False,
 ) -> None:
@@ -46,15 +47,19 @@ def take_back(
     marker: Annotated[
         str | None, Option("--as", metavar="NAME", help="Who marked it; by default, your login.")
     ] = None,
+    encoding: Encoding = None,
 ) -> None:
     """Take a sheet's marks: all of them, or none."""
     with locked_course() as course:
-        new, known, empty = import_sheet(course, course.lab(lab), file, marker or getpass.getuser())
+        who = marker or getpass.getuser()
+        new, known, empty = import_sheet(course, course.lab(lab), file, who, encoding)
     say(f"Imported {count(new, 'mark')}.", "bold")
     if known:
         say(f"Already in the gradebook: {count(known, 'mark')}.")
     if empty:
         say(f"Left empty in the sheet: {count(empty, 'row')}.")
+    for note in read_sheet(file, encoding).notes:
+        say(note, "yellow")
 
 
 @app.command()

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cache
 from typing import Any
 
@@ -65,11 +65,13 @@ def _languages(shape: str) -> list[str]:
 
 
 def _parse(text: str, language: str) -> datetime | None:
+    # Japanese calls noon "0:15 PM", which the library takes for midnight. It knows 1:15 PM.
+    text, zero = re.subn(r"(?<![\d:])00?(?=:\d\d)", "1", text, count=1)
     with suppress(ValueError, OverflowError):
         time: datetime | None = _parser(language, text[:4].isdigit()).get_date_data(text).date_obj
         # The library would guess at a zone's abbreviation, and at another calendar's year.
         if time and not time.tzinfo and 1970 < time.year < 2100 and str(time.year) in text:
-            return time
+            return time - timedelta(hours=zero)
     return None
 
 

@@ -39,6 +39,7 @@ def export(
     feedback: Path | None = None,
     details: bool = False,
     missing_as_zero: bool = False,
+    encoding: str | None = None,
 ) -> Exported:
     lab = course.lab(lab)
     if column and not template:
@@ -48,7 +49,7 @@ def export(
     _check_output(output, template, lab)
     if feedback:
         feedback_zip.check_target(feedback)
-    sheet = read_roster(template, lab) if template else None
+    sheet = read_roster(template, lab, encoding) if template else None
     target = find_column(sheet, column, lab) if sheet else None
     graded, standings = refresh(course, lab)
     standings = for_members(course, lab, standings)
@@ -84,7 +85,9 @@ def export_all(
 
 
 def _check_output(output: Path, template: Path | None, lab: str) -> None:
-    if output.is_dir() or output.suffix.lower() not in (".csv", ".tsv", ".txt"):
+    # Blackboard calls its tab-separated text .xls.
+    own = [".xls"] if template and template.suffix.lower() == ".xls" else []
+    if output.is_dir() or output.suffix.lower() not in (".csv", ".tsv", ".txt", *own):
         raise CardlabError(f"The export is a CSV file, and {output} is not; try -o grades.csv.")
     if not output.exists():
         return
@@ -130,13 +133,13 @@ def _filled(
                 report.zeros.append(name)
             else:
                 report.missing.append(name)
-        elif before.upper() == "EX":
-            report.left[standing.student] = "excused (EX) in the sheet"
+        elif before.upper() in ("EX", "EXEMPT"):
+            report.left[standing.student] = f"excused ({before}) in the sheet"
         elif standing.student not in report.left:
             if not standing.maximum:
                 raise CardlabError(f"{lab} has no points to scale; give its tests some.")
             score = cells[row, column.index] = column.written(standing.total, standing.maximum)
-            if before and number(before) != number(score):
+            if before not in ("", "Needs Grading") and number(before) != number(score):
                 changed.append(f"{standing.student} ({before} to {score})")
             if roster.kind == "Moodle" and standing.total > standing.maximum:
                 report.notes.append(f"Moodle will skip {standing.student}: {score} is too high.")
@@ -146,6 +149,7 @@ def _filled(
         report.notes.append(f"Scores that the sheet had were replaced: {', '.join(changed)}.")
     if roster.kind == "Moodle" and (sheet.encoding, sheet.separator) != ("utf-8", ","):
         report.notes.append("Moodle imports UTF-8 with commas, which the template was not.")
+    report.notes += sheet.notes
     report.column = column.title
     return sheet.filled(cells)
 

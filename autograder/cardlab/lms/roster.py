@@ -23,6 +23,11 @@ MAXIMUM = ("maximumgrade", "bestwertung")
 PARTICIPANT = re.compile(r"(\D+?)\s*(\d+)")
 CANVAS_USER = re.compile(r"(\d+)(?:[.,]0+)?")
 BRIGHTSPACE_ITEM = re.compile(r"(.+?)(?: Points Grade)?\s*<.*MaxPoints:\s*([\d.,]+).*>", re.I)
+# "Lab 1 [Total Pts: 10 Score] |664617". A sum of columns has "up to 10", and takes no upload.
+BLACKBOARD_ITEM = re.compile(
+    r"(.+) \[[^:\]]+: ([\d.,]+)(?: (?!Percentage|Letter|Text|Complete)[^\]]+)?\] ?\|\d+"
+)
+ITEMS = {"Brightspace": BRIGHTSPACE_ITEM, "Blackboard": BLACKBOARD_ITEM}  # name, then maximum
 EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 
 
@@ -54,7 +59,7 @@ class Table:
 
 @dataclass(frozen=True)
 class Roster:
-    kind: str  # "Canvas", "Moodle", "Brightspace" or "class list"
+    kind: str  # "Canvas", "Moodle", "Brightspace", "Blackboard" or "class list"
     table: Table
     people: dict[Row, Person]
     name_columns: tuple[int, ...]
@@ -115,8 +120,8 @@ class Roster:
         return len(unlike) < len(both) and not renumbered
 
 
-def read_roster(path: Path, lab: str) -> Roster:
-    sheet = read_sheet(path)
+def read_roster(path: Path, lab: str, encoding: str | None = None) -> Roster:
+    sheet = read_sheet(path, encoding)
     # A title may stand above the header.
     tables = [Table(sheet, row, sheet.rows[i + 1 :]) for i, row in enumerate(sheet.rows[:10])]
     for table in tables:
@@ -176,8 +181,9 @@ def _moodle(table: Table, lab: str) -> Roster | None:
 def _class_list(table: Table) -> Roster | None:
     if table.column(*LOGIN, *NUMBER, "id", "email", "emailaddress") is None:
         return None
-    graded = any(BRIGHTSPACE_ITEM.fullmatch(table.header[c]) for c in table.columns)
-    return _roster("Brightspace" if graded else "class list", table, dict.fromkeys(table.body, ""))
+    titles = [cell.text for cell in table.header.cells]
+    kinds = (kind for kind, item in ITEMS.items() if any(map(item.fullmatch, titles)))
+    return _roster(next(kinds, "class list"), table, dict.fromkeys(table.body, ""))
 
 
 def _roster(kind: str, table: Table, keys: dict[Row, str], name: int | None = None) -> Roster:

@@ -1,5 +1,6 @@
 """A CSV or .xlsx file, which can be written back as CSV with its untouched cells as they were."""
 
+import codecs
 import csv
 import io
 import re
@@ -42,6 +43,21 @@ class Sheet:
     separator: str
     rows: tuple[Row, ...]  # those that are not empty
     byte_order_mark: bytes = b""
+    assumed: bool = False  # whether the encoding is a guess
+
+    @property
+    def notes(self) -> list[str]:
+        """What the user should check, if the encoding is a guess."""
+        if not self.assumed:
+            return []
+        words = dict.fromkeys(word for word in self.text.split() if not word.isascii())
+        cut = (re.split(f'["{self.separator}]', word) for word in words)
+        samples = [part[:30] for parts in cut for part in parts if not part.isascii()][-3:]
+        return [
+            f"{self.name} is not UTF-8, so it was read as {self.encoding}, which gives "
+            f"{', '.join(samples)}. If that is misspelt, run the command again with the right "
+            "encoding, such as --encoding cp1250, or save the sheet as .xlsx."
+        ]
 
     def filled(self, values: dict[tuple[Row, int], str]) -> bytes:
         """The file with these cells replaced."""
@@ -60,7 +76,8 @@ class Sheet:
         return self.byte_order_mark + "".join([*parts, self.text[done:]]).encode(self.encoding)
 
 
-def read_sheet(path: Path) -> Sheet:
+def read_sheet(path: Path, encoding: str | None = None) -> Sheet:
+    """`encoding` counts only for a CSV file that is not Unicode."""
     try:
         data = path.read_bytes()
     except OSError as error:
@@ -68,9 +85,13 @@ def read_sheet(path: Path) -> Sheet:
     if data.startswith(ZIP):
         text = _workbook_as_csv(path.name, data)
         return Sheet(path.name, text, "utf-8", ",", _rows(path.name, text, ","))
-    text, encoding = decode_saved(data)
+    named = encoding and _codec(encoding)
+    text, encoding = decode_saved(data, named or "cp1252")
+    is_unicode = encoding.startswith("utf")
     if "\0" in text:
         raise _no_sheet(path.name)
+    if named and not is_unicode and _codec(encoding) != named:
+        raise CardlabError(f"{path.name} is not in {named}; name another --encoding.")
 
     def width(separator: str) -> int:
         """How many lines this separator splits, then how often: commas also stand in names."""
@@ -79,8 +100,17 @@ def read_sheet(path: Path) -> Sheet:
 
     unquoted = re.sub(r'"[^"]*"', "", text)
     separator = max(SEPARATORS, key=width)
-    mark = data.removesuffix(text.encode(encoding))
-    return Sheet(path.name, text, encoding, separator, _rows(path.name, text, separator), mark)
+    mark = data.removesuffix(text.encode(encoding)) if is_unicode else b""
+    rows = _rows(path.name, text, separator)
+    return Sheet(path.name, text, encoding, separator, rows, mark, not (is_unicode or named))
+
+
+def _codec(name: str) -> str:
+    try:
+        "".encode(name)
+    except (LookupError, ValueError):
+        raise CardlabError(f"{name!r} is no encoding; try --encoding cp1250.") from None
+    return codecs.lookup(name).name
 
 
 def _no_sheet(name: str) -> CardlabError:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 
 from cardlab.errors import CardlabError
-from cardlab.lms.roster import BRIGHTSPACE_ITEM, Roster, plain
+from cardlab.lms.roster import ITEMS, Roster, plain
 from cardlab.lms.sheets import number
 
 CANVAS_ITEM = re.compile(r"(.*?)\s*\(\d+\)", re.DOTALL)
@@ -31,9 +31,9 @@ def find_column(roster: Roster, wanted: str | None, lab: str) -> Column:
         above = table.body[: table.body.index(next(iter(roster.people)))]
         named = [row for row in table.body if plain(row[0]) == "pointspossible"]
         maxima = [row[index] for row in named or above if re.search(r"\d", row[index])]
-    elif roster.kind == "Brightspace":
-        index = _assignment(roster, BRIGHTSPACE_ITEM, wanted, lab)
-        maxima = [BRIGHTSPACE_ITEM.sub(r"\2", table.header[index])]
+    elif item := ITEMS.get(roster.kind):
+        index = _assignment(roster, item, wanted, lab)
+        maxima = [item.sub(r"\2", table.header[index])]
     elif roster.kind == "Moodle" and roster.maximum_column:
         index = table.column("grade", "bewertung") or roster.maximum_column - 1
         maxima = [row[roster.maximum_column] for row in roster.people]
@@ -48,8 +48,8 @@ def find_column(roster: Roster, wanted: str | None, lab: str) -> Column:
             )
     else:
         raise CardlabError(
-            f"{name} is neither Canvas's nor Brightspace's grade export, nor a Moodle worksheet, "
-            "with a maximum in points; download one of those, "
+            f"{name} is neither Canvas's, Blackboard's nor Brightspace's grade export, nor a "
+            "Moodle worksheet, with a maximum in points; download one of those, "
             "or leave out --template for a plain CSV."
         )
     title, values = table.header[index], {number(text) for text in maxima}

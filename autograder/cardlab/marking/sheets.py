@@ -14,7 +14,7 @@ from cardlab.errors import CardlabError
 from cardlab.gradebook.db import open_gradebook
 from cardlab.gradebook.marks import Given, batch
 from cardlab.gradebook.update import refresh
-from cardlab.lms.sheets import as_text, read_sheet
+from cardlab.lms.sheets import Sheet, as_text, read_sheet
 from cardlab.marking.answers import Answer, Answers, marker_of
 from cardlab.marking.questions import Question
 from cardlab.marking.rubric import with_changes
@@ -22,7 +22,9 @@ from cardlab.text import count, points
 
 HEADER = ("key", "student", "question", "answer", "maximum", "score", "comment", "guide")
 NEEDED = ("key", "score", "comment")
+WIDTHS = (26, 16, 18, 70, 10, 8, 45, 70)  # of a workbook's columns, in characters
 LONGEST_CELL = 32_000  # about all that a spreadsheet's cell holds
+NOT_IN_XML = "[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 FORMULA_ERROR = re.compile(r"#(NAME\?|VALUE!|REF!|ERROR!)|Err:\d+")
 
 
@@ -57,7 +59,7 @@ def export_sheet(
     """Write this share of the unmarked answers. Returns how many it has."""
     own, shares = _share(share)
     _check_output(output)
-    text, rows, guided = io.StringIO(), [], set()
+    rows, guided = [], set()
     with open_gradebook(course) as db:
         for entry in _entries(db, lab).values():
             question, student = entry.question, entry.answer.student
@@ -68,9 +70,35 @@ def export_sheet(
                 names = as_text("" if hide_names else student), as_text(question.id)
                 figures = points(question.maximum), "", ""
                 rows.append(["-".join(entry.key), *names, entry.shown, *figures, as_text(guide)])
-    csv.writer(text).writerows([HEADER, *rows])
-    files.write(output, text.getvalue().encode("utf-8-sig", errors="replace"))
+    files.write(output, WRITERS[output.suffix.lower()]([list(HEADER), *rows]))
     return len(rows)
+
+
+def _as_csv(rows: list[list[str]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue().encode("utf-8-sig", errors="replace")
+
+
+def _as_workbook(rows: list[list[str]]) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.styles import Alignment
+
+    book, packed = Workbook(), io.BytesIO()
+    tab = book.worksheets[0]
+    tab.freeze_panes = "A2"
+    for line, row in enumerate(rows, 1):
+        for place, text in enumerate(row):
+            cell = tab.cell(line, place + 1, re.sub(NOT_IN_XML, "\ufffd", text))
+            # As text, a comment that starts with "-" is no formula, and a score of 1.5 no date.
+            cell.data_type, cell.number_format = "s", "@"
+            cell.alignment = Alignment(wrap_text=True, vertical="top")
+            tab.column_dimensions[cell.column_letter].width = WIDTHS[place]
+    book.save(packed)
+    return packed.getvalue()
+
+
+WRITERS = {".csv": _as_csv, ".xlsx": _as_workbook}
 
 
 def _share(text: str) -> tuple[int, int]:
@@ -81,12 +109,12 @@ def _share(text: str) -> tuple[int, int]:
 
 
 def _check_output(output: Path) -> None:
-    if output.is_dir() or output.suffix.lower() != ".csv":
-        raise CardlabError(f"The sheet is a CSV file, and {output} is not; try -o marks.csv.")
+    if output.is_dir() or output.suffix.lower() not in WRITERS:
+        raise CardlabError(f"{output} is neither an .xlsx nor a CSV file; try -o marks.xlsx.")
     if not output.exists() or not output.stat().st_size:
         return
     with suppress(CardlabError):
-        if not any(row["score"] or row["comment"] for row in _read(output)):
+        if not any(row["score"] or row["comment"] for row in _read(read_sheet(output))):
             return
     raise CardlabError(
         f"{output} exists, and is not an unfilled sheet of answers; name a new file."
@@ -99,14 +127,14 @@ def _guide(question: Question) -> str:
     return "\n\n".join(filter(None, [question.asked, model, items, question.notes]))
 
 
-def _read(path: Path) -> list[dict[str, str]]:
+def _read(sheet: Sheet) -> list[dict[str, str]]:
     """The rows below the header, by column. "beyond" is whatever stands right of the last one."""
-    rows = read_sheet(path).rows
+    rows = sheet.rows
     for place, header in enumerate(rows):
         titles = [cell.text.casefold() for cell in header.cells]
         if all(name in titles for name in NEEDED):
             if twice := next((name for name in NEEDED if titles.count(name) > 1), None):
-                raise CardlabError(f"{path.name} has two columns called {twice}; keep one.")
+                raise CardlabError(f"{sheet.name} has two columns called {twice}; keep one.")
             columns = {name: titles.index(name) if name in titles else None for name in HEADER}
             return [
                 {name: row[column] for name, column in columns.items()}
@@ -115,14 +143,17 @@ def _read(path: Path) -> list[dict[str, str]]:
                 if row[columns["key"]].casefold() != "key"
             ]
     raise CardlabError(
-        f"{path.name} lacks one of the columns {', '.join(NEEDED)}; "
+        f"{sheet.name} lacks one of the columns {', '.join(NEEDED)}; "
         "fill in the sheet that `cardlab marks export` writes, and keep its columns."
     )
 
 
-def import_sheet(course: Course, lab: str, path: Path, who: str) -> tuple[int, int, int]:
+def import_sheet(
+    course: Course, lab: str, path: Path, who: str, encoding: str | None = None
+) -> tuple[int, int, int]:
     """Take all of a sheet's marks, or none. Returns how many were new, known, and left empty."""
-    rows = _read(path)
+    sheet = read_sheet(path, encoding)
+    rows = _read(sheet)
     filled = [row for row in rows if row["score"] or row["comment"]]
     with open_gradebook(course) as db, batch(db, lab, f"{who}, from {path.name}") as made:
         entries, problems = _entries(db, lab), []
@@ -140,7 +171,7 @@ def import_sheet(course: Course, lab: str, path: Path, who: str) -> tuple[int, i
                     and row["answer"] != entry.shown.strip()
                 ):
                     raise CardlabError("It shows another row's answer; sort all columns together.")
-                given = _mark(db, lab, entry, row)
+                given = _mark(db, lab, entry, row, sheet)
                 if marks.setdefault(key[0], given) != given:
                     raise CardlabError("It stands twice in the sheet, with different marks.")
             except CardlabError as error:
@@ -160,7 +191,9 @@ def import_sheet(course: Course, lab: str, path: Path, who: str) -> tuple[int, i
     return len(new), len(marks) - len(new), len(rows) - len(filled)
 
 
-def _mark(db: sqlite3.Connection, lab: str, entry: Entry, row: dict[str, str]) -> Given:
+def _mark(
+    db: sqlite3.Connection, lab: str, entry: Entry, row: dict[str, str], sheet: Sheet
+) -> Given:
     if row["beyond"]:
         raise CardlabError("It has more cells than the header; put text with commas in quotes.")
     if not row["score"]:
@@ -174,8 +207,16 @@ def _mark(db: sqlite3.Connection, lab: str, entry: Entry, row: dict[str, str]) -
         raise CardlabError("The answer has changed since the sheet was written.")
     if (score, comment, False) == (now.score, now.comment, now.waiting):
         return now
-    if mark != entry.key[2]:
+    misread = score == now.score and not sheet.assumed and _is_misread(now.comment, comment, sheet)
+    if mark != entry.key[2] and not misread:
         since = marker_of(db, lab, entry.question, entry.answer.slot)
         raise CardlabError(f"It was marked, or its maximum changed, since the export. {since}.")
     # A comment that was there before any score is not in the sheet, so nobody meant to drop it.
     return Given(score, comment or (now.comment if now.score is None else ""))
+
+
+def _is_misread(stored: str, comment: str, sheet: Sheet) -> bool:
+    """Whether `stored` is this comment, from an import in a wrong encoding: "Dobøe" for "Dobře"."""
+    spellings = comment, comment.encode(sheet.encoding).decode("latin-1")
+    outlines = (spelling.encode("ascii", "replace") for spelling in spellings)
+    return not stored.isascii() and stored.encode("ascii", "replace") in outlines
