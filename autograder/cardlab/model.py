@@ -14,6 +14,7 @@ from cardkit.code.syntax import statements
 from cardkit.diagnosis import Diagnosis
 from cardkit.notebook.answers import Cell
 
+Shown = tuple[tuple[str, str], ...]  # pictures: the address in the text, and a digest
 Role = Literal["text", "given", "practice", "answer", "test", "manual"]
 HoldKind = Literal[
     "not graded",
@@ -169,6 +170,7 @@ class NotebookResult:
     slips: tuple[Slip, ...] = ()
     other_code: tuple[str, ...] = ()  # the student's cells beside the answers that counted too
     holds: tuple[Hold, ...] = ()
+    pictures: dict[str, Shown] = field(default_factory=dict)  # in written answers, by grade_id
 
     def __post_init__(self) -> None:
         if self.holds:
@@ -202,6 +204,7 @@ class Notebook:
     file: str
     cells: tuple[Cell, ...]
     lab: str  # the lab that it was released for, if it says
+    pictures: dict[int, Shown] = field(default_factory=dict)  # by the place of their cell
 
 
 @dataclass(frozen=True)
@@ -220,6 +223,7 @@ class HandIn:
     files: dict[str, bytes] = field(default_factory=dict)  # all that is not a notebook
     refusal: str = ""
     corrections: tuple[Correction, ...] = ()
+    pictures: dict[str, str] = field(default_factory=dict)  # data: addresses, by digest
 
 
 @dataclass(frozen=True)

@@ -180,7 +180,7 @@ def test_a_written_answer_shows_its_question_reasons_and_comment(lab, students):
     page = html(lab, marked(students["right"], why=mark))
     assert "Why is 32 added? Your answerThe scales start at different places." in words(page)
     assert "+2 Names the zeros-1 Vague" in words(page)
-    assert "<strong>Good.</strong> &lt;script&gt;" in page
+    assert "**Good.** &lt;script&gt;" in page
     assert not re.search(r'<img|href="javascript|The zeros differ', page)
 
 

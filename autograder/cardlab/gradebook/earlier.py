@@ -25,6 +25,16 @@ class Earlier:
         text = self.answers.get((master.name, cell.name), "").strip()
         return "" if text == cell.released.strip() else text
 
+    def replaced_pictures(self, new: Result) -> set[Place]:
+        """The answers whose pictures differ. Version 0.2 noted none, so the hand-in must too."""
+        if not self.result or self.result.hand_in == new.hand_in:
+            return set()
+        then, now = (
+            {((n.name, cell), shown) for n in r.notebooks for cell, shown in n.pictures.items()}
+            for r in (self.result, new)
+        )
+        return {place for place, _ in then ^ now}
+
 
 def earlier(db: sqlite3.Connection, course: Course, lab: Lab, new: Result) -> Earlier:
     """From the stored result, or else from autograded/, which stock nbgrader writes too."""
@@ -35,7 +45,7 @@ def earlier(db: sqlite3.Connection, course: Course, lab: Lab, new: Result) -> Ea
         names, found = (), {}
         for notebook in read_folder(course.folder("autograded", new.student, lab.name)).notebooks:
             for cell in notebook.cells:
-                shown = cell.kind != "code" and SHOWN_AS_TEXT.fullmatch(cell.source)
+                shown = cell.kind != "code" and SHOWN_AS_TEXT.match(cell.source)
                 place = notebook.file.removesuffix(".ipynb"), cell.name
                 found[place] = unescape(shown[1]) if shown else cell.source
     places = {(m.name, cell.name) for m in lab.masters for cell in m.cells if cell.is_filled_in}

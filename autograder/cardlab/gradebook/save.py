@@ -12,6 +12,7 @@ from cardlab.gradebook.db import RESULT, row_id, value
 from cardlab.gradebook.earlier import Earlier, earlier, with_lost_answers
 from cardlab.gradebook.late_records import store_lateness
 from cardlab.gradebook.standing import standing
+from cardlab.grading.read import read_pictures
 from cardlab.model import Lab, Result, Standing
 from cardlab.views.autograded import autograded
 from cardlab.views.feedback import pages
@@ -45,7 +46,8 @@ def refresh_student(db: sqlite3.Connection, course: Course, lab: Lab, result: Re
 def _write_notebooks(course: Course, lab: Lab, result: Result, before: Earlier) -> None:
     """Files that an instructor has put in a student's folders stay there."""
     notebooks = zip(lab.masters, result.notebooks, strict=True)
-    graded = {f"{master.name}.ipynb": autograded(master, own) for master, own in notebooks}
+    pictures = read_pictures(course, lab.name, result)
+    graded = {f"{m.name}.ipynb": autograded(m, own, pictures) for m, own in notebooks}
     # Stock nbgrader would copy any other file from here into the student's feedback.
     beside = released_files(course, lab.name)
     ours = files.listing(course.root / "source" / lab.name)
@@ -74,6 +76,7 @@ def _store_grades(
         changed = {
             c.name for c in filled if before.answer(master, c) != new.get(c.name, "").strip()
         }
+        changed |= {cell for name, cell in before.replaced_pictures(result) if name == master.name}
         code_changed = any(cell.is_code for cell in filled if cell.name in changed)
         for cell in filled:
             blank = not notebook.problem and not new.get(cell.name)
@@ -110,7 +113,8 @@ def _publish(db: sqlite3.Connection, course: Course, lab: Lab, result: Result) -
     last = value(db, f"SELECT shown FROM cardlab_result {where}", lab.name, student)
     names = ["index", *(master.name for master in lab.masters)]
     if shown != last or not all((folder / f"{name}.html").exists() for name in names):
-        files.write_folder(folder, pages(lab, now, lessons_url) | carried, CARRIED)
+        pictures = read_pictures(course, lab.name, result)
+        files.write_folder(folder, pages(lab, now, lessons_url, pictures) | carried, CARRIED)
         files.write_folder(course.folder("autograded", student, lab.name), carried, CARRIED)
         db.execute(f"UPDATE cardlab_result SET shown = ? {where}", [shown, lab.name, student])
     store_lateness(db, course, lab.name, now)

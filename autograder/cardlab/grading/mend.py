@@ -13,7 +13,7 @@ from cardlab.archives import is_archive
 from cardlab.grading import prose, restore
 from cardlab.grading.match import Matcher, is_thin, origins, why_missing
 from cardlab.grading.newer import translated
-from cardlab.model import HandIn, Hold, HoldKind, Lab, Master, MasterCell, Notebook
+from cardlab.model import HandIn, Hold, HoldKind, Lab, Master, MasterCell, Notebook, Shown
 
 HIDDEN_BUILT_INS = set(vars(builtins)) - {"_", "display"}
 ASK = "look at the hand-in, and ask for the right file if need be"
@@ -33,6 +33,7 @@ class Work:
     strays: tuple[Hold, ...] = ()  # about answers from other notebooks, which always count
     stray_prose: str = ""  # where an answer that seems blank may be
     seen_passing: frozenset[str] = frozenset()
+    pictures: dict[str, Shown] = field(default_factory=dict)  # in written answers
 
     @property
     def started(self) -> int:
@@ -166,6 +167,7 @@ def _take(master: Master, notebook: Notebook) -> Work:
         thin=is_thin(master, notebook, found),
         stray_prose=next(prose.unplaced(notebook.cells, found, answers), ""),
         seen_passing=restore.seen_passing(notebook.cells, found),
+        pictures=prose.pictures(master, notebook, found),
     )
 
 

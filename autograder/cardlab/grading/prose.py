@@ -5,10 +5,11 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from pathlib import PurePosixPath
+from urllib.parse import unquote
 
 from cardkit.code.syntax import statements
 from cardkit.notebook.answers import Cell, is_blank
-from cardlab.model import HandIn, Master, MasterCell
+from cardlab.model import HandIn, Master, MasterCell, Notebook, Shown
 
 Origins = Sequence[MasterCell | None]
 
@@ -41,20 +42,41 @@ def _question(master: Master, wanted: MasterCell, origins: Origins) -> MasterCel
 
 def written(master: Master, wanted: MasterCell, cells: Sequence[Cell], origins: Origins) -> str:
     """The answer's own cell, and the student's prose in that part of the page."""
+    return "\n\n".join(dict.fromkeys(_parts(master, wanted, cells, origins).values()))
+
+
+def pictures(master: Master, notebook: Notebook, origins: Origins) -> dict[str, Shown]:
+    """The pictures in each written answer that has any, in their order."""
+    found = {}
+    for wanted in master.cells if notebook.pictures else ():
+        if wanted.is_filled_in and not wanted.is_code:
+            found[wanted.name] = tuple(
+                (name, key)
+                for index, text in _parts(master, wanted, notebook.cells, origins).items()
+                for name, key in notebook.pictures.get(index, ())
+                if name in text or name in unquote(text)
+            )
+    return {answer: shown for answer, shown in found.items() if shown}
+
+
+def _parts(
+    master: Master, wanted: MasterCell, cells: Sequence[Cell], origins: Origins
+) -> dict[int, str]:
+    """The text that each cell adds to a written answer, by the cell's place."""
     question, near = _question(master, wanted, origins), set(beside(master, wanted, origins))
     blank = ("", wanted.released.strip())
     answered = any(
         o is wanted and c.source.strip() not in blank for c, o in zip(cells, origins, strict=True)
     )
-    texts = []
+    texts = {}
     for index, (cell, origin) in enumerate(zip(cells, origins, strict=True)):
         if origin is wanted or (index in near and cell.kind != "code"):
-            texts.append(cell.source.strip())
+            texts[index] = cell.source.strip()
         elif index in near and not answered:
-            texts.append(prose_in(cell))
+            texts[index] = prose_in(cell)
         elif origin and origin is question and origin.role == "text":
-            texts.append(_typed_under(origin.released, cell.source, loosely=not answered))
-    return "\n\n".join(text for text in dict.fromkeys(texts) if text not in blank)
+            texts[index] = _typed_under(origin.released, cell.source, loosely=not answered)
+    return {index: text for index, text in texts.items() if text not in blank}
 
 
 def _typed_under(question: str, source: str, loosely: bool = False) -> str:

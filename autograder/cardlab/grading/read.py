@@ -21,7 +21,8 @@ from cardlab.bookkeeping import BOOKKEEPING, REFUSED
 from cardlab.course import Course
 from cardlab.files import digest
 from cardlab.grading.corrections import read_corrections
-from cardlab.model import HandIn, Notebook
+from cardlab.grading.pictures import pasted, with_pictures
+from cardlab.model import HandIn, Notebook, Result
 from cardlab.settings import Limits
 from cardlab.text import decode, printable
 
@@ -33,6 +34,12 @@ def read_hand_in(course: Course, lab: str, student: str) -> HandIn:
     limits = course.settings.for_lab(lab).limits
     hand_in = read_folder(course.folder("submitted", student, lab), limits)
     return replace(hand_in, corrections=read_corrections(course, lab, student))
+
+
+def read_pictures(course: Course, lab: str, result: Result) -> dict[str, str]:
+    """The pictures that the result's answers show, by digest."""
+    has_any = any(notebook.pictures for notebook in result.notebooks)
+    return read_hand_in(course, lab, result.student).pictures if has_any else {}
 
 
 def read_folder(folder: Path, limits: Limits | None = None) -> HandIn:
@@ -84,10 +91,12 @@ def _sorted_out(files: Mapping[str, bytes], budget: Budget) -> HandIn:
         except Unreadable as cause:
             unreadable[name] = str(cause)
     fingerprint = digest(part for item in sorted(files.items()) for part in item)
-    return HandIn(fingerprint, tuple(notebooks), unreadable, others)
+    hand_in = HandIn(fingerprint, tuple(n for n, _ in notebooks), unreadable, others)
+    return with_pictures(hand_in, [attached for _, attached in notebooks])
 
 
-def _notebook(name: str, data: bytes) -> Notebook:
+def _notebook(name: str, data: bytes) -> tuple[Notebook, list[dict[str, str]]]:
+    """The notebook, and the pictures that are pasted into each of its cells."""
     text = decode(data).strip().removesuffix("\x1a")
     try:
         content = json.loads(text, strict=False)
@@ -100,8 +109,9 @@ def _notebook(name: str, data: bytes) -> Notebook:
         raise Unreadable("is JSON, but not a notebook")
     if len(cells) > MOST_CELLS:
         raise Unreadable(f"has more than the limit of {MOST_CELLS} cells")
-    found = tuple(Cell.from_json(cell) for cell in cells if isinstance(cell, dict))
-    return Notebook(name, found, printable(str(dig(content, "metadata", "cardlab", "lab") or "")))
+    cells = [cell for cell in cells if isinstance(cell, dict)]
+    lab = printable(str(dig(content, "metadata", "cardlab", "lab") or ""))
+    return Notebook(name, tuple(map(Cell.from_json, cells)), lab), list(map(pasted, cells))
 
 
 def _why_not_json(text: str) -> str:

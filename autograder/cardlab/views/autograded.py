@@ -1,12 +1,14 @@
 """The notebooks that Formgrader shows: the master, with one student's answers and results."""
 
 import re
+from collections.abc import Mapping
 from html import escape
 from typing import Any
 
 from cardlab.authoring import notebooks
 from cardlab.model import Master, NotebookResult, Slip, Verdict
 from cardlab.text import points
+from cardlab.views.written import EMBEDDED, Pictures, as_typed, picture, pictures_of
 
 CARRIED = (
     "An earlier notebook lost points, so this one was also run on the course's own earlier "
@@ -18,7 +20,10 @@ def notes(result: NotebookResult) -> list[str]:
     return [*result.notes, *([CARRIED] if result.carried else [])]
 
 
-def autograded(master: Master, result: NotebookResult) -> bytes:
+def autograded(
+    master: Master, result: NotebookResult, pictures: Mapping[str, str] | None = None
+) -> bytes:
+    """`pictures` are the hand-in's, by digest."""
     verdicts = {verdict.name: verdict for verdict in result.verdicts}
     cells = []
     told = [*notes(result), *result.doubts, *map(_mended, result.slips)]
@@ -32,7 +37,8 @@ def autograded(master: Master, result: NotebookResult) -> bytes:
     for index, cell in enumerate(master.cells):
         json = dict(cell.json)
         if answer := result.answers.get(cell.name):
-            json["source"] = answer if cell.is_code else _inert(answer)
+            shown = pictures_of(result, cell.name, pictures or {})
+            json["source"] = answer if cell.is_code else _written(answer, shown)
         if cell.is_code:
             json["outputs"] = _outputs(*result.outputs.get(index, ("", ())))
             if verdict := verdicts.get(cell.name):
@@ -49,6 +55,12 @@ def autograded(master: Master, result: NotebookResult) -> bytes:
 
 def _mended(slip: Slip) -> str:
     return f"{slip.cause} Mended, for {points(slip.cost)} points: {slip.after.strip()}"
+
+
+def _written(answer: str, pictures: Pictures) -> str:
+    """The text as typed, and its pictures under it."""
+    shown = [*pictures, *(("", data) for data in EMBEDDED.findall(answer))]
+    return _inert(as_typed(answer)) + "".join(f"\n\n{picture('', data)}" for _, data in shown)
 
 
 def _inert(text: str) -> str:

@@ -10,6 +10,7 @@ from cardlab.views.autograded import notes
 from cardlab.views.causes import causes
 from cardlab.views.listing import excerpt, listing, place
 from cardlab.views.pages import macros, render
+from cardlab.views.written import as_seen, pictures_of
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,9 @@ class Item:
     question: str = ""  # Markdown
 
 
-def pages(lab: Lab, standing: Standing, lessons_url: str = "") -> dict[str, bytes]:
+def pages(
+    lab: Lab, standing: Standing, lessons_url: str = "", pictures: Mapping[str, str] | None = None
+) -> dict[str, bytes]:
     """index.html for the whole lab, and a page for each notebook, as nbgrader's exchange wants.
 
     Each cause and each notebook's part is rendered once, for all the pages that show it.
@@ -39,7 +42,7 @@ def pages(lab: Lab, standing: Standing, lessons_url: str = "") -> dict[str, byte
             marked[at[0]].add(at[1])
         explained.append((cause, draw.explanation(cause, at and excerpt(*at), lessons_url)))
     parts = {
-        master.name: _part(master, result, standing, marked)
+        master.name: _part(master, result, standing, marked, pictures or {})
         for master, result in zip(lab.masters, notebooks, strict=True)
     }
     drawn = {name: draw.notebook(name, part) for name, part in parts.items()}
@@ -58,7 +61,11 @@ def pages(lab: Lab, standing: Standing, lessons_url: str = "") -> dict[str, byte
 
 
 def _part(
-    master: Master, result: NotebookResult, standing: Standing, marked: Mapping[str, set[int]]
+    master: Master,
+    result: NotebookResult,
+    standing: Standing,
+    marked: Mapping[str, set[int]],
+    pictures: Mapping[str, str],
 ) -> dict[str, object]:
     failures = {verdict.name: verdict.failure for verdict in result.verdicts}
     # Colouring is slow, so it is spent where the student has something to look for.
@@ -68,16 +75,17 @@ def _part(
         mark = standing.marks.get((master.name, cell.name), Mark())
         if not (cell.points or cell.role in ("manual", "answer") or mark.comment or mark.score):
             continue
-        answer = result.answers.get(cell.name, "")
+        if (answer := result.answers.get(cell.name, "")) and cell.is_code:
+            answer = listing(answer, marked.get(answer, ()), plain=plain)
+        elif answer:
+            answer = as_seen(answer, pictures_of(result, cell.name, pictures))
         items.get(cell.role, items["other"]).append(
             Item(
                 cell.title if cell.role == "test" else cell.label,
                 cell.points,
                 mark,
                 failures.get(cell.name),
-                listing(answer, marked.get(answer, ()), plain=plain)
-                if cell.is_code and answer
-                else answer,
+                answer,
                 _question(master, cell) if cell.role == "manual" else "",
             )
         )

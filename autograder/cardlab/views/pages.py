@@ -15,7 +15,7 @@ from cardlab.text import count, points
 
 def sentence(text: str) -> Markup:
     """Text with its code in backticks."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+    return Markup(re.sub(r"(?<!`)`([^`]+)`(?!`)", r"<code>\1</code>", str(escape(text))))
 
 
 @lru_cache(maxsize=256)
