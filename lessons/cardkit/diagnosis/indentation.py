@@ -1,91 +1,132 @@
 """Guesses at lines that start too far to the left or to the right."""
 
+import ast
 import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
 
-from cardkit.diagnosis.unreadable import HEADER, Guess, Guesses, Unreadable
+from cardkit.diagnosis import oddness
+from cardkit.diagnosis.unreadable import Guess, Unreadable, attempt
 
 KIND = "A line is wrongly indented"
-STEP = 4
-METHOD = re.compile(r"\s*(@|def \w+\(\s*(self|cls)\b)")
+MOST_CHARACTERS = 300_000  # parsed in all
 
 
-def tabs(cell: Unreadable) -> Guesses:
-    tabbed = [n for n, line in enumerate(cell.lines) if "\t" in line[: cell.depth(n)]]
-    if tabbed and re.search("indent|tab", cell.message):
+def read_above(cell: Unreadable, source: str) -> ast.Module | SyntaxError:
+    """The cell, or a change of it, down to its first bad statement."""
+    if cell.bad == len(cell.lines):
+        return attempt(source)
+    lines = source.split("\n")[: cell.bad - len(cell.lines)]
+    margin = re.sub(r"\S.*", "", cell.lines[cell.bad])
+    return attempt("\n".join([*lines, f"{margin}def _(): pass"]))
+
+
+def guesses(cell: Unreadable, at: int) -> list[Guess]:
+    """The moves that take Python furthest past its error on line `at`."""
+    starts = list(cell.statements)
+    steps = Counter(cell.depth(b) - cell.depth(a) for a, b in pairwise(starts))
+    step = max((4, 2, 3, 8, 1), key=lambda width: steps[width] + (width == 4))
+    is_parsed = isinstance(attempt(cell.source, whole=False), ast.Module)
+    found: list[tuple[int, Guess]] = []
+    for count, (guess, last) in enumerate(_moves(cell, at, step)):
+        if count * len(cell.source) > MOST_CHARACTERS:
+            return []
+        result = read_above(cell, guess.source)
+        if isinstance(result, SyntaxError):
+            # Another error may be left, but not right below the lines that were moved.
+            reach = (result.lineno or 0) - guess.source.count("\n") + cell.source.count("\n")
+            if is_parsed and isinstance(attempt(guess.source, whole=False), SyntaxError):
+                continue
+            if reach <= cell.below(cell.statements.get(max(at, last), at)) and reach < cell.bad:
+                continue
+            above = max((n for n in starts if n < reach and not _opens(cell, n)), default=0)
+            result = attempt("\n".join(guess.source.split("\n")[: cell.statements.get(above, 0)]))
+        else:
+            reach = cell.bad
+        odd = oddness.of_layout(result, step) if isinstance(result, ast.Module) else 0
+        found.append((min(reach, cell.bad), replace(guess, cost=guess.cost + 10 * odd)))
+    furthest = max((reach for reach, _ in found), default=0)
+    return [guess for reach, guess in found if reach == furthest]
+
+
+def _opens(cell: Unreadable, first: int) -> bool:
+    return cell.code[cell.statements[first]].endswith(":")
+
+
+def _moves(cell: Unreadable, at: int, step: int) -> Iterator[tuple[Guess, int]]:
+    """Each with the last statement that it moves."""
+    starts = list(cell.statements)
+    if tabbed := [n for n in starts if re.match(r" *\t", cell.lines[n])]:
         why = "this line is indented with a tab, and others with spaces. Use spaces everywhere."
-        for width in (STEP, 2 * STEP):
-            lines = {
-                n: cell.lines[n][: cell.depth(n)].expandtabs(width) + cell.lines[n].lstrip()
-                for n in tabbed
-            }
-            nearest = min(tabbed, key=lambda n: abs(n - cell.at))
-            yield Guess("Tabs and spaces are mixed", nearest, why, cell.changed(lines))
+        for cost, width in enumerate((4, 8)):  # Jupyter draws a tab as 4 spaces
+            source = re.sub(r"(?m)^[ \t]+", lambda m: m[0].expandtabs(width), cell.source)  # noqa: B023
+            nearest = min(tabbed, key=lambda n: abs(n - at))
+            yield Guess("Tabs and spaces are mixed", nearest, why, source, cost - 2), at
+    above = [n for n in starts if n <= at]
+    depths = {0} | {cell.depth(n) + step * _opens(cell, n) for n in above}
+    depths |= {cell.depth(n) for n in [*above, cell.below(cell.statements[above[-1]])]}
+    # Python notices a line that opens a block, or stands first in one, only further down.
+    for first in above[:-3:-1] + [n for n in above[-3::-1] if cell.depth(n) % step][:2]:
+        was = cell.depth(first)
+        for group in _groups(cell, first):
+            for side in ([d for d in depths if d < was], [d for d in depths if d > was]):
+                for rank, depth in enumerate(sorted(side, key=lambda d: abs(d - was))[:3]):
+                    cost = rank + 3 * (first != above[-1]) + _stretch(cell, group)
+                    yield _moved(cell, group, depth - was, cost), group[-1]
+    if head := _empty_head(cell, at) or _empty_head(cell, cell.below(cell.statements[above[-1]])):
+        last = cell.statements[head]
+        why = "nothing is indented under this line. Write its code, or `pass` for now."
+        filled = f"{cell.lines[last]}\n{' ' * (cell.depth(head) + step)}pass"
+        yield Guess("A block is empty", head, why, cell.changed({last: filled}), 2), head
 
 
-def block(cell: Unreadable) -> Guesses:
-    """A class or function with nothing indented under it."""
-    head = cell.begins(cell.above(cell.at))
-    if not cell.code[cell.at] or cell.code[cell.at].endswith(":") and cell.at == _last(cell):
-        head = cell.begins(_last(cell))
-    header = HEADER.match(cell.code[head])
-    if "expected an indented block" not in cell.message or not header:
-        return
-    word, depth = header[1], cell.depth(head)
-    body = []
-    for n in range(max(cell.at, head + 1), len(cell.lines)):
-        if cell.code[n] and (cell.depth(n) < depth or _ends(cell, n, word, depth)):
+def _groups(cell: Unreadable, first: int) -> Iterator[list[int]]:
+    """The statement alone, and with more and more of those below it that may belong with it."""
+    group = [first]
+    yield group
+    for n in (n for n in cell.statements if n > first):
+        if cell.depth(n) < cell.depth(first):
             break
-        body += [n] if cell.lines[n].strip() else []
-    if not any(cell.code[n] for n in body):
-        why = f"nothing is indented under this `{word}`. Write its code, or `pass` for now."
-        last = cell.above(cell.at) if cell.at > head and cell.code[cell.at] else _last(cell)
-        filled = f"{cell.lines[last]}\n{' ' * (depth + STEP)}pass"
-        if depth % STEP == 0 and cell.depth(cell.at) % STEP == 0:
-            yield Guess("A block is empty", head, why, cell.changed({last: filled}))
-    elif word in ("class", "def") and all(cell.depth(n) == depth for n in body[:1]):
-        why = f"this belongs to the `{word}` on line {head}, so it must be indented under it."
-        # Only the first line has slipped, if the next one is where it belongs.
-        alone = body[1:] and cell.depth(body[1]) > depth and not HEADER.match(cell.code[body[0]])
-        if not alone or cell.code[body[0]].endswith(tuple("([{,")):
-            yield Guess(
-                KIND, cell.at, why, cell.changed({n: " " * STEP + cell.lines[n] for n in body})
-            )
+        if cell.depth(n) == cell.depth(first) and len(group) > 1 and _is_stop(cell, group, n):
+            yield group
+        group = [*group, n]
+    if group[1:]:
+        yield group
 
 
-def _last(cell: Unreadable) -> int:
-    return cell.above(len(cell.code))
+def _is_stop(cell: Unreadable, group: list[int], following: int) -> bool:
+    """Of a long run of lines, only some lengths are tried."""
+    starts_anew = not cell.code[following - 1] and not re.match(r"\s*(def|@)", cell.code[following])
+    return len(group) < 6 or starts_anew
 
 
-def _ends(cell: Unreadable, n: int, word: str, depth: int) -> bool:
-    """Whether this line, which is not indented under the block, is not meant to be."""
-    code = cell.code[n].strip()
-    if cell.depth(n) > depth:
-        return False
-    if word == "class":
-        member = METHOD.match(code) or re.match(r'"|def |[_A-Z]+ *=|[])}]', code)
-        return not member
-    return bool(re.match(r"@|(def|class|else|elif|except|finally)\b", code)) and (
-        word != "def" or not re.match("el|ex|fi", code)
-    )
+def _stretch(cell: Unreadable, group: list[int]) -> int:
+    """No more lines move than must. But where an empty block was meant to end, nobody knows."""
+    others = [n for n in group[1:] if cell.depth(n) == cell.depth(group[0])]
+    if head := _empty_head(cell, group[0]):
+        is_class = cell.code[head].startswith("class ")
+        return not is_class and any(not cell.lines[n - 1].strip() for n in others)
+    return bool(others)
 
 
-def line(cell: Unreadable) -> Guesses:
-    """One line out of step. If it opens a block, Python only notices at a line below it."""
-    heads = [n for n in range(cell.at, 0, -1) if cell.code[n] and cell.begins(n) == n]
-    suspects = heads[:2] + [n for n in heads[2:] if cell.depth(n) % STEP][:2]
-    depths = {cell.depth(n) + step for n in heads for step in (0, STEP)} | {0}
-    moves = [(n, depth) for n in suspects for depth in depths if depth != cell.depth(n)]
-    if not re.search("indent|outside|not properly", cell.message):
-        # An `else` or an `except` that does not line up is only "invalid syntax" to Python.
-        moves = moves if re.match(r"\s*(el|except|finally)", cell.code[cell.at]) else []
+def _empty_head(cell: Unreadable, number: int) -> int:
+    """The statement above this line, if it opens a block that this line is not in; or 0."""
+    head = max((n for n in cell.statements if n < number), default=0)
+    return head if head and _opens(cell, head) and cell.depth(head) >= cell.depth(number) else 0
 
-    def unlikely(move: tuple[int, int]) -> tuple[bool, bool, bool, int, int]:
-        n, depth = move
-        was = cell.depth(n)
-        return depth % STEP > 0, was % STEP == 0, n != cell.at, abs(depth - was), depth
 
-    for n, depth in sorted(moves, key=unlikely):
-        extra = cell.depth(n) - depth
-        spaces = "one space" if abs(extra) == 1 else f"{abs(extra)} spaces"
-        why = f"this line starts with {spaces} too {'many' if extra > 0 else 'few'}."
-        yield Guess(KIND, n, why, cell.changed({n: " " * depth + cell.lines[n].lstrip()}))
+def _moved(cell: Unreadable, group: list[int], shift: int, cost: int) -> Guess:
+    numbers = range(group[0], cell.statements[group[-1]] + 1)
+    lines = {
+        n: " " * (cell.depth(n) + shift) + cell.lines[n].lstrip()
+        for n in numbers
+        if cell.lines[n].strip()
+    }
+    spaces = "one space" if abs(shift) == 1 else f"{abs(shift)} spaces"
+    which = f"lines {numbers[0]} to {numbers[-1]} start" if group[1:] else "this line starts"
+    why = f"{which} with {spaces} too {'few' if shift > 0 else 'many'}."
+    if shift > 0 and (head := _empty_head(cell, group[0])):
+        why += f" What belongs to line {head} must be indented under it."
+    return Guess(KIND, group[0], why, cell.changed(lines), cost)

@@ -27,6 +27,14 @@ def absent(program: Program, class_name: str, name: str) -> Found:
 def _misspelt_special(program: Program, owner: ast.ClassDef, name: str) -> Found:
     used = {attribute.attr for attribute in program.every(ast.Attribute)}
     for method in methods(owner):
+        if method.name == f"{name}self":
+            others = tree.parameters(method)
+            why = (
+                f"`self` belongs inside the parentheses: `{name}({', '.join(['self', *others])})`."
+            )
+            left, right, _ = rename(method, name)
+            opening = f"{name}(self{', ' * bool(others)}"
+            yield blame(method, "A special method is misspelt", why, [(left, right + 1, opening)])
         if method.name == "__int__":  # a real method, which returns a number
             meant = name == "__init__" and not any(r.value for r in every(method, ast.Return))
         elif method.name in SPECIAL and method.name.startswith("__"):

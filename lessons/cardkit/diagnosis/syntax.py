@@ -1,136 +1,141 @@
-"""Why Python cannot read a cell: rules guess at the slip, and the parser tells which is right."""
+"""Why Python cannot read a cell: small changes are tried, and the likeliest that it can read win.
+
+There is one edit where the text says what was meant, and one for each meaning where it does not.
+"""
 
 import ast
-import builtins
-import itertools
 import re
-from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 
 from cardkit.code.frames import cell_key
 from cardkit.code.running import compiled_cell
-from cardkit.code.syntax import LONGEST_CELL, top_level
-from cardkit.diagnosis import indentation, keywords, punctuation
+from cardkit.code.syntax import LONGEST_CELL
+from cardkit.diagnosis import indentation, oddness
 from cardkit.diagnosis.model import Diagnosis, Edit
-from cardkit.diagnosis.tree import last_word, parameters
-from cardkit.diagnosis.unreadable import Guess, Unreadable, attempt, masked
+from cardkit.diagnosis.rewrites import NAME, QUOTE, UNCLOSED, UNOPENED, rewrites
+from cardkit.diagnosis.unreadable import (
+    HEADER,
+    Guess,
+    Unreadable,
+    alone,
+    balance,
+    masked,
+    opens_block,
+)
 
 UNRECOGNISED = "Python cannot read a line"
-RULES = (
-    punctuation.odd_characters,
-    punctuation.docstring_quotes,
-    punctuation.quotes,
-    punctuation.brackets,
-    punctuation.colon,
-    keywords.other_languages,
-    keywords.misspelt,
-    indentation.tabs,
-    indentation.block,
-    indentation.line,
-    punctuation.braces_in_text,
-    punctuation.gaps,
-)
-MOST_EDITS = 3
-MOST_CHARACTERS = 500_000  # parsed in all, for the guesses at one cell
-# Python reports these before any other error, even one that stands above them.
-REPORTED_FIRST = re.compile("unterminated|invalid (non-printable )?character|unmatched|not match")
-ONE_ARGUMENT = {"len", "str", "int", "abs", "type", "list", "input", "append"}
+MOST_CHARACTERS = 600_000  # parsed in all, for the guesses at one statement
+MOST_SLIPS = 5  # in one statement
 
 
 @lru_cache(maxsize=64)
 def diagnose_syntax(source: str) -> Diagnosis | None:
-    """Why Python cannot read this cell, or None if it can."""
+    """Why Python cannot read this cell, or None if it can. Of several errors, the topmost."""
     try:
         compiled_cell(source, "<cell>")
         return None
-    except SyntaxError as problem:
-        error = problem
+    except SyntaxError as error:
+        guesses = [_unrecognised(error.lineno or 1, error.msg)]
     except Exception:
         return None
-    guesses: list[Guess] = []
-    try:
-        if len(source) <= LONGEST_CELL and isinstance(plain := attempt(source), SyntaxError):
-            error = plain
-            guesses = _confirmed(Unreadable(source, error))
-    except Exception:  # such as a null byte, or brackets nested too deeply
-        pass
-    why = f"Python cannot read this line, or the end of the one above it ({error.msg})."
-    best = guesses[0] if guesses else Guess(UNRECOGNISED, error.lineno or 1, why, source)
-    lines = source.split("\n")[: best.line]
-    edits = tuple(dict.fromkeys(Edit.between(source, guess.source) for guess in guesses))
+    with suppress(Exception):  # such as a null byte, or brackets nested too deeply
+        guesses = len(source) <= LONGEST_CELL and _guesses(Unreadable(source)) or guesses
+    least = min(guess.cost for guess in guesses)
+    best = [guess for guess in guesses if guess.cost == least]
+    edits = tuple(Edit.between(source, s) for s in dict.fromkeys(g.source for g in best) if s)
+    reasons = list(dict.fromkeys(guess.why for guess in best if guess.line == best[0].line))
+    why = " Or else ".join(reasons[:2])
+    lines = source.split("\n")[: best[0].line]
     owners = re.findall(r"(?mi)^(?:class|def) +(\w+)", "\n".join(lines[:-1]))
     within = owners[-1] if owners and lines[-1][:1].isspace() else ""
     code = lines[-1].strip()
-    return Diagnosis(best.kind, cell_key(source), len(lines), best.why, code, edits, within)
+    return Diagnosis(best[0].kind, cell_key(source), len(lines), why, code, edits, within)
 
 
-def _confirmed(cell: Unreadable) -> list[Guess]:
-    """The best guesses of the first rule that makes the cell readable, or else gets further."""
-    tries = MOST_CHARACTERS // len(cell.source)
-    words = Counter(re.findall(r"\w+", masked(cell.source)))
-    partly: list[tuple[int, Guess]] = []
-    for rule in RULES:
-        wholly = []
-        for guess in itertools.islice(rule(cell), tries):
-            tries -= 1
-            result = attempt(guess.source)
-            if isinstance(result, ast.Module):
-                wholly.append((_oddness(result, guess.line, words), guess))
-            elif _got_further(cell, guess, result):
-                partly.append((-(result.lineno or 0), guess))
-        if wholly:
-            return _best(wholly)
-    return _best(partly)[:1]
+def _unrecognised(line: int, message: str) -> Guess:
+    return Guess(UNRECOGNISED, line, f"Python cannot read this line ({message}).", "")
 
 
-def _best(ranked: list[tuple[int, Guess]]) -> list[Guess]:
-    return [guess for _, guess in sorted(ranked, key=lambda pair: pair[0])][:MOST_EDITS]
+def _guesses(cell: Unreadable) -> list[Guess]:
+    error = indentation.read_above(cell, cell.source)
+    if isinstance(error, SyntaxError) and (line := error.lineno or 1) < cell.bad:
+        return indentation.guesses(cell, line) or [_unrecognised(line, error.msg)]
+    if cell.bad == len(cell.lines):
+        return []
+    for last in cell.endings():
+        if found := _Search(cell, last).guesses():
+            return found
+    return [_fact(cell)]
 
 
-def _got_further(cell: Unreadable, guess: Guess, error: SyntaxError) -> bool:
-    """Whether the error that is left is another slip, and not one that the guess has made."""
-    line = error.lineno or 0
-    if line < min(cell.begins(cell.at), guess.line):
-        return bool(REPORTED_FIRST.search(cell.message)) and "never closed" not in error.msg
-    edit = Edit.between(cell.source, guess.source)
-    below = max(cell.at, edit.last)
-    if isinstance(error, IndentationError):
-        return cell.above(min(line, len(cell.code))) > below
-    return line > below
+def _fact(cell: Unreadable) -> Guess:
+    """What can be said of a statement for which no fix was found."""
+    code = masked(cell.text(cell.bad, cell.endings()[0])).rstrip()
+    if re.search("[\"']", code):
+        return Guess(QUOTE, cell.bad, "the quotes here do not come in pairs.", "")
+    if balance(code) > 0:
+        return Guess(UNCLOSED, cell.bad, "a bracket is opened here and never closed.", "")
+    if balance(code) < 0:
+        return Guess(UNOPENED, cell.bad, "a bracket is closed here that was never opened.", "")
+    if re.search(r"([-+*/%=<>]|\b(if|elif|while|and|or|not|in)) *:?$", code):
+        return Guess("A line is not finished", cell.bad, "this line is not finished.", "")
+    return Guess(UNRECOGNISED, cell.bad, "Python cannot read this line.", "")
 
 
-def _oddness(tree: ast.Module, line: int, words: Counter[str]) -> int:
-    """How unlikely it is that anyone meant this line, which Python can read."""
-    odd = 0
-    for node in ast.walk(tree):
-        if isinstance(node, ast.ClassDef | ast.Module):
-            here = (top_level(part) for part in node.body if part.lineno == line)
-            odd += any(last_word(inner) == "self" for part in here for inner in part)
-        if getattr(node, "lineno", 0) != line:
-            continue
-        match node:
-            case ast.Name(name):
-                odd += not words[name] or (words[name] == 1 and not hasattr(builtins, name))
-            case ast.Call(function, arguments) if last_word(function) in ONE_ARGUMENT:
-                odd += len(arguments) != 1 or _is_odd_argument(last_word(function), arguments[0])
-            case ast.Call(ast.Name("isinstance"), arguments):
-                odd += len(arguments) != 2 or isinstance(arguments[1], ast.BoolOp)
-            case ast.Call(_, [ast.UnaryOp(ast.UAdd()), *_] | [*_, ast.Compare() | ast.BoolOp()]):
-                odd += 1
-            case ast.Subscript(_, ast.Compare() | ast.BoolOp() | ast.Tuple()):
-                odd += 1
-            case ast.FunctionDef() if node.col_offset:
-                odd += not {"self", "cls"} & set(parameters(node)) and not node.decorator_list
-            case ast.NamedExpr(_, ast.Compare()):
-                odd += 1
-            case ast.Raise(ast.BinOp()) | ast.Expr(ast.Name() | ast.Attribute() | ast.Tuple()):
-                odd += 1
-            case ast.Call(ast.Constant() | ast.Tuple() | ast.Call()):
-                odd += 1
-    return odd
+class _Search:
+    """Looks for the fixes of the bad statement, taken to end on line `last`."""
 
+    def __init__(self, cell: Unreadable, last: int) -> None:
+        self.cell, self.last, self.budget = cell, last, MOST_CHARACTERS
+        self.statement = cell.text(cell.bad, last)
+        self.others = oddness.words("\n".join(cell.code[: cell.bad] + cell.code[last + 1 :]))
+        self.written = set(re.findall(r"\w+", self.statement))
+        depth = cell.depth(cell.bad)
+        is_header = re.match(HEADER, self.statement) or opens_block(self.statement)
+        self.has_block = bool(is_header) and cell.depth(cell.below(last)) > depth
+        outer = [n for n in cell.statements if cell.depth(n) < depth]
+        self.in_class = bool(outer) and cell.code[outer[-1]].lstrip().startswith("class ")
 
-def _is_odd_argument(function: str, argument: ast.expr) -> bool:
-    if function in ("len", "str", "int") and isinstance(argument, ast.BinOp | ast.IfExp):
-        return True
-    return isinstance(argument, ast.Compare | ast.BoolOp)
+    def guesses(self) -> list[Guess]:
+        above, below = self.cell.lines[1 : self.cell.bad], self.cell.lines[self.last + 1 :]
+        fixes = self._fixes(self.statement, MOST_SLIPS)
+        found = [replace(fix, source="\n".join([*above, fix.source, *below])) for fix in fixes]
+        return found if self.budget > 0 else []  # an unfinished search may have missed a meaning
+
+    def _fixes(self, statement: str, slips: int) -> list[Guess]:
+        """One for each meaning; or else the fix of one sure slip, if the rest can be fixed then."""
+        meanings: dict[str, Guess] = {}
+        partial = []
+        for guess in self._changes(statement):
+            if tree := alone(guess.source):
+                guess = replace(guess, cost=guess.cost + self._oddness(guess, tree))
+                known = meanings.setdefault(ast.dump(tree), guess)
+                meanings[ast.dump(tree)] = min(known, guess, key=lambda one: one.cost)
+            elif guess.cost == 0:
+                partial.append(guess)
+        if found := [guess for guess in meanings.values() if guess.cost < oddness.ABSURD]:
+            return found
+        return next(([g] for g in partial if slips > 1 and self._fixes(g.source, slips - 1)), [])
+
+    def _changes(self, statement: str) -> Iterator[Guess]:
+        code = masked(statement)
+        for rewrite in rewrites(statement):
+            for changed, place, why, cost in rewrite.tries(statement, code):
+                self.budget -= len(changed) + 50
+                if self.budget <= 0:
+                    return
+                line = self.cell.bad + statement.count("\n", 0, place)
+                yield Guess(rewrite.kind, line, why, changed, cost)
+
+    def _oddness(self, guess: Guess, tree: ast.Module) -> int:
+        if self.has_block and not opens_block(guess.source):
+            return oddness.ABSURD
+        if guess.cost == 0:
+            return 0
+        strangers = oddness.strangers(oddness.words(masked(guess.source)), self.others)
+        made_up = {word.lstrip(".") for word in strangers} - self.written
+        odd = 2 * len(strangers) + oddness.of_statement(tree, guess.source, self.in_class)
+        return odd + oddness.ABSURD * bool(made_up and guess.kind not in (NAME, UNOPENED))

@@ -1,0 +1,139 @@
+"""How unlikely it is that anyone meant a piece of code, though Python can read it."""
+
+import ast
+import builtins
+import keyword
+import re
+from collections import Counter
+
+from cardkit.code.syntax import top_level
+from cardkit.diagnosis.unreadable import balance
+
+ABSURD = 100  # a fix that costs this much is not offered
+_NO_VALUE = {"print", "append", "extend", "sort"}
+_NUMBERS = {"len", "int", "float", "abs", "round", "sum"}
+_ARGUMENTS = {name: {1} for name in ("len", "str", "int", "float", "abs", "type", "chr", "append")}
+_ARGUMENTS |= {"input": {0, 1}, "list": {0, 1}, "isinstance": {2}, "range": {1, 2, 3}}
+_ARGUMENTS |= {"round": {1, 2}, "sorted": {1}, "sum": {1, 2}, "join": {1}, "super": {0, 2}}
+_EVERYBODYS = {*dir(builtins), *keyword.kwlist, *dir(list), "self", "cls", "math", "random"}
+_EVERYBODYS |= {f".{name}" for kind in (list, str, dict, set) for name in dir(kind)}
+_ACTIONS = ast.Call | ast.Await | ast.Yield | ast.YieldFrom
+_TESTS = ast.Compare | ast.BoolOp
+_DISPLAYS = ast.Constant | ast.JoinedStr | ast.Tuple | ast.List | ast.Dict | ast.Set
+
+
+def words(code: str) -> Counter[str]:
+    """How often each name is written. An attribute has its dot; a method's name counts as both."""
+    members = re.findall(r"(?m)(?:\bdef |^ +(?=[A-Z_]+ =))(\w+)", code)
+    return Counter(re.findall(r"\.?\b[^\W\d]\w*", code) + [f".{name}" for name in members])
+
+
+def strangers(own: Counter[str], others: Counter[str]) -> set[str]:
+    """The names of a statement that stand nowhere else."""
+    return {word for word in own if own[word] + others[word] == 1} - _EVERYBODYS
+
+
+def of_statement(tree: ast.Module, statement: str, in_class: bool) -> int:
+    odd = 0
+    for node in ast.walk(tree):
+        odd += ABSURD * _is_absurd(node)
+        match node:
+            case ast.Constant(str(text)):  # code that a wrong quote has swallowed
+                odd += 3 * bool(balance(text) or re.search(r"\w\(|\w\.\w| \+ |[\"]|^\W*[,+]", text))
+            case ast.Call(ast.Name("print"), [_, _, *_] as parts):  # commas and + are seldom mixed
+                odd += any(isinstance(p, ast.BinOp) and _has_text(p) for p in parts)
+            case ast.Return(ast.Tuple() as value) | ast.Assign([ast.Name()], ast.Tuple() as value):
+                odd += not (ast.get_source_segment(statement.strip(), value) or "").startswith("((")
+            case ast.Expr(ast.Call(ast.Attribute(ast.Call(_, [_, *_])))) | ast.Raise(
+                ast.Call(ast.Attribute())
+            ):
+                odd += 1
+            case ast.Call(ast.Name(name), []):
+                odd += name.islower() and name not in _EVERYBODYS
+            case ast.FunctionDef(args=ast.arguments(args=arguments)):
+                odd += in_class != any(a.arg in ("self", "cls") for a in arguments[:1])
+    return odd
+
+
+def _is_absurd(node: ast.AST) -> bool:
+    parts = () if isinstance(node, ast.Expr | ast.Lambda) else ast.iter_child_nodes(node)
+    if any(_called(part) in _NO_VALUE for part in parts):
+        return True
+    match node:
+        case ast.Expr(value):
+            is_docstring = isinstance(value, ast.Constant) and isinstance(value.value, str)
+            return not (is_docstring or isinstance(value, _ACTIONS))
+        case ast.Call(function, arguments):
+            name = _called(node)
+            if isinstance(function, ast.Attribute) != (name in ("append", "join")):
+                return False
+            if len(arguments) not in _ARGUMENTS.get(name, {len(arguments)}):
+                return True
+            if name in _ARGUMENTS.keys() - {"append", "int", "str"}:
+                return any(isinstance(a, _TESTS) or name == "len" and _is_sum(a) for a in arguments)
+            return not isinstance(function, ast.Name | ast.Attribute | ast.Subscript)
+        case ast.Subscript(value, index):
+            is_no_list = _called(value) in _NUMBERS or getattr(value, "id", "") in ("str", "int")
+            return is_no_list or isinstance(index, ast.Compare | ast.Tuple)
+        case ast.Attribute(value, name):
+            is_text = isinstance(value, ast.Constant | ast.JoinedStr) or _called(value) == "str"
+            return is_text and not hasattr(str, name) or _called(value) in _NUMBERS
+        case ast.BinOp(left, ast.Add(), right) if _has_text(node):
+            return any(_is_number(side) for side in (left, right))
+        case ast.BinOp(left, operator, right) if not isinstance(operator, ast.Mod | ast.Add):
+            return isinstance(left, ast.Tuple) or isinstance(right, ast.Tuple)
+        case ast.If(ast.Tuple()) | ast.While(ast.Tuple()) | ast.Raise(ast.BinOp() | ast.Tuple()):
+            return True
+        case ast.Tuple([*_, ast.Compare(ast.Name("end" | "sep") | ast.Constant())]):
+            return True
+        case ast.Assign([ast.Tuple(names)], value):
+            if isinstance(value, ast.Tuple):
+                return len(names) != len(value.elts)
+            taken = any(ast.unparse(name) in _EVERYBODYS for name in names)
+            return taken or isinstance(value, ast.BinOp | ast.Constant)
+        case ast.For(iter=ast.Tuple([ast.Call() | ast.Name("range"), *_])) | ast.UnaryOp(
+            ast.UAdd()
+        ):
+            return True
+        case ast.AnnAssign(annotation=hint, value=value):
+            return isinstance(hint, _DISPLAYS | ast.Call) and not value
+    return False
+
+
+def _called(node: ast.AST) -> str:
+    function = node.func if isinstance(node, ast.Call) else None
+    return getattr(function, "id", "") or getattr(function, "attr", "")
+
+
+def _is_sum(node: ast.AST) -> bool:
+    return isinstance(node, ast.BinOp) and (_is_number(node.right) or _is_number(node.left))
+
+
+def _is_number(node: ast.AST) -> bool:
+    return isinstance(getattr(node, "value", None), int | float) or _called(node) in _NUMBERS
+
+
+def _has_text(node: ast.BinOp) -> bool:
+    return any(isinstance(getattr(side, "value", None), str) for side in (node.left, node.right))
+
+
+def of_layout(tree: ast.Module, step: int) -> int:
+    """Blocks that are out of step, lines that can never run, and methods outside a class."""
+    odd = 0
+    for node in ast.walk(tree):
+        for block in (getattr(node, field, None) for field in ("body", "orelse")):
+            if not (isinstance(block, list) and block):
+                continue
+            if isinstance(node, ast.stmt) and block[0].lineno > node.lineno:
+                odd += block[0].col_offset - node.col_offset not in (0, step)
+            ends = ast.Return | ast.Raise | ast.Break | ast.Continue
+            odd += any(isinstance(line, ends) for line in block[:-1])
+            for line in block:
+                if isinstance(line, ast.FunctionDef):
+                    is_method = any(a.arg in ("self", "cls") for a in line.args.args[:1])
+                    odd += is_method and not isinstance(node, ast.ClassDef)
+                elif isinstance(line, ast.ClassDef):
+                    odd += not isinstance(node, ast.Module)
+                elif isinstance(node, ast.ClassDef | ast.Module):
+                    odd += any(getattr(part, "id", "") == "self" for part in top_level(line))
+    return odd
