@@ -20,6 +20,7 @@ LAYERS = {
         ["pictures", "bughunt"],
         ["notebook", "widgets"],
         ["questions"],
+        ["study"],
         ["labs"],
     ],
     "autograder/cardlab": [

@@ -19,6 +19,9 @@ _HOMES = {
     "save_program": "notebook.save_program",
     "show": "pictures",
     "watch": "pictures.player",
+    "practice": "study.rounds",
+    "skills": "study.rounds",
+    "order_lines": "study.exercises",
 }
 __all__ = list(_HOMES)
 __getattr__ = lazy.members(__name__, _HOMES)
@@ -34,3 +37,4 @@ from cardkit import mode as mode  # noqa: E402 (after the aliases, as it has an 
 
 if mode.current.watched and hasattr(builtins, "__IPYTHON__"):
     __getattr__("notebook.workbench").install()
+    __getattr__("study.predictions").install()

@@ -25,3 +25,8 @@ current = NBGRADER if os.environ.get("NBGRADER_EXECUTION") else KEYBOARD
 sources: list[str] = []
 # The names that came from earlier notebooks.
 loaded: set[str] = set()
+
+
+def in_slides() -> bool:
+    """Whether `cardlab present` started this kernel."""
+    return bool(os.environ.get("CARDKIT_SLIDES"))

@@ -140,12 +140,15 @@ def _task(title: str, cells: Sequence[Cell]) -> str:
 def _likeliest_notebooks() -> list[saved.Saved]:
     """A kernel is not told its notebook: these share the most cells with what it has run."""
     typed = {source.strip() for source in runs.typed()} - {""}
-    notebooks = [
-        _read(path, path.lstat().st_mtime_ns) for path in sorted(Path.cwd().glob("*.ipynb"))
-    ]
-    shared = [(sum(c.source.strip() in typed for c in n.cells), n) for n in notebooks if n]
+    shared = [(sum(c.source.strip() in typed for c in n.cells), n) for n in notebooks_here()]
     most = max((count for count, _ in shared), default=0)
     return [notebook for count, notebook in shared if count == most]
+
+
+def notebooks_here() -> list[saved.Saved]:
+    """The readable notebooks in the open notebook's folder."""
+    paths = sorted(Path.cwd().glob("*.ipynb"))
+    return [found for path in paths if (found := _read(path, path.lstat().st_mtime_ns))]
 
 
 @lru_cache(maxsize=32)

@@ -28,6 +28,7 @@ class Panel:
 
     def __init__(self, title: str, source: str) -> None:
         self.caption = ""
+        self.script = ""  # HTML for beside the widget, where a script runs
         # Watching the clock slows code down, and the course's own code needs no watching.
         self.seconds = None if source in (sources.SOLUTIONS, sources.RECORDING) else SECONDS
         self.buttons: dict[str, ui.Button] = {}
@@ -125,6 +126,7 @@ class Panel:
             f'<div class="cardkit-still {name}" style="{FONT};max-width:880px">'
             f"<style>{_css('still')}</style>{charts.as_images(still)}"
             "<div><i>This is only a picture. Run the cell to get the buttons.</i></div></div>"
+            f"{self.script}"
         )
         display({"text/html": html, "text/plain": charts.as_text(still)}, raw=True)
 

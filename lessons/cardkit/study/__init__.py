@@ -1,0 +1,1 @@
+"""Practice in a notebook: predictions, lines to put in order, and rounds of questions."""

@@ -1,0 +1,37 @@
+"""Where the lessons are, and which of them a student has behind them at each."""
+
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from cardkit.notebook import saved
+from cardkit.notebook.answers import dig
+
+
+def course_folder() -> Path:
+    """The folder that holds lessons/, or else the notebook's own."""
+    # A notebook lies one folder down in a handout and on the site, and two in release/.
+    near = [Path.cwd(), *Path.cwd().parents[:2]]
+    return next((top for top in near if os.path.isdir(top / "lessons")), near[0])
+
+
+def lesson_number(name: str) -> int | None:
+    """2 for `02_lists_in_objects`."""
+    return int(found[1]) if (found := re.match(r"(\d\d)_", name)) else None
+
+
+def lesson_files() -> dict[int, Path]:
+    """Each lesson's notebook by its number, as a path from the open notebook."""
+    paths = sorted((course_folder() / "lessons").glob("*.ipynb"), key=lambda p: -len(p.name))
+    numbered = {lesson_number(path.name): Path(os.path.relpath(path)) for path in paths}
+    return {n: numbered[n] for n in sorted(n for n in numbered if n is not None)}  # not its copies
+
+
+def up_to(number: int) -> set[int]:
+    """This lesson and those before it. One that can be read early says `after` which."""
+    after = None
+    with suppress(KeyError, saved.Unreadable):
+        notebook = saved.read(str(lesson_files()[number].with_suffix("")))
+        after = dig(notebook.data, "metadata", "cardlab", "after")
+    return {*range((after if isinstance(after, int) else number) + 1), number}

@@ -1,0 +1,81 @@
+"""A student's answers, in one text file beside their lessons.
+
+Each line is a JSON object, and lines are only ever added. So two notebooks can write at once, and
+damage loses no more than the lines that it touches. The name has no dot in front and does not end
+in .json, since the site's backup leaves out the one and JupyterLite parses the other.
+"""
+
+import json
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from cardkit.study.lessons import course_folder
+
+NAME = "my_practice.txt"
+
+
+@dataclass(frozen=True)
+class Answered:
+    skill: str
+    right: bool
+    when: float
+
+
+@dataclass
+class History:
+    answers: list[Answered] = field(default_factory=list)  # oldest first
+    reached: set[int] = field(default_factory=set)  # lessons
+
+
+class Store:
+    """What cannot be written, or has no path, is kept until the kernel stops."""
+
+    def __init__(self, path: Path | None) -> None:
+        self.path = path
+        self.problem = ""
+        self._unwritten: list[bytes] = []
+
+    @classmethod
+    def here(cls) -> "Store":
+        return cls(course_folder() / NAME)
+
+    def read(self) -> History:
+        lines, history, now = [], History(), time.time()
+        with suppress(OSError):
+            lines = self.path.read_bytes().splitlines() if self.path else []
+        for line in filter(None, lines + self._unwritten):
+            with suppress(ValueError, RecursionError):
+                match json.loads(line):
+                    case {"skill": str(skill), "right": bool(right), "when": int(when)}:
+                        history.answers.append(Answered(skill, right, max(0, min(when, now))))
+                    case {"reached": list(lessons)}:
+                        history.reached = {n for n in lessons if isinstance(n, int)}
+        return history
+
+    def add_answer(self, skill: str, right: bool) -> None:
+        self._add({"skill": skill, "right": right, "when": int(time.time())})
+
+    def set_reached(self, lessons: set[int]) -> None:
+        self._add({"reached": sorted(lessons)})
+
+    def reach(self, lessons: set[int]) -> None:
+        if not lessons <= (before := self.read().reached):
+            self.set_reached(before | lessons)
+
+    def _add(self, record: dict[str, object]) -> None:
+        self._unwritten.append(json.dumps(record).encode())
+        if not self.path:
+            return
+        try:
+            with self.path.open("ab") as file:
+                # The line break comes first, in case the last line was cut short.
+                file.write(b"".join(b"\n" + line for line in self._unwritten))
+        except OSError as error:
+            self.problem = (
+                f"Your progress cannot be saved in {self.path}: {error.strerror}. "
+                "You can go on, but it will be forgotten when this notebook stops."
+            )
+        else:
+            self._unwritten, self.problem = [], ""
