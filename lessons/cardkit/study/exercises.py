@@ -16,6 +16,7 @@ from IPython.core.getipython import get_ipython
 from cardkit import mode
 from cardkit.checking.checks import SECONDS
 from cardkit.checking.failures import CheckFailed
+from cardkit.checking.talk import scripted
 from cardkit.code.frames import STUDENTS, remember
 from cardkit.code.syntax import defined
 from cardkit.notebook.markup import sentence
@@ -69,7 +70,7 @@ class Exercise:
         if problem := guarded(lambda: exec(compiled, names), SECONDS):
             return (("you got", problem),)
         try:
-            with _as_only_cell(code):
+            with _as_only_cell(code), scripted():
                 exec(compile(self.check, remember(self.check, "check"), "exec"), names)
         except CheckFailed as failed:
             return failed.failure.rows or (("it fails", failed.failure.title),)

@@ -86,7 +86,7 @@ class Practice(Sheet):
             self._ask(self.attempt.question.skill, self.attempt.question.form)
             self.is_extra = True
         elif verb == "reached":
-            self.store.set_reached(up_to(int(fields["reached"])))
+            self.store.set_reached(set(range(int(fields["reached"]) + 1)))
             self.history = self.store.read()
         elif verb in ("question", "watch", "skills"):
             self.screen = verb
@@ -186,8 +186,7 @@ class Practice(Sheet):
         if self.lesson is not None:
             return ""
         reached = self._reached()
-        last = max((n for n in self.numbers if reached.issuperset(range(n))), default=0)
-        last = last if last in reached else last - 1
+        last = max((n for n in self.numbers if reached.issuperset(range(n + 1))), default=0)
         options = "".join(f"<option{' selected' * (n == last)}>{n}</option>" for n in self.numbers)
         menu = f'<select name="reached">{options}</select><button hidden value="reached"></button>'
         return f"<label>Up to lesson {menu}</label>"

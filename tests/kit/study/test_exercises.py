@@ -67,7 +67,7 @@ def test_a_wrong_order_shows_the_checks_own_rows_and_leaves_the_students_names()
     mine = object()
     said = checked("ones", [head, count, loop, remove, [result[0], 2, False]], drop_ones=mine)
     assert "Not yet" in said and "we wanted" in said
-    assert "expected an indented block" in checked("ones", [head, [count[0], 0, False]])
+    assert "expected an indented block" in checked("ones", [head, count, loop])
     assert mode.current is mode.KEYBOARD and mode.sources == []
 
 

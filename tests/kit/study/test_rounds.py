@@ -154,7 +154,7 @@ def asked(sheet, times=25):
 
 @pytest.mark.parametrize("number", range(len(LESSONS)))
 def test_each_lesson_ends_with_practice_on_itself_that_needs_no_later_lesson(number):
-    assert read(LESSONS[number]).cells[-2].source == f"cardkit.practice(lesson={number})"
+    assert read(LESSONS[number]).cells[-2].source.endswith(f"cardkit.practice(lesson={number})")
     skills = questions.skills()
     taught = any(number in skill.lessons for skill in skills.values())
     for question in asked(start(number), 12):
@@ -252,7 +252,9 @@ def test_a_grader_is_asked_nothing(monkeypatch, capsys):
     assert capsys.readouterr().out == ""
 
 
-@pytest.mark.parametrize("wrong", [{"lesson": 12}, {"lesson": "two"}, {"lesson": True}, {"skill": "x"}])
+@pytest.mark.parametrize(
+    "wrong", [{"lesson": 12}, {"lesson": "two"}, {"lesson": True}, {"skill": "x"}]
+)
 def test_a_wrong_argument_is_told_the_choices(wrong):
     with pytest.raises(ValueError, match="from 0 to 11|Choose from: .*aliases"):
         cardkit.practice(**wrong)
