@@ -16,6 +16,8 @@ from cardkit.questions.programs import FILENAME, NOTHING, Run, called, filled, r
 from cardkit.questions.skill import Discard
 
 _Input = int | Sequence[int]
+_NOTICED = "The error was noticed here, but this line is right. Where did its bad value come from?"
+_ON_THE_WAY = "This line is right. It only made the call in which the error happened."
 
 
 def predict(code: str, why: str, wrong: Mapping[str, str], then: str = "") -> Question:
@@ -56,10 +58,14 @@ def find(
     if wanted.error or wanted.result == got.result or " at 0x" in got.result:
         raise Discard("the right code must run, and the bug must show without an address")
     blamed: dict[int, str] = {}
+    arrows = _arrows(got) if with_traceback else []
+    for number, _ in arrows:
+        if number != changed[0]:
+            blamed[number] = _NOTICED if number == arrows[-1][0] else _ON_THE_WAY
     for text, piece in wrong.items():
         for number in [n for n, line in enumerate(lines, 1) if piece in line and n != changed[0]]:
             blamed.setdefault(number, text)
-    does = _traceback(got, lines) if with_traceback and got.error else f"But {_doing(got)}"
+    does = _traceback(got, lines) if arrows else f"But {_doing(got)}"
     return Question(
         "find",
         f"{goal} One line is wrong. Which one?".strip(),
@@ -79,13 +85,14 @@ def write(
     trials: Iterable[str | Trial],
     why: str,
     wrong: Mapping[str, str],
+    start: str = "",
 ) -> Question:
-    """The student writes what belongs in the code's GAP, and is given the answer's first line.
+    """The student writes what belongs in the code's GAP, from `start` or the answer's first line.
 
     Each trial is a few lines that print. They must print the same as they do after `answer`.
     """
     question = _with_gap("write", prompt, code, answer, trials, why, wrong)
-    return replace(question, start=question.answer.split("\n")[0] + "\n    ")
+    return replace(question, start=start or question.answer.split("\n")[0] + "\n    ")
 
 
 def order(
@@ -229,13 +236,16 @@ def _doing(ran: Run) -> str:
     return f"{before}it stops with {type(ran.error).__name__}."
 
 
+def _arrows(ran: Run) -> list[tuple[int, str]]:
+    """The line and the function of each call on the way to the error."""
+    frames = traceback.walk_tb(ran.error.__traceback__ if ran.error else None)
+    return [(n, f.f_code.co_qualname) for f, n in frames if f.f_code.co_filename == FILENAME]
+
+
 def _traceback(ran: Run, lines: list[str]) -> str:
-    """As Jupyter shows it, but the same in every version of Python."""
-    assert ran.error
+    """Like Jupyter's, but the same in every version of Python."""
     parts = ["But it stops:"]
-    for frame, number in traceback.walk_tb(ran.error.__traceback__):
-        if frame.f_code.co_filename == FILENAME:
-            name = frame.f_code.co_qualname
-            inside = "" if name == "<module>" else f", in {name}"
-            parts += [f"line {number}{inside}", f"---> {lines[number - 1].strip()}"]
+    for number, name in _arrows(ran):
+        inside = "" if name == "<module>" else f", in {name}"
+        parts += [f"line {number}{inside}", f"---> {lines[number - 1].strip()}"]
     return "\n".join([*parts, f"{type(ran.error).__name__}: {ran.error}"])

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from string import ascii_uppercase
 
 from cardkit.checking.failures import RAN, clipped, described
@@ -97,16 +98,19 @@ def _write(question: Question, answer: str) -> Marked:
 
 def _tried(question: Question, program: str) -> Marked:
     """Run every trial after the program, and report the first that goes wrong."""
-    runs = []
+    alone = run_students(program)
+    if isinstance(alone.error, SyntaxError):
+        return _unreadable(alone.error)
+    runs = [alone] if alone.endless else []
     for trial in question.trials:
-        runs.append(run_students(f"{program}\n\n{trial.code}"))
-        if runs[-1].endless:  # one wait is enough
+        if runs and runs[-1].endless:  # one wait is enough
             break
-    if isinstance(error := runs[0].error, SyntaxError):
-        return _unreadable(error)
+        ran = run_students(f"{program}\n\n{trial.code}")
+        # The student's own lines of trying it out print first, and are no part of the answer.
+        runs.append(replace(ran, printed=ran.printed.removeprefix(alone.printed)))
     got = tuple(map(outcome, question.trials, runs))
     for trial, ran, result in zip(question.trials, runs, got, strict=False):
-        if _spaced(result) != _spaced(trial.wanted):
+        if result.split() != trial.wanted.split():
             what = ("we tried", trial.title) if trial.title else (RAN, trial.code)
             told = _told(ran) if ran.error else result
             rows = (what, ("you got", told), ("we wanted", trial.wanted))
@@ -137,20 +141,27 @@ def _break(question: Question, answer: str) -> Marked:
 
 
 def _break_with_lines(question: Question, lines: str) -> Marked:
+    for name in re.findall(r"(?m)^def (test\w*)\(\):", lines):  # pytest would call it
+        lines += "" if re.search(rf"(?m)^{name}\(", lines) else f"\n{name}()"
     right = run_students(f"{question.fixed}\n{lines}")
+    if isinstance(right.error, AssertionError):
+        why = "That fails on right code. Take the expected value from the rule, not from the code."
+        return Marked(False, why, rows=((RAN, lines),), program=f"{question.fixed}\n\n{lines}")
     if isinstance(right.error, SyntaxError):
         return _unreadable(right.error)
     if right.error:
         return _unread(f"Your lines must work on code without the bug. There: {_told(right)}")
     got = run_students(f"{question.code}\n{lines}")
-    if not right.printed and right.result == got.result:
+    if not right.printed and right.result == got.result and not re.search("assert|raises", lines):
         return _unread("Your lines print nothing. Use `print` to show the wrong result.")
     if (
         right.result != got.result
         and right.result != run_students(f"{question.fixed}\n{lines}").result
     ):
         return _unread("Your lines print something new each time. Print a result that stays.")
-    return _compared(question, lines, right, got, lambda w: _spaced(w.answer) == _spaced(lines))
+    return _compared(
+        question, lines, right, got, lambda w: typed.essence(w.answer) == typed.essence(lines)
+    )
 
 
 def _compared(
@@ -172,13 +183,6 @@ def _told(ran: Run) -> str:
     if ran.endless:
         return "it never ends"
     return clipped(f"{ran.printed}{described(ran.error)}" if ran.error else ran.result)
-
-
-def _spaced(text: str) -> str:
-    """The text without what differs between two right answers: spaces, and the kind of quotes."""
-    return re.sub(r"(?<=\d)\s+(?=\d)|(\s+)", lambda gap: "" if gap[1] else " ", text).replace(
-        '"', "'"
-    )
 
 
 _MARKERS = {

@@ -43,7 +43,8 @@ def make(
 @cache
 def _built_in() -> dict[str, Skill]:
     names = sorted(module.name for module in pkgutil.iter_modules(course.__path__))
-    return {name: import_module(f"{course.__name__}.{name}").skill for name in names}
+    modules = [import_module(f"{course.__name__}.{name}") for name in names if name[0] != "_"]
+    return {module.skill.id: module.skill for module in modules}
 
 
 def _own_files(root: Path | None) -> list[Path]:

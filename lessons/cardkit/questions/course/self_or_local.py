@@ -1,4 +1,5 @@
 from cardkit.questions import Dice, Question, Skill, block, find, predict
+from cardkit.questions.course._parts import class_line
 
 skill = Skill("self_or_local", "Tell `self.x` from a plain `x`", lessons=[1, 11])
 
@@ -12,13 +13,13 @@ def lost_self(dice: Dice) -> Question:
     start, more, new = dice.numbers(3)
     methods = [
         block("def add(self, n):", f"    self.{field} = self.{field} + n"),
-        block(f"def restart(self, {field}):", f"    self.{field} = {field}  "),
+        block(f"def restart(self, {field}):", f"    self.{field} = {field}"),
         block(f"def has(self, {field}):", f"    return self.{field} == {field}"),
     ]
     first, second, third = dice.mixed(methods)
     it = kind.lower()
     code = f"""
-        class {kind}:
+        {class_line(dice, kind)}
             def __init__(self):
                 self.{field} = {start}
             {first}
@@ -35,7 +36,7 @@ def lost_self(dice: Dice) -> Question:
         (f"self.{field} = {start}", f"{field} = {start}", LOCAL.format(field)),
         (f"self.{field} = self.", f"{field} = self.", LOCAL.format(field)),
         (f"self.{field} + n", f"{field} + n", f"`add` has no variable called just `{field}`."),
-        (f"self.{field} = {field}  ", f"{field} = self.{field}", "`=` stores into its left side."),
+        (f"self.{field} = {field}", f"{field} = self.{field}", "`=` stores into its left side."),
         (f"self.{field} ==", f"{field} ==", "This compares the parameter with itself."),
     )
     wrong = {
@@ -43,7 +44,8 @@ def lost_self(dice: Dice) -> Question:
         "A parameter may have the name of an attribute. They are two variables.": f", {field}):",
         "This line is right: it has `self.` wherever it means the object's value.": "self.",
     }
-    return find(code, good, bad, why, wrong)
+    goal = f"`restart` sets the number of {field}. `has` compares it with its argument."
+    return find(code, good, bad, why, wrong, goal)
 
 
 @skill.asks("predict")
