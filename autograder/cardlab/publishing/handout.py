@@ -7,6 +7,8 @@ from tempfile import TemporaryDirectory
 from wheel.wheelfile import WheelFile
 
 import cardkit
+from cardkit.questions import SkillError
+from cardkit.questions.registry import try_own_skills
 from cardlab import files
 from cardlab.authoring.leaks import find_leaks
 from cardlab.course import Course
@@ -49,6 +51,10 @@ def course_files(course: Course, labs: Sequence[str]) -> Files:
     to_check: list[str | None] = [*chosen] or [None]
     for lab in to_check:
         check_built(course, compiled_labs(course, lab))
+    try:
+        try_own_skills(course.root)
+    except SkillError as error:
+        raise CardlabError(f"Fix your skill in lessons/skills first. {error}") from error
     contents = _read(course.root / "lessons", "lessons")
     for lab in chosen or course.labs:
         contents |= _read(course.root / "release" / lab, lab)

@@ -24,7 +24,7 @@ _COUNTERS = (
 _HOLDERS = (
     ("Box", "items"),
     ("Bag", "coins"),
-    ("Game", "scores"),
+    ("Quiz", "scores"),
     ("Shop", "prices"),
     ("Course", "marks"),
     ("Cup", "rolls"),
@@ -76,5 +76,5 @@ class Dice(random.Random):
         return self.choice(_COUNTERS)
 
     def holder(self) -> tuple[str, str]:
-        """A class, and a list of numbers that it could keep: ("Game", "scores")."""
+        """A class, and a list of numbers that it could keep: ("Quiz", "scores")."""
         return self.choice(_HOLDERS)

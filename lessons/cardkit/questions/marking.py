@@ -1,5 +1,6 @@
 """Marks an answer. Only what the student thinks can be wrong, never how they typed it."""
 
+import builtins
 import re
 from collections import Counter
 from collections.abc import Callable
@@ -9,11 +10,13 @@ from string import ascii_uppercase
 from cardkit.checking.failures import RAN, clipped, described
 from cardkit.questions import typed
 from cardkit.questions.forms import behaviour, outcome
-from cardkit.questions.model import Marked, Question, Wrong
+from cardkit.questions.model import GAP, Marked, Question, Wrong
 from cardkit.questions.programs import Run, called, filled, run, run_students
 
 LONGEST_ANSWER = 5000
 LONGEST_LIST = 20
+_ERRORS = (name.casefold() for name in dir(builtins) if name.endswith("Error"))
+_NAMED = re.compile(f"({'|'.join(_ERRORS)})$")
 
 
 def mark(question: Question, answer: str) -> Marked:
@@ -49,7 +52,9 @@ def _predict(question: Question, answer: str) -> Marked:
     known = [question.answer, *(wrong.answer for wrong in question.wrong)]
     if given not in map(typed.essence, known):
         # Asked of right and wrong answers alike, so that it gives nothing away.
-        if given in ("error", "exception"):
+        if re.search(r"(?<!\w)(error|exception)\W*$", answer.casefold()) and not _NAMED.search(
+            given
+        ):
             return _unread("Which error? Type its name, such as `IndexError`.")
         if without_brackets(answer) in map(without_brackets, known):
             return _unread("Type the brackets just as Python prints them.")
@@ -85,14 +90,14 @@ def _order(question: Question, answer: str) -> Marked:
 def _write(question: Question, answer: str) -> Marked:
     lines = typed.code(answer)
     if lines == question.start.strip():
-        return _unread("Write your code under that line first.")
-    if (
-        re.match(r"(?s)(\s*(import|from|@).*?\n)*\s*class ", lines)
-        and "class " not in question.start
-    ):
-        return _tried(question, f"{filled(question.code, 'pass')}\n\n{lines}")  # the whole class
+        return _unread("Write your code after what is already there.")
     if question.start.endswith(":\n    ") and not re.search(r"(?m)^\s*(def|class) ", lines):
-        lines = question.start + lines.replace("\n", "\n    ")  # only the body
+        lines = question.start + lines.replace("\n", "\n    ")  # only the body was given
+    # Methods go into the class. A whole class, or lines that try it out, go after it.
+    outside = re.search(r"(?m)^(?!def |@|import |from |#|[\s)\]}]|$)", lines)
+    if outside and not re.search(f"(?m)^{re.escape(GAP)}", question.code):
+        methods, rest = lines[: outside.start()], lines[outside.start() :]
+        return _tried(question, f"{filled(question.code, methods + 'pass')}\n\n{rest}")
     return _tried(question, filled(question.code, lines))
 
 

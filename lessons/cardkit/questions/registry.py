@@ -28,6 +28,13 @@ def skills(root: Path | None = None) -> dict[str, Skill]:
     return dict(sorted(found.items(), key=lambda pair: pair[1].lessons))
 
 
+def try_own_skills(root: Path) -> None:
+    """Raise SkillError if an instructor's skill cannot be loaded, or cannot make questions."""
+    for skill in skills(root).values():
+        if skill.id not in _built_in():
+            skill.try_out()
+
+
 def make(
     skill: str | Skill, seed: object, form: str | None = None, upto: int | None = None
 ) -> Question:

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from itertools import product
 
 from cardkit.questions.dice import Dice
 from cardkit.questions.model import FORMS, Question
 
 MOST_TRIES = 100
+TRIAL_SEEDS = 20
 
 _Write = Callable[[Dice], Question]
 
@@ -32,7 +34,7 @@ class Skill:
 
     def __init__(self, id: str, title: str, lessons: Iterable[int]) -> None:
         self.id, self.title = id, title
-        self.lessons = tuple(sorted(lessons))
+        self.lessons = tuple(sorted(lessons)) if isinstance(lessons, Iterable) else ()
         self.generators: list[_Generator] = []
         if not re.fullmatch(r"[a-z][a-z0-9_]*", id):
             raise SkillError(f"Write the id {id!r} in small letters, digits and _ only.")
@@ -71,7 +73,14 @@ class Skill:
             when = "" if upto is None else f" up to lesson {upto}"
             raise SkillError(f"{self.id} has no {kind}{when}. Its forms: {', '.join(self.forms)}.")
         dice = Dice(f"{self.id} {seed}")
-        generator = dice.choice(fitting)
+        return replace(self._draw(dice.choice(fitting), dice), seed=str(seed))
+
+    def try_out(self) -> None:
+        """Make a few questions with each generator. Raises SkillError if one cannot."""
+        for generator, seed in product(self.generators, range(TRIAL_SEEDS)):
+            self._draw(generator, Dice(seed))
+
+    def _draw(self, generator: _Generator, dice: Dice) -> Question:
         name, reason = f"{generator.write.__name__} in the skill {self.id}", ""
         for _ in range(MOST_TRIES):
             try:
@@ -83,7 +92,7 @@ class Skill:
                 raise SkillError(f"{name} raised {type(error).__name__}: {error}") from error
             if getattr(question, "form", None) != generator.form:
                 raise SkillError(f"{name} must return a {generator.form} question.")
-            return replace(question, skill=self.id, lesson=generator.lesson, seed=str(seed))
+            return replace(question, skill=self.id, lesson=generator.lesson)
         raise SkillError(f"{name} made no usable question in {MOST_TRIES} tries: {reason}.")
 
     def _upto(self, lesson: int | None) -> list[_Generator]:

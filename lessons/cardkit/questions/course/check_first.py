@@ -16,7 +16,7 @@ def _task(dice: Dice) -> tuple[str, str, list[str], list[str]]:
          f"self.{field} + n > {limit}", "+=", limit - start),
         ("take", f"takes `n` {field} away", f"there are fewer than `n` {field}",
          f"n > self.{field}", "-=", start),
-        ("reset", f"sets `{field}` to `n`", f"`n` is above {limit}", f"n > {limit}", "=", limit),
+        ("set_to", f"sets `{field}` to `n`", f"`n` is above {limit}", f"n > {limit}", "=", limit),
     )  # fmt: skip
     prompt = f"`{name}(n)` {does}. If {refused}, it raises `ValueError` and changes nothing."
     code = f"""
