@@ -35,6 +35,9 @@ class Listed:
     draft: bool = False
     untimed: str = ""  # why there is no time
     undated: str = ""  # why the student's own due date is not known
+    handed_in: bool = False  # by the LMS, although the download had nothing
+    # The earliest and latest that the class's due date can be, by the times that the LMS gave.
+    class_due: tuple[datetime, datetime] | None = None
 
 
 LISTED = TypeAdapter(Listed)

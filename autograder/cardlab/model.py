@@ -232,6 +232,7 @@ class Lateness:
     percent: float = 0
     sentence: str = ""
     unknown: str = ""  # why the penalty cannot be worked out
+    subject: str = ""  # that cause in a word or two, which never change
 
 
 @dataclass(frozen=True)

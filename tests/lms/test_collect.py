@@ -14,8 +14,8 @@ from typer.testing import CliRunner
 
 from cardlab.cli import app
 from cardlab.course import Course
+from cardlab.lms.absence import missing
 from cardlab.lms.collect import collect
-from cardlab.lms.directory import missing
 from courses import LAB
 from downloads import held, moodle, saved, zipped
 from sheets import CANVAS, MOODLE
@@ -65,7 +65,7 @@ def test_canvas_with_a_roster(cardlab):
     }
     assert list(held(pattern="late.txt")) == ["bmarrow/weather/late.txt"]
     assert "Could not be placed (1):\n  [red]notes.txt" in result.output
-    assert "Handed in nothing (1):\n  Zoë Tansley (ztansley)" in result.output
+    assert "or delete it (1):\n  Zoë Tansley (ztansley)" in result.output
     assert ("aquill", "Ada", "Quillfeather") in query(
         "SELECT id, first_name, last_name FROM student"
     )
@@ -203,7 +203,7 @@ def test_a_remembered_or_foreign_roster_ties_unique_names(lab2, again):
     assert held()["bo/lab2/a.ipynb"] == "B" and held()["ada/lab2/a.ipynb"] == "A"
     assert list(held(pattern="timestamp.txt")) == ["ada/weather/timestamp.txt"]
     assert done.missing == {"zoe": "Zoë Tansley"}
-    assert missing(Course.find(), LAB) == {"bo": BO, "zoe": "Zoë Tansley"}
+    assert missing(Course.find(), LAB) == {"zoe": "Zoë Tansley"}  # Bo is listed as submitted.
 
 
 @pytest.mark.parametrize("roster", [None, TWINS])
@@ -278,7 +278,7 @@ def test_a_bad_entry_refuses_only_its_student(files, cause):
         cause in done.refused["bo"]
         and cause in held(pattern="refused.txt")["bo/weather/refused.txt"]
     )
-    assert (list(done.missing), done.unplaced) == (["zoe"], ["../stray.ipynb"])
+    assert (list(done.unsure), done.unplaced) == (["Zoë Tansley (zoe)"], ["../stray.ipynb"])
 
 
 def test_a_damaged_entry_refuses_only_its_student():

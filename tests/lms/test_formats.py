@@ -12,10 +12,10 @@ from openpyxl import Workbook
 from cardlab.errors import CardlabError
 from cardlab.lms.dates import read_time
 from cardlab.lms.names import PLAIN, Clues, recognise
-from cardlab.lms.people import file_name
 from cardlab.lms.roster import read_roster
 from cardlab.lms.sheets import number, read_sheet
 from cardlab.lms.template import find_column
+from cardlab.people import file_name
 from sheets import BRIGHTSPACE, CANVAS, FRENCH, GERMAN, MOODLE
 
 NB = "1_card.ipynb"

@@ -5,11 +5,13 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from cardlab.commands.arguments import LabName, locked_course, new_app
+from cardlab.commands.arguments import Encoding, LabName, locked_course, new_app
 from cardlab.commands.messages import tell_collected
 from cardlab.errors import CardlabError
 from cardlab.lms.collect import collect
-from cardlab.lms.times import enter_times
+from cardlab.lms.group_sheet import enter_groups
+from cardlab.lms.groups import passed_over
+from cardlab.lms.times import enter_times, in_zone
 from cardlab.terminal import say
 from cardlab.text import count
 
@@ -28,15 +30,32 @@ def command(
     times: Annotated[
         Path | None, Option(metavar="SHEET", help="Students, and when each handed in.")
     ] = None,
+    groups: Annotated[
+        Path | None, Option(metavar="SHEET", help="Canvas's group sheet, or a group on each line.")
+    ] = None,
+    time_zone: Annotated[
+        str | None, Option(metavar="ZONE", help="Of the LMS's times; by default, the course's.")
+    ] = None,
+    encoding: Encoding = None,
+    assignment: Annotated[
+        str | None, Option(metavar="NAME", help="The one to take, if --times lists several.")
+    ] = None,
 ) -> None:
     """File an LMS's download under submitted/."""
-    if not source and (roster or not times):
-        raise CardlabError("Name the LMS's download after the lab; only --times works without it.")
+    if not source and (roster or not (times or groups)):
+        raise CardlabError(
+            "Name the LMS's download after the lab; only --times and --groups work without it."
+        )
     with locked_course() as course:
         if source:
-            tell_collected(collect(course, lab, source, roster))
+            tell_collected(collect(course, lab, source, roster, groups, time_zone, encoding))
+        elif groups:
+            notes = enter_groups(course, lab, groups, encoding)
+            for note in notes + passed_over(course, course.lab(lab)):
+                say(note)
         if times:
-            stored, notes = enter_times(course, lab, times)
+            local = in_zone(course, time_zone)
+            stored, notes = enter_times(local, lab, times, encoding, assignment)
             say(f"{times.name} gave the time of {count(len(stored), 'hand-in')}.", "bold")
             for note in notes:
                 say(note, "yellow")

@@ -24,6 +24,7 @@ def tell_collected(done: "Collected") -> None:
     _list("Could not be placed", done.unplaced)
     _list("Not on the roster, or not to be told from a namesake", done.strangers)
     _list("Handed in nothing", (f"{name} ({student})" for student, name in done.missing.items()))
+    _tell_unsure(done.unsure)
     for note in done.notes:
         say(note, "yellow")
 
@@ -35,8 +36,14 @@ def tell_exported(done: "Exported") -> None:
     _list("Left as the sheet had them" if done.column else "Left blank", _reasons(done.left))
     _list("No hand-in, so no score", done.missing)
     _list("No hand-in, so given 0", done.zeros)
+    _tell_unsure(done.unsure)
     for note in done.notes:
         say(note, "yellow")
+
+
+def _tell_unsure(unsure: dict[str, str]) -> None:
+    for why in dict.fromkeys(unsure.values()):
+        _list(f"May have handed in, as {why}", (name for name in unsure if unsure[name] == why))
 
 
 def _reasons(by_student: dict[str, str]) -> Iterable[str]:

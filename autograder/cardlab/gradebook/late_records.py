@@ -2,13 +2,24 @@
 
 import sqlite3
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from math import isclose
+from pathlib import Path
 
-from cardlab.bookkeeping import stored_listed
+from cardlab.bookkeeping import Listed, stored_listed
 from cardlab.course import Course
 from cardlab.gradebook.db import open_gradebook, submission_id, value
-from cardlab.gradebook.lateness import Recorded, moment, recorded_lateness, zones
+from cardlab.gradebook.identity import Identities
+from cardlab.gradebook.lateness import (
+    OTHER_ZONE,
+    Recorded,
+    moment,
+    recorded_lateness,
+    zone_shifts,
+    zones,
+)
 from cardlab.model import Standing
 from cardlab.settings import LabDates
 from cardlab.text import points
@@ -25,6 +36,13 @@ def recorded(db: sqlite3.Connection, course: Course, lab: str, student: str) -> 
     time, extension, our_time, written, theirs, penalty = row
     zero = course.option("LateSubmissionPlugin.penalty_method", "") == "zero"
     custom = course.option("AssignLatePenalties.plugin_class", "")
+    known, groups = _known(db, course.root, lab)
+    group = {student, *groups.get(student, ())}
+    people = {known.person(member) for member in group}
+    named = _named(course, lab, known)
+    kinds = {kind for member in group for s in known.ids(member) for kind in known.scopes[s]}
+    # An LMS's download gave this student an id, and no roster has given their user name.
+    nameless = kinds and not any(kind.startswith(("account", "folder")) for kind in kinds)
     return Recorded(
         due=_due(db, lab),
         extension=datetime.fromisoformat(extension) - EPOCH if extension else timedelta(),
@@ -32,8 +50,33 @@ def recorded(db: sqlite3.Connection, course: Course, lab: str, student: str) -> 
         penalty=(theirs if _same(penalty, written) else penalty) or 0,
         plugin="custom" if custom else "zero" if zero else "",
         zones=zones(course),
-        listed=stored_listed(course, lab, student),
+        listed=_listed(course, lab, student, group),
+        called=tuple(name for name, found in named.items() if found in people),
+        unclaimed=tuple(name for name, found in named.items() if nameless and not found),
     )
+
+
+@lru_cache(maxsize=1)
+def _known(db: sqlite3.Connection, root: Path, lab: str) -> tuple[Identities, dict[str, list[str]]]:
+    """Who is who, and the members of each one's group. Read once, and not for each student."""
+    known = Identities(root, db)
+    teams = known.teams(lab).items()
+    return known, {student: members for team, members in teams for student in (team, *members)}
+
+
+def _named(course: Course, lab: str, known: Identities) -> dict[str, str | None]:
+    """The person whom each name among course.toml's dates means."""
+    dates = course.settings.labs.get(lab, LabDates())
+    found = {name: known.find(name) for name in sorted({*dates.extensions, *dates.handed_in})}
+    return {name: student and known.person(student) for name, student in found.items()}
+
+
+def _listed(course: Course, lab: str, student: str, group: set[str]) -> Listed:
+    """A group has the latest of its members' due dates."""
+    own = stored_listed(course, lab, student)
+    dates = [own.due, *(stored_listed(course, lab, member).due for member in group - {student})]
+    latest = max(filter(None, dates), key=lambda due: moment(course.settings, due), default=None)
+    return replace(own, due=latest)
 
 
 def store_lateness(db: sqlite3.Connection, course: Course, lab: str, now: Standing) -> None:
@@ -62,17 +105,21 @@ def store_lateness(db: sqlite3.Connection, course: Course, lab: str, now: Standi
 
 
 def conflicts(course: Course, lab: str) -> list[str]:
-    """Where course.toml overrules the gradebook or the LMS, or names somebody unknown."""
+    """Where course.toml overrules the gradebook or the LMS, or does not fit them."""
     dates = course.settings.labs.get(lab, LabDates())
-    notes = [
-        f"course.toml has a date for {student}, who is not in submitted/."
-        for student in sorted({*dates.extensions, *dates.handed_in})
-        if not (course.root / "submitted" / student).exists()
-    ]
     with open_gradebook(course, backup=False) as db:
-        return notes + [
-            f"course.toml overrules {what}." for what in _overruled(db, course, lab, dates)
+        named = _named(course, lab, _known(db, course.root, lab)[0])
+        notes = [
+            f"course.toml has a date for {name}, which does not name one student of this course."
+            for name, person in named.items()
+            if not person
         ]
+        notes += [f"course.toml overrules {what}." for what in _overruled(db, course, lab, dates)]
+        due = _due(db, lab)
+    listed = (stored_listed(course, lab, student) for student in course.students(lab))
+    if any(zone_shifts(course.settings, lab, Recorded(due, listed=own)) for own in listed):
+        notes.append(f"Check the times: {OTHER_ZONE.format(lab=lab)}.")
+    return notes
 
 
 def _overruled(db: sqlite3.Connection, course: Course, lab: str, dates: LabDates) -> Iterator[str]:
@@ -83,7 +130,9 @@ def _overruled(db: sqlite3.Connection, course: Course, lab: str, dates: LabDates
 
     if dates.due and differs(moment(settings, dates.due), due):
         yield f"the gradebook's due date for {lab}, {due:%Y-%m-%d %H:%M} UTC"
-    for student, own in sorted(dates.extensions.items()):
+    known, _ = _known(db, course.root, lab)
+    for name, own in sorted(dates.extensions.items()):
+        student = known.in_lab(known.find(name) or name, lab)
         found, ours = recorded(db, course, lab, student), moment(settings, own)
         if found.extension and (due is None or differs(ours, due + found.extension)):
             yield f"the gradebook's extension for {student}"

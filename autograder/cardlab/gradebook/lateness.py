@@ -2,11 +2,12 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
 from pathlib import Path
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from cardlab.bookkeeping import LATE, TIMESTAMP, Listed, bookkeeping
@@ -14,6 +15,11 @@ from cardlab.course import Course
 from cardlab.model import Lateness
 from cardlab.settings import LabDates, Late, Settings
 from cardlab.text import count, decode, points
+
+OTHER_ZONE = (
+    "the worksheet's times fit another due date, as they do if your Moodle profile has another "
+    "time zone; collect {lab} again with the worksheet, and that profile's zone as --time-zone"
+)
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,8 @@ class Recorded:
     plugin: str = ""  # nbgrader's own rule: "zero", or "custom" for an instructor's class
     zones: tuple[str, ...] = ()  # that an abbreviation in timestamp.txt may stand for
     listed: Listed = Listed()
+    called: tuple[str, ...] = ()  # what course.toml calls this student, or one of their group
+    unclaimed: tuple[str, ...] = ()  # names in course.toml that are nobody's, and may be theirs
 
 
 def lateness(
@@ -40,12 +48,42 @@ def lateness(
     recorded, dates = recorded or Recorded(), settings.labs.get(lab, LabDates())
     files = bookkeeping(folder)
     when, untimed = _time(files, recorded)
-    if student in dates.handed_in:
-        when = moment(settings, dates.handed_in[student])
+    given = _own(settings, dates.handed_in, student, recorded)
+
+    def judged(shift: timedelta) -> Lateness:
+        """If the LMS's clock is so much ahead of the course's."""
+        listed = replace(recorded.listed, due=recorded.listed.due and recorded.listed.due - shift)
+        known = replace(recorded, listed=listed)
+        time = _Time(given or (when and when - shift), untimed, LATE in files)
+        return _judged(settings, lab, student, time, known, earned)
+
+    late, shifts = judged(timedelta()), [] if given else zone_shifts(settings, lab, recorded)
+    if not late.unknown and any(judged(shift).percent != late.percent for shift in shifts):
+        return Lateness(when, unknown=OTHER_ZONE.format(lab=lab), subject="time zone")
+    if late.percent and recorded.unclaimed:
+        unknown = (
+            f"it is late, and course.toml's date for {recorded.unclaimed[0]} may be meant for it; "
+            f"collect {lab} again with a --roster that has this student, or use their id there"
+        )
+        return Lateness(late.handed_in, unknown=unknown, subject="user name")
+    return late
+
+
+class _Time(NamedTuple):
+    when: datetime | None
+    untimed: str  # the cause, if there is none
+    marked_late: bool
+
+
+def _judged(
+    settings: Settings, lab: str, student: str, time: _Time, recorded: Recorded, earned: float
+) -> Lateness:
+    dates, (when, untimed, marked_late) = settings.labs.get(lab, LabDates()), time
+    extended = extension(settings, lab, student, recorded)
     due, policy = due_date(settings, lab, student, recorded), settings.for_lab(lab).late
     on_time = when and due and when - due <= timedelta(minutes=policy.grace_minutes)
     our_rule = due and has_policy(settings, lab)
-    our_dates = dates.due or student in dates.extensions or student in dates.handed_in
+    our_dates = dates.due or extended or _own(settings, dates.handed_in, student, recorded)
     table = f"under [labs.{lab}] in course.toml"
 
     if recorded.penalty and not our_rule and not (on_time and our_dates):
@@ -53,9 +91,8 @@ def lateness(
             "the gradebook has a late penalty, but by its dates the hand-in was on time; "
             f"accept the penalty, or lift it by giving the due date {table}"
         )
-        return replace(
-            recorded_lateness(when, recorded, earned), unknown=conflict if on_time else ""
-        )
+        late = recorded_lateness(when, recorded, earned)
+        return replace(late, unknown=conflict, subject="late penalty") if on_time else late
     if on_time:
         return Lateness(when)
     if not our_rule:
@@ -64,12 +101,14 @@ def lateness(
     if when is None or due is None:
         cure = f"give it to `cardlab collect {lab} --times SHEET`, or to handed_in {table}"
         unknown = f"{untimed}; {cure}" if can_cost and untimed else ""
-        return Lateness(when, 0, "The LMS marked it late." if LATE in files else "", unknown)
-    if can_cost and recorded.listed.undated and student not in dates.extensions:
-        return Lateness(when, unknown=f"{recorded.listed.undated}; add it to extensions {table}")
+        sentence = "The LMS marked it late." if marked_late else ""
+        return Lateness(when, 0, sentence, unknown, unknown and "handed_in")
+    if can_cost and recorded.listed.undated and not extended:
+        unknown = f"{recorded.listed.undated}; add it to extensions {table}"
+        return Lateness(when, unknown=unknown, subject="extensions")
     if not our_rule and recorded.plugin == "custom":
         unknown = "it is late, and cardlab does not run your plugin; set [late] in course.toml"
-        return Lateness(when, unknown=unknown)
+        return Lateness(when, unknown=unknown, subject="plugin")
     days = math.ceil((when - due) / timedelta(days=1))
     percent = min(days * policy.percent_per_day, policy.max_percent)
     cost = f": {points(percent)}% off" if percent else ""
@@ -89,12 +128,39 @@ def has_policy(settings: Settings, lab: str) -> bool:
 
 def due_date(settings: Settings, lab: str, student: str, recorded: Recorded) -> datetime | None:
     """This student's. An extension from elsewhere never makes it earlier."""
-    dates = settings.labs.get(lab, LabDates())
-    if student in dates.extensions:
-        return moment(settings, dates.extensions[student])
-    usual = moment(settings, dates.due) if dates.due else recorded.due
+    if extended := extension(settings, lab, student, recorded):
+        return extended
+    usual = _usual(settings, lab, recorded)
     own = recorded.listed.due and moment(settings, recorded.listed.due)
     return max(filter(None, [usual and usual + recorded.extension, own]), default=None)
+
+
+def extension(settings: Settings, lab: str, student: str, recorded: Recorded) -> datetime | None:
+    """The due date that course.toml gives this student."""
+    return _own(settings, settings.labs.get(lab, LabDates()).extensions, student, recorded)
+
+
+def zone_shifts(settings: Settings, lab: str, recorded: Recorded) -> list[timedelta]:
+    """The differences between time zones that explain why the LMS's due date is not ours."""
+    due, slack = _usual(settings, lab, recorded), timedelta(minutes=2)
+    if not (due and recorded.listed.class_due):
+        return []
+    first, last = recorded.listed.class_due
+    quarters = (timedelta(minutes=15 * n) for n in range(-95, 96))
+    shifts = [shift for shift in quarters if first - slack <= due + shift <= last + slack]
+    return [] if timedelta() in shifts else shifts
+
+
+def _usual(settings: Settings, lab: str, recorded: Recorded) -> datetime | None:
+    due = settings.labs.get(lab, LabDates()).due
+    return moment(settings, due) if due else recorded.due
+
+
+def _own(
+    settings: Settings, dates: Mapping[str, date], student: str, recorded: Recorded
+) -> datetime | None:
+    names = (name for name in (student, *recorded.called) if name in dates)
+    return max((moment(settings, dates[name]) for name in names), default=None)
 
 
 def _time(files: dict[str, bytes], recorded: Recorded) -> tuple[datetime | None, str]:

@@ -34,7 +34,7 @@ def standing(
     holds = [n.not_graded for n in notebooks if n.not_graded and n.name in open_cells]
     holds += [hold for notebook in notebooks for hold in holds_in(notebook)]
     if late.unknown:
-        holds.append(Hold("late", "", "", late.unknown))
+        holds.append(Hold("late", "", late.subject, late.unknown))
     if known.listed.draft:
         holds.append(Hold("draft", "", "", DRAFT))
     done = accepted_holds(db, lab.name, result) if result else []

@@ -6,29 +6,18 @@ from collections.abc import Iterable
 from itertools import count
 
 from cardlab.course import Course
-from cardlab.gradebook.db import open_gradebook
-from cardlab.lms.people import Person, account, file_name, folded, scope
+from cardlab.gradebook.identity import SAME, Identities
+from cardlab.people import Person, account, file_name, folded, scope
 
 CANVAS_TEST_STUDENT = "Test Student"
 
 
-class Directory:
+class Directory(Identities):
     """A name alone ties two records only where a roster shows that one person has it."""
 
     def __init__(self, course: Course, book: sqlite3.Connection) -> None:
+        super().__init__(course.root, book)
         self.book = book
-        self.names = {folder.name: "" for folder in (course.root / "submitted").glob("*")}
-        for student, first, last in book.execute("SELECT id, first_name, last_name FROM student"):
-            self.names[student] = " ".join(filter(None, (first, last)))
-        # A student's id counts as their user name, as it does on nbgrader's exchange.
-        self.owners = {account(student): student for student in self.names}
-        emails = """SELECT email, id FROM student WHERE email > ''
-            GROUP BY lower(email) HAVING count(*) = 1"""
-        self.owners |= {account(email): student for email, student in book.execute(emails)}
-        self.scopes: dict[str, set[str]] = defaultdict(set)
-        for key, student in book.execute("SELECT key, student FROM cardlab_key"):
-            self.owners[key] = student
-            self.scopes[student].add(scope(key))
 
     def roster(self, lab: str) -> list[str]:
         """The students on the roster last given for this lab, or else for any lab."""
@@ -45,13 +34,34 @@ class Directory:
             for person in dict.fromkeys(people)
             if not (person.name == CANVAS_TEST_STUDENT and scope(person.keys[0]) == "canvas")
         ]
-        # Somebody with an account of their own is not taken for a namesake with another.
-        strangers = [student for student in self.names if "account" not in self.scopes[student]]
-        students = self._place(people, strangers, rename=True)
+        students = self.meet(people)
         if set(students.values()) != set(self.roster(lab)) or not self._has_roster(lab):
             self.book.execute("DELETE FROM cardlab_roster WHERE lab = ?", (lab,))
             rows = [(lab, student) for student in students.values()]
             self.book.executemany("INSERT INTO cardlab_roster VALUES (?, ?)", rows)
+
+    def meet(self, people: list[Person]) -> dict[Person, str]:
+        """The student who each person in a sheet is; new ones are added."""
+        # Somebody with an account of their own is not taken for a namesake with another.
+        strangers = [student for student in self.names if "account" not in self.scopes[student]]
+        self._join(self.match(people))
+        return self._place(people, strangers, rename=True)
+
+    def _join(self, students: dict[Person, str]) -> None:
+        """A row whose keys lead to two students shows that one person was filed twice."""
+        placed = set(students.values())
+        for person, student in students.items():
+            if folded(self.names[student]) not in ("", folded(person.name)):
+                continue
+            for other in filter(None, map(self.owners.get, person.keys[1:])):
+                ours, theirs = self.person(student), self.person(other)
+                if ours != theirs and other not in placed and self._could_be(other, person):
+                    self._remember(SAME + ours, theirs)
+
+    def _remember(self, key: str, student: str) -> None:
+        self.book.execute("INSERT OR IGNORE INTO cardlab_key VALUES (?, ?)", (key, student))
+        self.owners.setdefault(key, student)
+        self.scopes[student].add(scope(key))
 
     def identify(self, lab: str, senders: list[Person]) -> dict[Person, str]:
         """The student who each sender in a download is; new ones are added."""
@@ -108,9 +118,7 @@ class Directory:
 
     def _record(self, student: str, person: Person, rename: bool) -> None:
         for key in person.keys:
-            self.book.execute("INSERT OR IGNORE INTO cardlab_key VALUES (?, ?)", (key, student))
-            self.owners.setdefault(key, student)
-            self.scopes[student].add(scope(key))
+            self._remember(key, student)
         self.owners.setdefault(account(student), student)
         self.book.execute("INSERT OR IGNORE INTO student (id) VALUES (?)", (student,))
         if person.name and (rename or not self.names.get(student)):
@@ -135,29 +143,3 @@ def _unused(wanted: str, ids: set[str]) -> str:
     student = next(name for name in numbered if name.casefold() not in ids)
     ids.add(student.casefold())
     return student
-
-
-def groups_of(course: Course, lab: str) -> dict[str, str]:
-    """The group that handed in for each student who has one, and no hand-in of their own."""
-    present = set(course.students(lab))
-    with open_gradebook(course, backup=False) as book:
-        query = "SELECT student, team FROM cardlab_member WHERE lab = ? ORDER BY student"
-        rows = book.execute(query, [lab]).fetchall()
-    return {member: group for member, group in rows if group in present and member not in present}
-
-
-def missing(course: Course, lab: str) -> dict[str, str]:
-    """The names, by id, of the students on the roster who handed in nothing."""
-    with open_gradebook(course, backup=False) as book:
-        directory = Directory(course, book)
-        roster, names = directory.roster(lab), directory.names
-    present = set(course.students(lab))
-    absent = sorted(set(roster) - present - set(groups_of(course, lab)))
-    # Namesakes whose work could not be tied to the roster are not absent, if it is all there.
-    untied = Counter(folded(names[student]) for student in present - set(roster))
-    wanted = Counter(folded(names[student]) for student in absent)
-    return {
-        student: names[student] or student
-        for student in absent
-        if not (name := folded(names[student])) or untied[name] < wanted[name]
-    }

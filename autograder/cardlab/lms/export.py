@@ -4,29 +4,37 @@ from contextlib import suppress
 from pathlib import Path
 
 from cardlab import files
+from cardlab.bookkeeping import Listed, stored_listed
 from cardlab.course import Course
 from cardlab.errors import CardlabError
 from cardlab.gradebook.db import open_gradebook
 from cardlab.gradebook.late_records import conflicts
 from cardlab.gradebook.update import refresh
 from cardlab.lms import feedback_zip
+from cardlab.lms.absence import Absences
 from cardlab.lms.attempts import label
-from cardlab.lms.directory import CANVAS_TEST_STUDENT, Directory, groups_of, missing
-from cardlab.lms.groups import for_members
+from cardlab.lms.directory import CANVAS_TEST_STUDENT, Directory
+from cardlab.lms.groups import for_members, groups_of, passed_over
 from cardlab.lms.names import MOODLE
-from cardlab.lms.people import Person
 from cardlab.lms.plain import (
     PLAIN_HEADER,
     Exported,
     lab_sheet,
-    may_have_zero,
+    note_absent,
     sorted_out,
     term_sheet,
 )
 from cardlab.lms.roster import Roster, read_roster
 from cardlab.lms.sheets import Row, as_text, number
 from cardlab.lms.template import Column, find_column
+from cardlab.lms.worksheet import listings
 from cardlab.model import Standing
+from cardlab.people import Person
+
+REGRADE = (
+    "Moodle skips a grade that has changed there since the worksheet was downloaded. "
+    "For a regrade, download a new worksheet, and export onto that."
+)
 
 
 def export(
@@ -54,7 +62,7 @@ def export(
     graded, standings = refresh(course, lab)
     standings = for_members(course, lab, standings)
     report = sorted_out(output, standings, partial)
-    report.notes += conflicts(course, lab)
+    report.notes += conflicts(course, lab) + passed_over(course, lab)
     if sheet and target:
         content = _filled(course, lab, standings, sheet, target, report, missing_as_zero)
     else:
@@ -113,26 +121,30 @@ def _filled(
 ) -> bytes:
     students = _match(course, lab, roster)
     by_id = {standing.student: standing for standing in standings}
-    untied, absent = by_id.keys() - students.values(), missing(course, lab)
-    sheet, changed = roster.table.sheet, []
+    untied = by_id.keys() - students.values()
+    # Somebody whom only this sheet knows goes by its id for them.
+    ids = {person: students.get(person, person.keys[0]) for person in roster.people.values()}
+    absences = Absences(course, lab, {student: person for person, student in ids.items()})
+    sheet, changed, listed = roster.table.sheet, [], listings(roster)
+    groups = groups_of(course, lab)
     cells: dict[tuple[Row, int], str] = {}
     for row, person in roster.people.items():
         cells |= {
             (row, c): as_text(row[c]) for c in roster.name_columns if as_text(row[c]) != row[c]
         }
-        before, standing = row[column.index], by_id.get(students.get(person, ""))
+        student, (_, said) = ids[person], listed.get(person.keys[0], (None, Listed()))
+        before, standing = row[column.index], by_id.get(student)
         if not standing:
-            if person.name == CANVAS_TEST_STUDENT:
-                continue
-            student, name = students.get(person, ""), person.name or person.wanted_id
-            # A hand-in that is tied to no row may be this person's.
-            is_absent = student in absent or not untied
-            is_blank = not before.strip("-") or number(before) == 0
-            if missing_as_zero and is_absent and is_blank and may_have_zero(course, lab, student):
-                cells[row, column.index] = column.written(0, 1)
-                report.zeros.append(name)
-            else:
-                report.missing.append(name)
+            if person.name != CANVAS_TEST_STUDENT and student in absences.absent:
+                is_blank = not before.strip("-") or number(before) == 0
+                # A hand-in that is tied to no row may be that of somebody whom we never met.
+                as_zero = missing_as_zero and is_blank and (person in students or not untied)
+                if note_absent(report, absences, student, as_zero, said):
+                    cells[row, column.index] = column.written(0, 1)
+        elif standing.penalty and _is_new(course, lab, groups.get(student, student), said):
+            report.left[student] = (
+                f"{sheet.name} has a new extension; give it to `cardlab collect` as --roster"
+            )
         elif before.upper() in ("EX", "EXEMPT"):
             report.left[standing.student] = f"excused ({before}) in the sheet"
         elif standing.student not in report.left:
@@ -149,9 +161,15 @@ def _filled(
         report.notes.append(f"Scores that the sheet had were replaced: {', '.join(changed)}.")
     if roster.kind == "Moodle" and (sheet.encoding, sheet.separator) != ("utf-8", ","):
         report.notes.append("Moodle imports UTF-8 with commas, which the template was not.")
-    report.notes += sheet.notes
+    report.notes += sheet.notes + ([REGRADE] if roster.kind == "Moodle" else [])
     report.column = column.title
     return sheet.filled(cells)
+
+
+def _is_new(course: Course, lab: str, student: str, said: Listed) -> bool:
+    """Whether the worksheet gives a later due date than the one that was collected."""
+    known = stored_listed(course, lab, student).due
+    return bool(said.due and (not known or said.due > known.replace(tzinfo=None)))
 
 
 def _match(course: Course, lab: str, roster: Roster) -> dict[Person, str]:
@@ -166,7 +184,8 @@ def _match(course: Course, lab: str, roster: Roster) -> dict[Person, str]:
             "For a group assignment, give it to `cardlab collect` as --roster first."
         )
     with open_gradebook(course) as book:
-        students = Directory(course, book).match(roster.people.values())
+        known = Directory(course, book)
+    students = {p: known.in_lab(s, lab) for p, s in known.match(roster.people.values()).items()}
     if set(students.values()).isdisjoint([*present, *groups_of(course, lab)]):
         raise CardlabError(
             f"Nobody in {name} handed in {lab}; check that it is this course's sheet, "

@@ -10,8 +10,12 @@ from pathlib import Path
 from cardlab import files
 from cardlab.course import Course
 from cardlab.errors import CardlabError
+from cardlab.gradebook.db import open_gradebook
+from cardlab.gradebook.identity import Identities
 from cardlab.lms.attempts import label
-from cardlab.lms.directory import groups_of
+from cardlab.lms.groups import groups_of
+from cardlab.lms.names import CANVAS_QUIZ
+from cardlab.people import file_name, scope, value
 
 PAGE = "feedback.html"
 BY_HAND = "by hand"
@@ -31,27 +35,46 @@ def check_target(target: Path) -> None:
 
 def pack(course: Course, lab: str, students: list[str]) -> bytes:
     groups, packed = groups_of(course, lab), io.BytesIO()
+    named = {name: student for student, name in _names(course, lab, students).items()}
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for student in dict.fromkeys(groups.get(student, student) for student in students):
-            page = (course.folder("feedback", student, lab) / "index.html").read_bytes()
-            archive.writestr(*_named(course.folder("submitted", student, lab), student, page))
+        for name, student in named.items():
+            page = course.folder("feedback", groups.get(student, student), lab) / "index.html"
+            archive.writestr(name, CARRIERS[Path(name).suffix](page.read_bytes()))
     return packed.getvalue()
 
 
 def left_out(course: Course, lab: str, students: list[str]) -> list[str]:
-    """A note on each student whose feedback Canvas will not take from the zip."""
-    return [
-        f"{student} handed in no zip or notebook, so attach {BY_HAND}/{student}/{PAGE} yourself."
-        for student in students
-        if _kind(course.folder("submitted", student, lab)) == BY_HAND
-    ]
+    """A note on the students whose feedback the LMS will not take from the zip."""
+    names = _names(course, lab, students)
+    by_hand = ", ".join(student for student in students if names[student].startswith(f"{BY_HAND}/"))
+    note = (
+        f"The LMS takes no file for {by_hand}, so attach their pages in {BY_HAND}/ yourself. "
+        "(In a Canvas group assignment, one member's file reaches all.)"
+    )
+    return [note] if by_hand else []
 
 
-def _named(hand_in: Path, student: str, page: bytes) -> tuple[str, bytes]:
-    kind, prefix = _kind(hand_in), label(hand_in).prefix or f"{student}/"
-    if kind == BY_HAND:
-        return f"{BY_HAND}/{student}/{PAGE}", page
-    return f"{prefix}feedback{kind}", CARRIERS[kind](page)
+def _names(course: Course, lab: str, students: list[str]) -> dict[str, str]:
+    """Each student's file in the zip. Moodle gives a group's one file to all its members."""
+    groups, present, names = groups_of(course, lab), set(course.students(lab)), {}
+    with open_gradebook(course, backup=False) as book:
+        known = Identities(course.root, book)
+    in_moodle = {s: value(key) for key, s in known.owners.items() if scope(key) == f"moodle:{lab}"}
+    for student in students:
+        sender = student if student in present else groups[student]
+        hand_in = course.folder("submitted", sender, lab)
+        attempt, kind = label(hand_in), _kind(hand_in)
+        is_partner = sender != student and sender in groups
+        if not attempt.key or attempt.key.startswith("folder:"):
+            prefix = f"{student}/" if sender != student else attempt.prefix or f"{student}/"
+        elif is_partner and student in in_moodle:
+            name = file_name(known.names[student]).replace("_", " ")
+            prefix = f"{name}_{in_moodle[student]}_assignsubmission_file/"
+        else:  # Moodle takes nothing for its default group.
+            is_default = attempt.key.startswith("moodle") and value(attempt.key) == "0"
+            prefix = "" if is_partner or is_default or kind == BY_HAND else attempt.prefix
+        names[student] = f"{prefix}feedback{kind}" if prefix else f"{BY_HAND}/{student}/{PAGE}"
+    return names
 
 
 def _kind(hand_in: Path) -> str:
@@ -59,6 +82,8 @@ def _kind(hand_in: Path) -> str:
     attempt = label(hand_in)
     if attempt.serial is None:
         return ".html"
+    if CANVAS_QUIZ.match(attempt.prefix):  # A quiz takes no files back.
+        return BY_HAND
     names = [attempt.file] if attempt.file else files.listing(hand_in)
     suffixes = {Path(name).suffix.lower() for name in names}
     return next((suffix for suffix in CARRIERS if suffix in suffixes), BY_HAND)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from cardlab.archives import Member, Refused
@@ -15,8 +15,8 @@ from cardlab.lms.attempts import Attempt, Outcome, Shelf
 from cardlab.lms.download import read_within
 from cardlab.lms.feedback_zip import CARRIERS
 from cardlab.lms.names import Entry
-from cardlab.lms.people import file_name
 from cardlab.lms.worksheet import Listing
+from cardlab.people import file_name
 from cardlab.text import decode
 
 Files = list[tuple[Entry, Member]]
@@ -33,6 +33,7 @@ class Collected:
     missing: dict[str, str] = field(default_factory=dict)
     strangers: list[str] = field(default_factory=list)  # handed in, but not on the roster
     notes: list[str] = field(default_factory=list)
+    unsure: dict[str, str] = field(default_factory=dict)  # name: why they may have handed in
 
 
 def file_hand_in(
@@ -88,18 +89,24 @@ def _note_listing(course: Course, student: str, listing: Listing | None, report:
             shelf.set_time(moment(course.settings, time))
         else:
             said = replace(said, draft=True)
-    if attempts.label(shelf.current).time:
+    current = attempts.label(shelf.current)
+    rezoned = before.class_due != said.class_due and report.outcomes[student] == "unchanged"
+    if rezoned and time and current.time:  # The sheet may come from a profile in another zone.
+        shift = abs(moment(course.settings, time) - current.time)
+        if shift < timedelta(days=1) and not shift % timedelta(minutes=15):
+            shelf.set_time(moment(course.settings, time))
+    if current.time:
         said = replace(said, untimed="")
     elif time:
         said = replace(said, untimed="the worksheet's time is that of another attempt")
         report.notes.append(f"{student}: {said.untimed}. Collect with a newer sheet.")
     elif said.untimed:
         report.notes.append(f"{student}: {said.untimed}. Give it with --times.")
-    elif report.kind in ("Moodle", "Brightspace"):
+    elif report.kind in ("Moodle", "Brightspace") or names.CANVAS_QUIZ.match(current.prefix):
         said = replace(said, untimed=f"no time could be read from {report.kind}'s files")
     if said.draft:
         report.notes.append(f"{student}: only a draft, and so in need of attention.")
-    store_listed(course, report.lab, student, said)
+    store_listed(course, report.lab, student, replace(said, handed_in=False))
 
 
 def _read(

@@ -3,12 +3,16 @@
 import sqlite3
 from dataclasses import replace
 
+from cardlab.bookkeeping import BOOKKEEPING
 from cardlab.course import Course
+from cardlab.files import contents
 from cardlab.gradebook.db import open_gradebook
-from cardlab.lms.directory import Directory, groups_of
-from cardlab.lms.people import Person, folded
+from cardlab.gradebook.identity import NAMED
+from cardlab.lms.attempts import LABEL, label
+from cardlab.lms.directory import Directory
 from cardlab.lms.roster import Roster
 from cardlab.model import Standing
+from cardlab.people import Person, folded
 
 SCOPE = "moodle-group:"
 
@@ -18,6 +22,7 @@ def find_groups(
 ) -> dict[Person, Person]:
     """The senders that are groups, each with a key of its own: a participant may have its id."""
     directory, groups = Directory(course, book), {}
+    listed = sheet.groups(senders) if sheet else []
     for sender in senders:
         old, new = sender.keys[0], sender.keys[0].replace("moodle:", SCOPE, 1)
         named = [
@@ -25,21 +30,62 @@ def find_groups(
             for key in (old, new)
             if folded(directory.names.get(directory.owners.get(key, ""), "")) == folded(sender.name)
         ]
-        if old != new and (new in named or (sheet and sheet.members(sender))):
+        if old != new and (new in named or sender in listed):
             groups[sender] = replace(sender, keys=(new,))
             if named == [old]:  # It was collected without a worksheet.
                 book.execute("UPDATE cardlab_key SET key = ? WHERE key = ?", [new, old])
     return groups
 
 
-def is_group(sender: Person) -> bool:
-    return sender.keys[0].startswith(SCOPE)
-
-
 def store_members(book: sqlite3.Connection, lab: str, group: str, members: list[str]) -> None:
     book.execute("DELETE FROM cardlab_member WHERE lab = ? AND team = ?", [lab, group])
     rows = [(lab, member, group) for member in members]
     book.executemany("INSERT OR REPLACE INTO cardlab_member VALUES (?, ?, ?)", rows)
+
+
+def groups_of(course: Course, lab: str) -> dict[str, str]:
+    """The hand-in that counts for each member of a group: the group's own, or a member's."""
+    present = set(course.students(lab))
+    with open_gradebook(course, backup=False) as book:
+        teams = Directory(course, book).teams(lab)
+    groups: dict[str, str] = {}
+    for team, members in teams.items():
+        senders = [member for member in members if member in present]
+        if team in present:
+            groups |= {member: team for member in members if member not in present}
+        elif team.startswith(NAMED) and (sender := _newest(course, lab, senders)):
+            groups |= dict.fromkeys(members, sender)
+    return groups
+
+
+def _newest(course: Course, lab: str, senders: list[str]) -> str | None:
+    """Who sent the newest work first. None if nobody sent any, or that cannot be told."""
+    if len(senders) < 2:
+        return next(iter(senders), None)
+    folders = {sender: course.folder("submitted", sender, lab) for sender in senders}
+    labels = {sender: label(folder) for sender, folder in folders.items()}
+    newer = {s: sum(map(labels[s].is_older_than, labels.values())) for s in senders}
+    work = {
+        sender: sorted(
+            data for n, data in contents(folder).items() if n not in (*BOOKKEEPING, LABEL)
+        )
+        for sender, folder in folders.items()
+    }
+    newest = [work[sender] for sender in senders if not newer[sender]]
+    if not newest or newest.count(newest[0]) < len(newest):
+        return None
+    return max((sender for sender in senders if work[sender] == newest[0]), key=newer.__getitem__)
+
+
+def passed_over(course: Course, lab: str) -> list[str]:
+    """A note on each member whose own hand-in gives way to a partner's."""
+    present = set(course.students(lab))
+    return [
+        f"{member} and {sender} of one group both handed in; that of {sender} counts for all, "
+        "and only it needs marking."
+        for member, sender in groups_of(course, lab).items()
+        if member != sender and member in present
+    ]
 
 
 def for_members(course: Course, lab: str, standings: list[Standing]) -> list[Standing]:
@@ -52,4 +98,5 @@ def for_members(course: Course, lab: str, standings: list[Standing]) -> list[Sta
         for member, group in groups.items()
         if group in by_id
     ]
-    return [s for s in standings if s.student not in groups.values()] + shared
+    replaced = {*groups, *groups.values()}
+    return [s for s in standings if s.student not in replaced] + shared

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -9,9 +10,10 @@ from os.path import commonprefix
 from statistics import median_low
 
 from cardlab.lms.dates import read_time
-from cardlab.lms.people import Person, account, folded, slug, value
+from cardlab.people import Person, account, folded, slug, unescaped, value
 
-MOODLE = re.compile(r"([^/]*?)_(\d+)_assignsubmission_[a-z]+(?:_?/|_)")
+# The "Default group", of all who are in no group, has no id.
+MOODLE = re.compile(r"([^/]*?)(?:_(\d+))?_assignsubmission_[a-z]+(?:_?/|_)")
 # The word before the time is "attempt", in the language of whoever downloads.
 BLACKBOARD = re.compile(r"([^/]+?_[^/]+?)_[^_/\d]+_(\d{4}(?:-\d\d){5})(?:_|(?=\.txt$))")
 BRIGHTSPACE = re.compile(
@@ -21,6 +23,8 @@ CANVAS_ANONYMOUS = re.compile(r"(LATE_)?anon_([A-Za-z0-9]{5})_(?:(\d+)_|(?=(text
 CANVAS_IDS = re.compile(
     r"(?=(_LATE|_late)?_(\d{1,20})_(?:(\d{1,20})_(?=.)|(?=(text|link)\.html$)))"
 )
+# In a quiz's uploads, the user's id is joined to their name, which never holds "_12_".
+CANVAS_QUIZ = re.compile(r"((?:(?!_\d+_)[^/])*?_?)(?<!\d)(\d{1,30})_question_\d+_(\d{1,20})_")
 RECEIPT = "receipt.txt"
 DEEPEST = 100  # keeps the search for the real top folder within Python's recursion limit
 
@@ -46,6 +50,7 @@ class Clues:
     notebooks: Collection[str] = ()  # the lab's, without .ipynb
     keys: Collection[str] = ()  # of the people known so far
     receipts: Mapping[str, str] = field(default_factory=dict)  # Blackboard's user name: full name
+    names: Mapping[str, str] = field(default_factory=dict)  # of the people known so far, by key
 
 
 Entries = dict[str, Entry]
@@ -55,10 +60,17 @@ def moodle(paths: list[str], clues: Clues) -> Entries:
     entries = {}
     for path in paths:
         if found := MOODLE.match(path):
-            name, number = found.groups()
-            sender = Person((f"moodle:{clues.lab}:{number}",), slug(name, number), name)
+            name, number = unescaped(found[1]), found[2] or ""
+            sender = Person((f"moodle:{clues.lab}:{number or 0}",), slug(name, number), name)
             entries[path] = Entry(sender, found[0], path[found.end() :])
-    return entries
+    return _without_clashes(entries)
+
+
+def _without_clashes(entries: Entries) -> Entries:
+    """One id under several names is a misreading, which must not merge their work."""
+    senders = {(entry.sender.keys[0], entry.sender.wanted_id) for entry in entries.values()}
+    uses = Counter(key for key, _ in senders)
+    return {path: entry for path, entry in entries.items() if uses[entry.sender.keys[0]] == 1}
 
 
 def blackboard(paths: list[str], clues: Clues) -> Entries:
@@ -140,16 +152,24 @@ def canvas(paths: list[str], clues: Clues) -> Entries:
 
         return max(readings, key=fit)
 
-    readings = {path: some for path in paths if (some := _canvas_readings(path, clues.lab))}
+    readings = {path: some for path in paths if (some := _canvas_readings(path, clues))}
     serials = [serial for some in readings.values() if (serial := best(some, None).serial)]
     usual = median_low(serials) if serials else None
-    return {path: best(some, usual) for path, some in readings.items()}
+    return _without_clashes({path: best(some, usual) for path, some in readings.items()})
 
 
-def _canvas_readings(path: str, lab: str) -> list[Entry]:
+def _canvas_readings(path: str, clues: Clues) -> list[Entry]:
+    if found := CANVAS_QUIZ.match(path):
+        name, user = found[1], found[2]
+        for cut in range(1, len(user)):  # The name may end in a number too.
+            if user[:cut] in re.findall(r"\d+", clues.names.get(f"canvas:{user[cut:]}", "")):
+                name, user = name + user[:cut], user[cut:]
+                break
+        sender = Person((f"canvas:{user}",), slug(name, user))
+        return [Entry(sender, found[0], path[found.end() :], None, int(found[3]))]
     if found := CANVAS_ANONYMOUS.match(path):
         late, code, serial, _ = found.groups()
-        sender = Person((f"canvas-anonymous:{lab}:{code}",), f"anon_{code}")
+        sender = Person((f"canvas-anonymous:{clues.lab}:{code}",), f"anon_{code}")
         number = int(serial) if serial else None
         return [Entry(sender, found[0], path[found.end() :], None, number, bool(late))]
     readings = []
@@ -161,6 +181,17 @@ def _canvas_readings(path: str, lab: str) -> list[Entry]:
             number = int(serial) if serial else None
             readings.append(Entry(sender, path[:end], path[end:], None, number, bool(late)))
     return readings
+
+
+def is_another_name(prefix: str, name: str) -> bool:
+    """Whether Canvas put another name before this person's file, as it does for a group's."""
+    found = CANVAS_IDS.search(f"{prefix}text.html")
+    if not (found and folded(name)) or CANVAS_QUIZ.match(prefix):
+        return False
+    rest = folded(prefix[: found.start()].replace("_", ""))
+    for word in sorted(folded(name).split(), key=len, reverse=True):
+        rest = rest.replace(word, "", 1)
+    return bool(rest)
 
 
 def plain(paths: list[str], clues: Clues) -> Entries:

@@ -2,20 +2,20 @@
 
 import csv
 import io
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from pathlib import Path
 
-from cardlab.bookkeeping import stored_listed
+from cardlab.bookkeeping import Listed
 from cardlab.course import Course
+from cardlab.gradebook.db import open_gradebook
+from cardlab.gradebook.identity import Identities
 from cardlab.gradebook.late_records import conflicts
-from cardlab.gradebook.lateness import moment
 from cardlab.gradebook.marks import question_ids
 from cardlab.gradebook.update import refresh
-from cardlab.lms.directory import missing
-from cardlab.lms.groups import for_members
+from cardlab.lms.absence import Absences
+from cardlab.lms.groups import for_members, passed_over
 from cardlab.lms.sheets import as_text
 from cardlab.model import Lab, Mark, Standing
 from cardlab.text import count, points
@@ -34,6 +34,7 @@ class Exported:
     missing: list[str] = field(default_factory=list)  # names
     zeros: list[str] = field(default_factory=list)  # names of the missing who were given 0
     notes: list[str] = field(default_factory=list)
+    unsure: dict[str, str] = field(default_factory=dict)  # name: why they may have handed in
 
 
 def sorted_out(output: Path, standings: list[Standing], partial: bool) -> Exported:
@@ -56,22 +57,27 @@ def _why(standing: Standing) -> str:
     return "; ".join([*standing.attention, *([waiting] if standing.waiting else [])])
 
 
-def may_have_zero(course: Course, lab: str, student: str) -> bool:
-    """Not while their extension lasts."""
-    dates = course.settings.labs.get(lab)
-    until = (dates and dates.extensions.get(student)) or stored_listed(course, lab, student).due
-    return until is None or moment(course.settings, until) < datetime.now(UTC)
+def note_absent(
+    report: Exported, found: Absences, student: str, as_zero: bool, said: Listed | None = None
+) -> bool:
+    """Put a student without a hand-in in the report. Returns whether they get a zero."""
+    name = found.absent[student].name or student
+    zero = as_zero and found.may_have_zero(student, said)
+    if why := found.unsure(student, said):
+        report.unsure[f"{name} ({student})"] = why
+    else:
+        (report.zeros if zero else report.missing).append(name)
+    return zero
 
 
 def _absent(
     course: Course, lab: str, report: Exported, as_zero: bool
-) -> list[tuple[str, str, str]]:
-    """The id, name and score of each student on the roster who handed in nothing."""
-    absent = []
-    for student, name in missing(course, lab).items():
-        zero = as_zero and may_have_zero(course, lab, student)
-        (report.zeros if zero else report.missing).append(name)
-        absent.append((student, name, "0" if zero else ""))
+) -> list[tuple[str, str, str, str]]:
+    """The id, name, score and note of each student on the roster who has no hand-in."""
+    found, absent = Absences(course, lab), []
+    for student, person in found.absent.items():
+        score = "0" if note_absent(report, found, student, as_zero) else ""
+        absent.append((student, person.name or student, score, found.unsure(student) or NOTHING))
     if as_zero and not absent:
         report.notes.append(
             f"Nobody is known to be missing from {lab}; `collect --roster` stores a roster."
@@ -90,9 +96,9 @@ def lab_sheet(
     worth = {(master.name, c.name): c.points for master in lab.masters for c in master.cells}
     columns = {at: name for at, name in question_ids(lab).items() if details and worth[at]}
     rows = []
-    for student, name, score in _absent(course, lab.name, report, missing_as_zero):
+    for student, name, score, note in _absent(course, lab.name, report, missing_as_zero):
         figures = [score, score and points(lab.points), score]
-        rows.append([student, name, *figures, NOTHING, "", *(score for _ in columns)])
+        rows.append([student, name, *figures, note, "", *(score for _ in columns)])
     for s in standings:
         figures = [points(s.total), points(s.maximum), points(s.penalty)]
         if s.student in report.left:
@@ -114,20 +120,25 @@ def term_sheet(
     scores: dict[tuple[str, str], str] = {}
     notes: dict[str, list[str]] = defaultdict(list)
     reports = {}
+    with open_gradebook(course, backup=False) as book:
+        known = Identities(course.root, book)
     for lab in labs:
         standings = for_members(course, lab, refresh(course, lab)[1])
         report = reports[lab] = sorted_out(output, standings, partial)
-        report.notes += conflicts(course, lab)
-        for student, name, score in _absent(course, lab, report, missing_as_zero):
+        report.notes += conflicts(course, lab) + passed_over(course, lab)
+        for student, name, score, note in _absent(course, lab, report, missing_as_zero):
             names[student], scores[student, lab] = name, score
-            notes[student].append(f"{lab}: {NOTHING}")
+            notes[student].append(f"{lab}: {note}")
+        uses = Counter(known.person(s.student) for s in standings)
         for s in standings:
-            names[s.student] = s.name
+            # A person has one row, unless they handed in this lab under two ids.
+            row = known.person(s.student) if uses[known.person(s.student)] == 1 else s.student
+            names[row] = s.name
             if s.student not in report.left:
-                scores[s.student, lab] = points(s.total)
+                scores[row, lab] = points(s.total)
                 report.scored.append(s.student)
             if note := _why(s) or s.lateness:
-                notes[s.student].append(f"{lab}: {note}")
+                notes[row].append(f"{lab}: {note}")
     rows = (
         [
             student,

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
@@ -10,8 +11,8 @@ from pathlib import Path
 
 from cardlab.errors import CardlabError
 from cardlab.lms.dates import read_times
-from cardlab.lms.people import Person, account, folded, slug
 from cardlab.lms.sheets import Row, Sheet, number, read_sheet
+from cardlab.people import Person, account, folded, slug, unescaped
 
 # Headers, as `plain` gives them. A Moodle sheet in another language is read by its shape.
 FULL_NAME = ("student", "fullname", "name", "studentname", "vollständigername")
@@ -76,39 +77,48 @@ class Roster:
 
     @property
     def time_column(self) -> int | None:
-        """In any language it ends in brackets, as does the grade's time after it."""
-        if self.maximum_column is None:
-            return None
-        header, columns = self.table.header, self.table.columns[self.maximum_column :]
-        later = [c for c in columns if header[c].endswith((")", "\uff09"))]
-        column = self.table.column("lastmodifiedsubmission", "zuletztgeändertabgabe")
-        return later[0] if column is None and len(later) == 2 else column
+        return _time_column(self.table, self.maximum_column) if self.kind == "Moodle" else None
 
     def members(self, sender: Person) -> list[Person]:
         """Those who have this sender's name in Moodle's "Group", whatever that column is called."""
-        name = folded(sender.name)
-        if self.kind != "Moodle" or not name or name not in self._groups:
+        if self.kind != "Moodle" or self._is_participant(sender):
             return []
-        own = (p for p in self.people.values() if p.keys[0] == sender.keys[0])
-        return [] if any(folded(p.name) in ("", name) for p in own) else self._groups[name]
+        alike = next(filter(None, map(self._groups.get, _spellings(sender.name))), {})
+        return next(iter(alike.values())) if len(alike) == 1 else []
+
+    def groups(self, senders: Collection[Person]) -> set[Person]:
+        """If one sender is a group, so is every other that is not a participant."""
+        if not any(map(self.members, senders)):
+            return set()
+        return {sender for sender in senders if not self._is_participant(sender)}
+
+    def _is_participant(self, sender: Person) -> bool:
+        return self._names.get(sender.keys[0]) in ("", folded(sender.name))
 
     @cached_property
-    def _groups(self) -> dict[str, list[Person]]:
+    def _names(self) -> dict[str, str]:
+        return {person.keys[0]: folded(person.name) for person in self.people.values()}
+
+    @cached_property
+    def _groups(self) -> dict[str, dict[str, list[Person]]]:
+        """By each spelling, the groups that have it, and their members."""
         named = self.table.column("group")
-        before_grade = range(1, (self.maximum_column or 0) - 1)
-        groups = defaultdict(list)
+        before_grade = range(1, _grade_column(self.table, self.maximum_column))
+        groups: dict[str, dict[str, list[Person]]] = defaultdict(lambda: defaultdict(list))
         for column in {named} if named else set(before_grade) - set(self.name_columns):
             for row, person in self.people.items():
-                groups[folded(row[column])].append(person)
+                for spelling in _spellings(row[column]):
+                    groups[spelling][row[column]].append(person)
         return groups
 
     def belongs_with(self, senders: list[Person]) -> bool:
         """False for the worksheet of another Moodle assignment than these people handed in to."""
-        senders = [sender for sender in senders if not self.members(sender)]
+        groups = self.groups(senders)
+        senders = [sender for sender in senders if sender not in groups]
         theirs = {p.keys[0]: folded(p.name) for p in senders if p.keys[0].startswith("moodle:")}
         if self.kind != "Moodle" or not theirs:
             return True
-        ours = {person.keys[0]: folded(person.name) for person in self.people.values()}
+        ours = self._names
         both = ours.keys() & theirs.keys()
         if len(set(theirs.values())) == 1 < len(theirs):  # anonymous: all are "Participant"
             return bool(both)
@@ -120,14 +130,38 @@ class Roster:
         return len(unlike) < len(both) and not renumbered
 
 
+def _spellings(group: str) -> list[str]:
+    """A group's name as Moodle puts it in a file's, and then more loosely."""
+    cleaned = re.sub(r"""[&<>"`|':\\/]""", "", _tidy(unescaped(group).replace("_", " ")))
+    return list(filter(None, [cleaned and f"{_tidy(cleaned)}/", folded(group)]))
+
+
+def _time_column(table: Table, maximum: int | None) -> int | None:
+    """Moodle's. In any language it ends in brackets, as does the grade's time after it."""
+    later = [c for c in table.columns[maximum:] if table.header[c].endswith((")", "\uff09"))]
+    column = table.column("lastmodifiedsubmission", "zuletztgeändertabgabe")
+    return later[0] if column is None and len(later) == 2 else column
+
+
+def _grade_column(table: Table, maximum: int | None) -> int:
+    """Moodle's. Without a maximum, the scale and "Grade can be changed" precede the time."""
+    return maximum - 1 if maximum else (_time_column(table, None) or 0) - 3
+
+
+def tables(sheet: Sheet) -> list[Table]:
+    """The sheet under each row that may be its header, since a title may stand above that."""
+    return [Table(sheet, row, sheet.rows[i + 1 :]) for i, row in enumerate(sheet.rows[:10])]
+
+
+def find_roster(table: Table, lab: str) -> Roster | None:
+    roster = _moodle(table, lab) or _canvas(table) or _class_list(table)
+    return _checked(roster) if roster and roster.people else None
+
+
 def read_roster(path: Path, lab: str, encoding: str | None = None) -> Roster:
-    sheet = read_sheet(path, encoding)
-    # A title may stand above the header.
-    tables = [Table(sheet, row, sheet.rows[i + 1 :]) for i, row in enumerate(sheet.rows[:10])]
-    for table in tables:
-        roster = _moodle(table, lab) or _canvas(table) or _class_list(table)
-        if roster and roster.people:
-            return _checked(roster)
+    for table in tables(read_sheet(path, encoding)):
+        if roster := find_roster(table, lab):
+            return roster
     raise CardlabError(
         f"{path.name} lists no students under a header that cardlab knows; give Canvas's grade "
         "export, Moodle's grading worksheet, or a sheet with the columns Username and Name."
@@ -135,8 +169,8 @@ def read_roster(path: Path, lab: str, encoding: str | None = None) -> Roster:
 
 
 def _canvas(table: Table) -> Roster | None:
-    column = table.column("id")
-    marks = table.column("student", "sisuserid", "sisloginid", "section")
+    column = table.column("canvasuserid", "id")  # The first is in its group sheet.
+    marks = table.column("canvasuserid", "student", "sisuserid", "sisloginid", "section")
     if column is None or (marks is None and plain(table.header[0]) != "lastname"):
         return None
     if not any(CANVAS_USER.fullmatch(row[column]) for row in table.body):
@@ -168,11 +202,12 @@ def _moodle(table: Table, lab: str) -> Roster | None:
         and all(not row[c - 1] or number(row[c - 1]) is not None for row in found)
     ]
     maximum = table.column(*MAXIMUM) or max(shaped, default=None)
-    if maximum is None and table.column("identifier") is None:
+    grade = _grade_column(table, maximum)
+    if grade < 0 and table.column("identifier") is None:
         return None
     # With anonymous marking there are no names, and the second column holds the status.
     name = table.column(*FULL_NAME)
-    if name is None and maximum and column + 2 < maximum - 1 and table.column("status") != 1:
+    if name is None and column + 2 < grade and table.column("status") != 1:
         name = None if table.mostly(EMAIL, column + 1) else column + 1
     keys = {row: f"moodle:{lab}:{match[2]}" for row, match in found.items()}
     return replace(_roster("Moodle", table, keys, name), maximum_column=maximum)

@@ -46,6 +46,12 @@ def find_column(roster: Roster, wanted: str | None, lab: str) -> Column:
             raise CardlabError(
                 f"Moodle's grades go in {table.header[index]!r}; leave out --column."
             )
+    elif roster.kind == "Moodle":
+        raise CardlabError(
+            f"{name} has no maximum grade, so the assignment is graded by a scale, or not at all; "
+            "set its grade type to Point and download the worksheet again, "
+            "or leave out --template for a plain CSV."
+        )
     else:
         raise CardlabError(
             f"{name} is neither Canvas's, Blackboard's nor Brightspace's grade export, nor a "

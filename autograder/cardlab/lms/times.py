@@ -1,37 +1,55 @@
 """`cardlab collect --times`: times of handing in, from any sheet that has students and times."""
 
 import re
-from collections import Counter
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
+from zoneinfo import available_timezones
 
+from cardlab.bookkeeping import store_listed, stored_listed
 from cardlab.course import Course
 from cardlab.errors import CardlabError
 from cardlab.gradebook.db import open_gradebook
+from cardlab.gradebook.identity import Identities
 from cardlab.gradebook.lateness import moment, read_timestamp, zones
 from cardlab.lms.attempts import Shelf
 from cardlab.lms.dates import read_times
-from cardlab.lms.directory import Directory
-from cardlab.lms.people import account, folded
+from cardlab.lms.roster import plain, tables
 from cardlab.lms.sheets import Row, Sheet, read_sheet
 
 A_DATE = re.compile(r"\d+[./-]\d+[./-]\d+|\d:\d\d|\d\D+20\d\d\b")
+ZONE = re.compile(r" ([A-Z]{3,5}|[A-Z]\w+/[\w/]+)$")
 TIME_TITLE = re.compile(r"(?i)submi|hand|^time")
 
 
-def enter_times(course: Course, lab: str, path: Path) -> tuple[list[str], list[str]]:
+def in_zone(course: Course, zone: str | None) -> Course:
+    """The course, but reading times in the zone of the LMS's files."""
+    if zone and zone not in available_timezones():
+        raise CardlabError(f"{zone!r} is no time zone; try --time-zone America/New_York.")
+    changed = {"time_zone": zone} if zone else {}
+    return replace(course, settings=course.settings.model_copy(update=changed))
+
+
+def enter_times(
+    course: Course,
+    lab: str,
+    path: Path,
+    encoding: str | None = None,
+    assignment: str | None = None,
+) -> tuple[list[str], list[str]]:
     """Give hand-ins their times: all, or none. Returns the students, and notes on other rows."""
-    lab, sheet = course.lab(lab), read_sheet(path)
-    students = _students(course, sheet)
+    lab = course.lab(lab)
+    sheet = _of_assignment(read_sheet(path, encoding), assignment, lab)
+    students = _students(course, lab, sheet)
     column = _time_column(sheet, students)
-    readable = read_times(row[column] for row in sheet.rows)
+    readable = read_times(ZONE.sub("", row[column]) for row in sheet.rows)
     times: dict[str, datetime] = {}
-    notes = []
+    notes = sheet.notes
     for row in sheet.rows:
         text, student = row[column], students.get(row)
-        time = readable.get(text)
-        if time is None and re.search(r":\d\d.* [A-Z]", text):  # ends in a zone
-            time = read_timestamp(text, zones(course))
+        time = readable.get(ZONE.sub("", text))
+        if time and (zone := ZONE.search(text)):
+            time = read_timestamp(f"{time}{zone[0]}", zones(course))
         if student and text.strip("-") and not time:
             raise CardlabError(
                 f"Line {row.line} of {sheet.name} has {text!r}, which is not one certain time, so "
@@ -49,27 +67,41 @@ def enter_times(course: Course, lab: str, path: Path) -> tuple[list[str], list[s
             notes.append(f"{student}: that time belongs to an earlier attempt; give the newest's.")
         else:
             shelf.set_time(time)
+            said = stored_listed(course, lab, student)
+            store_listed(course, lab, student, replace(said, class_due=None))
             stored.append(student)
     return stored, notes
 
 
-def _students(course: Course, sheet: Sheet) -> dict[Row, str]:
-    """By the column that names most of them: by id, user name, address, or a name that one has."""
+def _of_assignment(sheet: Sheet, wanted: str | None, lab: str) -> Sheet:
+    """Canvas's report of late work has rows for every assignment of the course."""
+    for table in tables(sheet):
+        if (column := table.column("assignmentname", "assignment")) is not None:
+            titles = {row[column] for row in table.body} - {""}
+            chosen = {title for title in titles if plain(title) == plain(wanted or lab)}
+            if len(chosen := chosen or (set() if wanted else titles)) != 1:
+                raise CardlabError(
+                    f"{sheet.name} has times for {', '.join(map(repr, sorted(titles)))}; "
+                    f"give the one that is {lab} as --assignment."
+                )
+            return replace(
+                sheet, rows=(table.header, *(r for r in table.body if r[column] in chosen))
+            )
+    return sheet
+
+
+def _students(course: Course, lab: str, sheet: Sheet) -> dict[Row, str]:
+    """By the column that names most of them."""
     with open_gradebook(course) as book:
-        directory = Directory(course, book)
-    uses = Counter(map(folded, directory.names.values()))
-    names = {folded(n): s for s, n in directory.names.items() if n and uses[folded(n)] == 1}
+        known = Identities(course.root, book)
 
-    def by_id(cell: str) -> str | None:
-        cell = re.sub(r"^#|^(\d+)\.0$", r"\1", cell)
-        return directory.owners.get(f"canvas:{cell}") or directory.owners.get(account(cell))
-
-    def by_name(cell: str) -> str | None:
-        return by_id(cell) or names.get(folded(cell))
+    def in_canvas(cell: str) -> str | None:
+        """A column of Canvas's ids goes before one in which a number is also a user name."""
+        return known.owners.get(f"canvas:{cell}")
 
     readings = [
-        {row: student for row in sheet.rows if (student := find(row[column]))}
-        for find in (by_id, by_name)
+        {row: known.in_lab(found, lab) for row in sheet.rows if (found := find(row[column]))}
+        for find in (in_canvas, known.find)
         for column in range(max((len(row.cells) for row in sheet.rows), default=0))
     ]
     if best := max(readings, key=lambda found: len(set(found.values())), default={}):

@@ -5,7 +5,7 @@ from pathlib import Path
 from cardlab import files
 from cardlab.course import Course
 from cardlab.gradebook.update import refresh
-from cardlab.lms.directory import missing
+from cardlab.lms.absence import missing
 from cardlab.views.report import render
 
 

@@ -1,5 +1,6 @@
 """A person as a download or a sheet describes them."""
 
+import html
 import re
 import unicodedata
 from dataclasses import dataclass
@@ -34,9 +35,14 @@ def value(key: str) -> str:
 
 def folded(name: str) -> str:
     """A name without its word order, case, accents and punctuation, which an LMS may change."""
-    plain = unicodedata.normalize("NFKD", name).casefold()
+    plain = unicodedata.normalize("NFKD", unescaped(name)).casefold()
     words = ("".join(filter(str.isalnum, word)) for word in re.split(r"[\s,_]+", plain))
     return " ".join(sorted(filter(None, words)))
+
+
+def unescaped(name: str) -> str:
+    """Moodle escapes "Q&A" as for a web page, and a file's name then loses the &: "Qamp;A"."""
+    return re.sub(r"&?(amp|lt|gt|quot|#0?39);", lambda m: html.unescape(f"&{m[1]};"), name)
 
 
 def slug(*parts: str) -> str:

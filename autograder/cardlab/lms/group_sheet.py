@@ -1,0 +1,77 @@
+"""`cardlab collect --groups`: who worked together, from Canvas's group sheet or a list."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+
+from cardlab.course import Course
+from cardlab.errors import CardlabError
+from cardlab.gradebook.db import open_gradebook
+from cardlab.gradebook.identity import NAMED
+from cardlab.lms.directory import Directory
+from cardlab.lms.groups import store_members
+from cardlab.lms.roster import find_roster, plain, tables
+from cardlab.lms.sheets import Row, Sheet, read_sheet
+from cardlab.text import count
+
+GROUP = ("groupname", "group", "groups", "team", "teamname", "pair", "gruppe")
+MEMBER = re.compile(r"(student|member|partner|name|username|id|email)s?\d*")
+
+Places = list[tuple[Row, str, str]]  # each a row, a group's name, and a member
+
+
+def enter_groups(course: Course, lab: str, path: Path, encoding: str | None = None) -> list[str]:
+    """Replace the groups that were given for this lab, or leave all as it was. Returns notes."""
+    lab, sheet = course.lab(lab), read_sheet(path, encoding)
+    with open_gradebook(course) as book, book:
+        directory = Directory(course, book)
+        groups: dict[str, list[str]] = defaultdict(list)
+        seen: dict[str, str] = {}
+        for row, group, student in _places(sheet, lab, directory):
+            if (student := directory.person(student)) not in seen:
+                groups[seen.setdefault(student, group)].append(student)
+            elif seen[student] != group:
+                raise CardlabError(
+                    f"Line {row.line} of {sheet.name} puts {student} in a second group, so no "
+                    "group was stored; give each student one."
+                )
+        gone = "DELETE FROM cardlab_member WHERE lab = ? AND team LIKE ?"
+        book.execute(gone, [lab, f"{NAMED}%"])
+        for group, members in groups.items():
+            store_members(book, lab, NAMED + group, members)
+    said = f"{sheet.name} gave {count(len(groups), 'group')}, with {count(len(seen), 'student')}."
+    return [said, *sheet.notes]
+
+
+def _places(sheet: Sheet, lab: str, directory: Directory) -> Places:
+    for table in tables(sheet):
+        group = table.column(*GROUP)
+        members = [c for c in table.columns if MEMBER.fullmatch(plain(table.header[c]))]
+        roster = find_roster(table, lab) if group is not None else None
+        if roster:  # It has ids, so it may bring students whom we have not met.
+            students = directory.meet(list(dict.fromkeys(roster.people.values())))
+            rows = ((row, person) for row, person in roster.people.items() if row[group])
+            return [(row, row[group], students[person]) for row, person in rows]
+        if members:
+            others = [c for c in table.columns if c != group] if group is None else members
+            return _named(sheet, table.body, group, others, directory)
+    widest = max((len(row.cells) for row in sheet.rows), default=0)
+    return _named(sheet, sheet.rows, None, list(range(widest)), directory)
+
+
+def _named(
+    sheet: Sheet, rows: tuple[Row, ...], group: int | None, columns: list[int], known: Directory
+) -> Places:
+    """Without a column of groups, each row is one."""
+    places = []
+    for row in rows:
+        name = str(row.line) if group is None else row[group]
+        for cell in (row[column] for column in columns if name and row[column]):
+            if not (student := known.find(cell)):
+                raise CardlabError(
+                    f"Line {row.line} of {sheet.name} has {cell!r}, which does not name one "
+                    "student of this course, so no group was stored; use their user name or "
+                    "address, and collect with a --roster that has them."
+                )
+            places.append((row, name, student))
+    return places
