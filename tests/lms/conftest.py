@@ -15,7 +15,10 @@ from downloads import zipped
 def work(built_tiny):
     """Zips that earn 8 and 5 of 10 points, with nothing to mark by hand."""
     lab, right = compile_lab(Course.find(built_tiny), LAB), SOLVED | {"why": ""}
-    return {8: packed(filled_in(lab, right)), 5: packed(filled_in(lab, right | {"fahrenheit": WRONG}))}
+    return {
+        8: packed(filled_in(lab, right)),
+        5: packed(filled_in(lab, right | {"fahrenheit": WRONG})),
+    }
 
 
 class Term:

@@ -41,6 +41,7 @@ def test_a_late_joiner_is_known_by_any_of_her_names(term):
     assert "itoivy_109 has 7.2" in term.run("accept", LAB, "--student", "iito")
 
 
+@pytest.mark.full
 def test_in_moodle_she_is_known_by_the_start_of_her_address(term):
     sheet = MOODLE.replace("2 March 2026", "22 December 2025")
     sent = {moodle("Bo Marrowby", 7302, ""): 8}
@@ -88,6 +89,7 @@ def test_a_canvas_group_is_marked_once_and_nobody_gets_zero_meanwhile(term):
     assert term.scores() == {"aquill": 8, "bmarrow": 4, "ztansley": 8}
 
 
+@pytest.mark.full
 def test_the_group_sheet_needs_no_roster(term):
     term.collect({RED: 8}, "--groups", saved(GROUPS, "groups.csv"))
     options = "--template", saved(CANVAS), "--column", "Homework 1"
@@ -95,6 +97,7 @@ def test_the_group_sheet_needs_no_roster(term):
     assert scores == {"4101": 20, "4102": 20, "4103": 3, "4199": None}
 
 
+@pytest.mark.full
 def test_members_who_both_hand_in(term):
     roster = "--roster", saved("id,name\nada,Ada Q\nbo,Bo M\ncy,Cy T\n")
     term.collect({"ada/": 8, "bo/": 5}, *roster, "--groups", saved("ada,bo,cy", "groups.csv"))

@@ -85,12 +85,15 @@ def test_nobody_whom_moodle_shows_as_reopened_or_submitted_gets_a_zero(term):
     said = term.collect({ADA: 8, BO: 8}, "--roster", sheet)
     assert "Handed in nothing (1):\n  Eli" in said and "May have handed in" in said
     # Bo's file is from before the reopening, so the worksheet's time is not that file's.
-    assert term.scores() == uploaded(term) == {"ada": 8, "bo": None, "cy": None, "di": None, "eli": 0}
+    assert (
+        term.scores() == uploaded(term) == {"ada": 8, "bo": None, "cy": None, "di": None, "eli": 0}
+    )
     assert Path("out.csv").read_text().count("handed in nothing") == 0
     term.collect({DI: 5}, "--roster", worksheet(reopened, reopened, (ABSENT, "-"), (SENT, at(14))))
     assert term.scores() == {"ada": 8, "bo": None, "cy": 0, "di": 5}
 
 
+@pytest.mark.full(but=1)
 @pytest.mark.parametrize(
     "settle", [["--time-zone", "America/New_York"], []], ids=["named", "downloaded again"]
 )
@@ -137,12 +140,15 @@ def test_a_scale_has_times_but_takes_no_points(term, cardlab):
     assert roster.handed_in()[f"moodle:{LAB}:2"] == datetime(2025, 12, 16, 10)
 
 
+@pytest.mark.full(but=1)
 @pytest.mark.parametrize("end", ["/", "_"])
 def test_groups_whose_names_moodle_changes(term, end):
     groups = "Q&A", "Q&A", "Default group", "Default group", "C++", "C#"
     sheet = worksheet(*((SENT, at(14), group) for group in groups), extra="Group")
     sent = {"Qamp;A_3": 8, "Default group": 5, "C++_1": 5, "C#_2": 8}
-    said = term.collect({f"{n}_assignsubmission_file{end}": s for n, s in sent.items()}, "--roster", sheet)
+    said = term.collect(
+        {f"{n}_assignsubmission_file{end}": s for n, s in sent.items()}, "--roster", sheet
+    )
     assert "Default group is everyone who is in no group" in said
     scores = uploaded(term, "--feedback", "back.zip")
     assert scores == {"ada": 8, "bo": 8, "cy": 5, "di": 5, "eli": 5, "flo": 8}
@@ -151,6 +157,7 @@ def test_groups_whose_names_moodle_changes(term, end):
     assert names == {"Qamp;A_3", "C++_1", "C#_2"} | by_hand
 
 
+@pytest.mark.full
 def test_a_renamed_group_is_nobody_who_shares_its_id_and_stops_no_other(term):
     sheet = worksheet(*((SENT, at(14), group) for group in ("Red", "Blue", "Blue")), extra="Group")
     term.collect({moodle("Red", 7, ""): 8, moodle("Azure", 2, ""): 5}, "--roster", sheet)

@@ -7,6 +7,7 @@ from typer import Option
 
 from cardlab.commands.arguments import LabName, locked_course, new_app
 from cardlab.gradebook.accept import accept
+from cardlab.gradebook.identity import student_id
 from cardlab.terminal import say
 from cardlab.text import count, points
 
@@ -20,6 +21,7 @@ def command(
 ) -> None:
     """Make a doubtful hand-in's points so far final."""
     with locked_course() as course:
+        student = student_id(course, course.lab(lab), student)
         settled, now = accept(course, lab, student, getpass.getuser())
     for reason in settled:
         say(f"Settled: {reason}")

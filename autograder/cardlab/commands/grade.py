@@ -8,6 +8,7 @@ from cardlab import terminal
 from cardlab.commands.arguments import Jobs, LabName, locked_course, new_app
 from cardlab.course import Course
 from cardlab.errors import CardlabError
+from cardlab.gradebook.identity import student_id
 from cardlab.gradebook.late_records import conflicts
 from cardlab.gradebook.update import grade_class
 from cardlab.grading.engine import unconfined
@@ -40,7 +41,7 @@ def grade_lab(
     require_sandbox: bool = False,
 ) -> None:
     name = course.lab(name)
-    students = _students(course, name, student)
+    students = _students(course, name, student and student_id(course, name, student))
     if reason := unconfined(course.settings):
         if require_sandbox:
             raise CardlabError(

@@ -9,6 +9,7 @@ from typer import Argument, Option
 from cardlab.commands.arguments import Encoding, LabName, locked_course, new_app
 from cardlab.course import Course
 from cardlab.gradebook.db import open_gradebook
+from cardlab.gradebook.identity import student_id
 from cardlab.gradebook.marks import changes
 from cardlab.lms.sheets import read_sheet
 from cardlab.marking.history import in_words
@@ -69,6 +70,7 @@ def history(
 ) -> None:
     """List who changed which mark, when, and from what."""
     course = Course.find()
+    student = student and student_id(course, course.lab(lab), student)
     with open_gradebook(course) as db:
         made = changes(db, course.lab(lab), **({"student": student} if student else {}))
     rows = ((c.student or "everyone", c.question or c.kind, *in_words(c)) for c in made)
