@@ -304,3 +304,29 @@ def test_drawing_beats_standing_pat(play, names):
 def test_the_race_asks_for_objects(names):
     with pytest.raises(TypeError, match=r"StandPat\(\)"):
         draw_race(*(names[n] for n in ("Card", "Suit", "PokerHand", "draw")), [names["StandPat"]])
+
+
+def test_from_text_may_accept_other_spellings(names):
+    card, strict = names["Card"], names["Card"].from_text
+
+    def lenient(text):
+        text = text.strip()
+        text = text[1:] + text[0] if text[:1] in list("♣♢♡♠") else text
+        return strict(re.sub("^[TX]", "10", text))
+
+    card.from_text = staticmethod(lenient)
+    assert card.from_text("♠A") == strict("A♠")
+    exec(cells("2_card")["card_from_bad_text"], names)
+
+
+def test_the_sort_key_has_a_step_that_no_other_design_fails(names, capsys):
+    step = cells("3_poker_hand")["practice_sort_key"]
+    exec(step, names)
+    exec(step, specimen(next(path for path in STYLES if path.stem == "fresh_reader")))
+    assert capsys.readouterr().out.count("✓") == 2
+    names["PokerHand"]._strength = lambda hand: (hand.category, tuple(c.rank for c in hand))
+    with pytest.raises(CheckFailed):
+        exec(step, names)
+    del names["PokerHand"]._strength
+    exec(step, names)
+    assert "not started" in capsys.readouterr().out

@@ -125,3 +125,59 @@ def test_the_code_to_debug_fails_its_check(slide, check):
 def test_an_untouched_lesson_runs_in_the_course_folder(path):
     for cell in verdicts(run(read(path), path.parent)):
         assert "not started" in said(cell).lower()
+
+
+def cells_of(number):
+    return {cell.id: cell.source for cell in read(LESSONS[number]).cells}
+
+
+def code_in(markdown):
+    return re.findall(r"```python\n(.*?)```", markdown, re.S)[-1]
+
+
+@pytest.mark.parametrize(
+    ("lesson", "name", "old", "new"),
+    [
+        (9, "seat", "self.row", "self._row"),
+        (9, "seat", "self.number = number", "self.number = str(number)"),
+        (10, "door", ": str", ""),
+        (10, "door", "unlock(self, key: str)", "unlock(self, key)"),
+        (10, "door", "self._key = key", 'self._key = "gold"'),
+        (10, "door", "            raise", "            self.is_open = False\n            raise"),
+        (11, "pairs", "[4, 4, 4]", "[2, 4, 4, 4]"),
+        (11, "pairs", "[4, 4, 4]", "[5, 5, 1]"),
+    ],
+)
+def test_a_check_notices_a_stated_requirement_that_is_not_met(lesson, name, old, new):
+    cells = cells_of(lesson)
+    right, check = code_in(cells[f"answer-{name}"]), cells[f"check-{name}"]
+    exec(f"import cardkit\n{right}{check}", {})
+    with pytest.raises(CheckFailed):
+        exec(f"import cardkit\n{right.replace(old, new)}{check}", {})
+
+
+def test_halving_solves_the_exercise_in_shrinking():
+    cells, wrong, right = cells_of(11), {}, {}
+    given = code_in(cells["your-turn-shrink-it-yourself"])
+    exec(given, wrong)
+    exec(code_in(cells["answer-pairs"]), right)
+    rolls = ast.literal_eval(re.search(r"count_pairs\((\[.*\])\)", given)[1])
+    while failing := [
+        half
+        for half in (rolls[: len(rolls) // 2], rolls[len(rolls) // 2 :])
+        if wrong["count_pairs"](half) != right["count_pairs"](half)
+    ]:
+        rolls = failing[0]
+    assert rolls == right["smallest"]
+
+
+@pytest.mark.parametrize(
+    ("lesson", "words"),
+    [
+        (5, ["`items()`", "**unpack**"]),
+        (9, ["**`NotImplemented`**", "**`!r`**", "**sort key**", "**`reverse=True`**"]),
+    ],
+)
+def test_what_a_lab_needs_is_taught_outside_the_fold_outs(lesson, words):
+    text = "\n".join(re.sub(r"(?s)<details>.*", "", cell) for cell in cells_of(lesson).values())
+    assert [word for word in words if word not in text] == []

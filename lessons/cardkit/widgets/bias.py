@@ -79,7 +79,8 @@ class Tally:
         for place in range(0, self.size, math.ceil(self.size / 13)):
             words.append(label(AXES + width * (place + 0.5), AXES - 11, place, extra=SMALL))
             words.append(label(AXES - 4, AXES + height * (place + 0.5), place, "end", SMALL))
-        paths = "".join(f'<path fill="{SHADES[s]}" d="{"".join(d)}"/>' for s, d in squares.items())
+        fills = SHADES if fair else ["#8884"] * len(SHADES)  # nothing is known before a shuffle
+        paths = "".join(f'<path fill="{fills[s]}" d="{"".join(d)}"/>' for s, d in squares.items())
         body = (
             f'<g transform="translate({AXES} {AXES}) scale({width} {height})" '
             f'shape-rendering="crispEdges">{paths}</g>'
