@@ -242,6 +242,7 @@ class Mark:
     comment: str = ""
     by_hand: bool = False
     reasons: tuple[tuple[str, float], ...] = ()  # the rubric items chosen, and their points
+    missed: tuple[tuple[str, float], ...] = ()  # those that would have earned more
 
 
 @dataclass(frozen=True)

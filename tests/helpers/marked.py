@@ -1,12 +1,15 @@
 """A small graded class with written answers, and ways to mark it."""
 
 import asyncio
+import base64
 import json
 import os
 import secrets
 import shutil
+import struct
 import subprocess
 import sys
+import zlib
 from contextlib import contextmanager
 from functools import cache
 
@@ -40,6 +43,29 @@ WRITTEN = {
     "007": "=Zoë's “answer”; with, commas",
     "ed": "",
 }
+
+
+PASTED = "![image.png](attachment:image.png)"
+
+
+def picture(colour):
+    """A PNG of one colour, in base 64."""
+
+    def chunk(data):
+        return struct.pack(">I", len(data) - 4) + data + struct.pack(">I", zlib.crc32(data))
+
+    dot = bytes(200 * (colour == name) for name in ("red", "green", "blue"))
+    head = b"IHDR" + struct.pack(">IIBBBBB", 160, 60, 8, 2, 0, 0, 0)
+    parts = head, b"IDAT" + zlib.compress((b"\0" + dot * 160) * 60), b"IEND"
+    return base64.b64encode(b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, parts))).decode()
+
+
+def with_picture(root, student, colour, text=PASTED):
+    """Hand in an answer to `compare` with a pasted image.png. Returns the folder."""
+    folder = hand_in(root, student, SOLVED | {"compare": text})
+    pasted = {"image.png": {"image/png": picture(colour)}}
+    edit(folder / "1_convert.ipynb", lambda cells: cells[-1].update(attachments=pasted))
+    return folder
 
 
 @cache

@@ -35,7 +35,9 @@ def test_items_make_the_score_and_reach_feedback_without_the_model_answer(graded
     first.save(first.look("ada"), 1, half=[3], comment="Say <how>.")
     page = feedback(graded, "ada")
     assert WORDS[0] in page and f"In part: {WORDS[2]}" in page and "Say &lt;how&gt;." in page
-    assert WORDS[1] not in page and MODEL not in page
+    earned, missed = page.split("Missing from your answer")
+    assert [words in missed for words in WORDS] == [False, True, False]
+    assert WORDS[1] not in earned and MODEL not in page
     with Gradebook("sqlite:///gradebook.db") as stock:
         grade = stock.find_grade("compare", "1_convert", LAB, "ada")
         assert (grade.score, grade.needs_manual_grade) == (2, False)
@@ -210,7 +212,6 @@ def test_accepting_in_the_terminal_is_in_the_history_too(graded, cardlab):
     assert "1_convert.ipynb is damaged" in history and "accepted" in history
 
 
-@pytest.mark.full
 def test_a_correction_wins_tests_back_at_a_slips_price_and_can_be_taken_back(graded, first):
     def correct(after):
         version = first("hand_in", student="bo")["handIn"]["version"]

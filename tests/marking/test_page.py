@@ -1,7 +1,5 @@
 """`cardlab mark` in Chromium, by keyboard."""
 
-import sqlite3
-from contextlib import closing
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
@@ -11,8 +9,7 @@ from playwright.sync_api import expect
 from browser import PATIENCE
 from courses import LAB, RIGHT, mark_by_hand, standings
 from marked import MARKUP, command_serving, copy_of_class
-
-expect.set_options(timeout=PATIENCE * 1000)
+from marking_page import find, mark, press
 
 
 @pytest.fixture(scope="module")
@@ -22,45 +19,6 @@ def served(tmp_path_factory):
     copy_of_class(tmp_path_factory, home)
     with command_serving(home / "course", home, "mark", LAB, "--as", "first") as (address, token):
         yield home / "course", address, token
-
-
-@pytest.fixture
-def root(served):
-    return served[0]
-
-
-@pytest.fixture
-def page(served, browser):
-    _, address, token = served
-    with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
-        context.set_default_timeout(PATIENCE * 1000)
-        page, faults = context.new_page(), []
-        page.on("pageerror", faults.append)
-        page.on("request", lambda sent: sent.url.startswith(address) or faults.append(sent.url))
-        page.goto(f"{address}/?token={token}")
-        expect(page.locator("#answer")).to_be_visible()
-        yield page
-        assert faults == []
-
-
-def press(page, *keys):
-    """Press these keys with no pause, and wait until the page has dealt with them."""
-    for key in keys:
-        page.keyboard.press(key)
-    expect(page.locator("[aria-busy]")).to_have_count(0)
-
-
-def find(page, student):
-    press(page, "/", *student, "Enter")
-
-
-def mark(root, student, name="compare"):
-    with closing(sqlite3.connect(root / "gradebook.db")) as db:
-        query = """SELECT manual_score FROM grade g JOIN base_cell c ON c.id = g.cell_id
-            JOIN submitted_notebook n ON n.id = g.notebook_id
-            JOIN submitted_assignment s ON s.id = n.assignment_id
-            WHERE student_id = ? AND name = ?"""
-        return db.execute(query, [student, name]).fetchone()[0]
 
 
 def test_items_half_points_comments_and_undo(page, root):
@@ -140,7 +98,7 @@ def test_students_text_stays_text_and_names_can_be_hidden(page):
 def test_attention_accept_override_and_correct(page, root):
     press(page, "[")
     expect(page.locator("#causes")).to_contain_text("damaged")
-    press(page, "a", "Enter")
+    press(page, "p", "Enter")
     expect(page.locator("#done")).to_contain_text("Nobody needs attention")
 
     find(page, "bo")

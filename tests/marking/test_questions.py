@@ -3,8 +3,8 @@
 import pytest
 
 from cardlab.course import Course
+from cardlab.gradebook.questions import questions, read_points
 from cardlab.marking import rubric
-from cardlab.marking.questions import questions, read_points
 from cardlab.model import Lab, Master, MasterCell
 from courses import ROOT, cell, real_lab
 

@@ -17,8 +17,8 @@ from cardkit.notebook import versions
 from cardlab.course import Course
 from cardlab.gradebook.db import open_gradebook
 from cardlab.gradebook.marks import changes
+from cardlab.gradebook.questions import questions
 from cardlab.marking import rubric
-from cardlab.marking.questions import questions
 from courses import real_lab, standings
 from untidy import LAB1, LAB2
 

@@ -6,8 +6,9 @@ from typing import Annotated
 from typer import Option
 
 from cardlab.commands.arguments import LabName, locked_course, new_app
-from cardlab.gradebook.accept import accept
+from cardlab.gradebook.accept import accept, reopen
 from cardlab.gradebook.identity import student_id
+from cardlab.publishing.report import renew_report
 from cardlab.terminal import say
 from cardlab.text import count, points
 
@@ -18,14 +19,24 @@ app = new_app()
 def command(
     lab: LabName,
     student: Annotated[str, Option(metavar="ID", help="The student who needs attention.")],
+    undo: Annotated[bool, Option("--undo", help="Take an acceptance back.")] = False,
 ) -> None:
-    """Make a doubtful hand-in's points so far final."""
+    """Make the points so far final, for a hand-in that needs attention."""
     with locked_course() as course:
         student = student_id(course, course.lab(lab), student)
-        settled, now = accept(course, lab, student, getpass.getuser())
+        settled: tuple[str, ...] = ()
+        if undo:
+            now = reopen(course, lab, student, getpass.getuser())
+        else:
+            settled, now = accept(course, lab, student, getpass.getuser())
+        renew_report(course, course.lab(lab))
     for reason in settled:
         say(f"Settled: {reason}")
-    if not settled:
+    for reason in now.attention:
+        say(f"Needs attention again: {reason}")
+    if not (settled or undo):
         say(f"{student} needs no attention, so nothing was changed.")
     rest = f", with {count(now.waiting, 'answer')} still to mark" if now.waiting else ""
     say(f"{student} has {points(now.total)} of {points(now.maximum)}{rest}.")
+    if settled:
+        say(f"To take this back: cardlab accept {lab} --student {student} --undo")

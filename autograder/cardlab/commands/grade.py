@@ -12,6 +12,7 @@ from cardlab.gradebook.identity import student_id
 from cardlab.gradebook.late_records import conflicts
 from cardlab.gradebook.update import grade_class
 from cardlab.grading.engine import unconfined
+from cardlab.publishing.report import renew_report
 from cardlab.views.summary import Summary
 
 app = new_app()
@@ -30,6 +31,7 @@ def command(
     """Grade submitted/<student>/LAB/ and write feedback."""
     with locked_course() as course:
         grade_lab(course, lab, student, jobs, force, require_sandbox)
+        renew_report(course, course.lab(lab))
 
 
 def grade_lab(

@@ -8,12 +8,14 @@ from typer import Argument, Option
 
 from cardlab.commands.arguments import Encoding, LabName, locked_course, new_app
 from cardlab.course import Course
-from cardlab.gradebook.db import open_gradebook
+from cardlab.gradebook.db import open_gradebook, stored_lab
 from cardlab.gradebook.identity import student_id
 from cardlab.gradebook.marks import changes
+from cardlab.gradebook.questions import questions
 from cardlab.lms.sheets import read_sheet
 from cardlab.marking.history import in_words
 from cardlab.marking.sheets import export_sheet, import_sheet
+from cardlab.publishing.report import renew_report
 from cardlab.terminal import say, table
 from cardlab.text import count
 
@@ -54,6 +56,7 @@ def take_back(
     with locked_course() as course:
         who = marker or getpass.getuser()
         new, known, empty = import_sheet(course, course.lab(lab), file, who, encoding)
+        renew_report(course, course.lab(lab))
     say(f"Imported {count(new, 'mark')}.", "bold")
     if known:
         say(f"Already in the gradebook: {count(known, 'mark')}.")
@@ -73,5 +76,7 @@ def history(
     student = student and student_id(course, course.lab(lab), student)
     with open_gradebook(course) as db:
         made = changes(db, course.lab(lab), **({"student": student} if student else {}))
-    rows = ((c.student or "everyone", c.question or c.kind, *in_words(c)) for c in made)
+        stored = stored_lab(db, course.lab(lab))[0]
+    tests = {q.id for q in questions(stored).values() if q.is_test} if stored else ()
+    rows = ((c.student or "everyone", c.question or c.kind, *in_words(c, tests)) for c in made)
     table(["Student", "What", "When", "Who", "Before", "After"], rows)

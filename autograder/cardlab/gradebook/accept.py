@@ -1,5 +1,8 @@
-"""Settles a hand-in that needs attention."""
+"""Accepts a hand-in that needs attention, and takes that back."""
 
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from cardlab.course import Course
@@ -11,7 +14,7 @@ from cardlab.gradebook.marks import batch
 from cardlab.gradebook.save import record
 from cardlab.gradebook.standing import standing
 from cardlab.grading.read import read_hand_in
-from cardlab.model import Standing
+from cardlab.model import Lab, Result, Standing
 
 
 def accept(course: Course, name: str, student: str, who: str) -> tuple[tuple[str, ...], Standing]:
@@ -19,6 +22,31 @@ def accept(course: Course, name: str, student: str, who: str) -> tuple[tuple[str
 
     Returns the reasons that this settled, and the new standing. Written answers still await marks.
     """
+    with _graded(course, name, student) as (db, lab, result):
+        now = standing(db, course, lab, student, result, stale=False)
+        if not now.attention:
+            return (), now
+        with batch(db, lab.name, who) as made:
+            acceptances.store(db, lab.name, result, now.holds)
+            made.note("accept", "", student, "; ".join(now.attention), "accepted")
+            return now.attention, record(db, course, lab, result)
+
+
+def reopen(course: Course, name: str, student: str, who: str) -> Standing:
+    """Take back all that was accepted for the hand-in as it stands. Marks stay as they are."""
+    with _graded(course, name, student) as (db, lab, result):
+        if not acceptances.accepted_holds(db, lab.name, result):
+            raise CardlabError(f"{student}'s hand-in is not accepted, so there is nothing to undo.")
+        with batch(db, lab.name, who) as made:
+            acceptances.remove(db, lab.name, result)
+            made.note("reopen", "", student, "accepted", "no longer accepted")
+            return record(db, course, lab, result)
+
+
+@contextmanager
+def _graded(
+    course: Course, name: str, student: str
+) -> Iterator[tuple[sqlite3.Connection, Lab, Result]]:
     name = course.lab(name)
     if student not in course.students(name):
         raise CardlabError(f"There is no submitted/{student}/{name}/; check the student's id.")
@@ -35,11 +63,4 @@ def accept(course: Course, name: str, student: str, who: str) -> tuple[tuple[str
                 f"{student}'s hand-in has not been graded as it stands; "
                 f"run `cardlab grade {name}` first."
             )
-        now = standing(db, course, lab, student, result, stale=False)
-        if not now.attention:
-            return (), now
-        result = replace(result, hand_in=hand_in.fingerprint)
-        with batch(db, name, who) as made:
-            acceptances.store(db, name, result, now.holds)
-            made.note("accept", "", student, "; ".join(now.attention), "accepted")
-            return now.attention, record(db, course, lab, result)
+        yield db, lab, replace(result, hand_in=hand_in.fingerprint)

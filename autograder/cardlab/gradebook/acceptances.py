@@ -39,6 +39,11 @@ def store(db: sqlite3.Connection, lab: str, result: Result, holds: Iterable[Hold
     db.executemany("INSERT OR IGNORE INTO cardlab_accepted VALUES (?, ?, ?, ?)", rows)
 
 
+def remove(db: sqlite3.Connection, lab: str, result: Result) -> None:
+    query = "DELETE FROM cardlab_accepted WHERE lab = ? AND student = ? AND hand_in = ?"
+    db.execute(query, [lab, result.student, result.hand_in])
+
+
 def accepted_holds(db: sqlite3.Connection, lab: str, result: Result) -> list[Hold]:
     query = "SELECT reason FROM cardlab_accepted WHERE lab = ? AND student = ? AND hand_in = ?"
     return [_read(row) for (row,) in db.execute(query, [lab, result.student, result.hand_in])]

@@ -20,7 +20,7 @@ class Marks:
 
     given: dict[str, tuple[object, ...]] = field(default_factory=dict)  # by the row's id
     submissions: int = 0
-    changes: int = 0  # in the history of marks
+    changes: int = 0  # our own, in the history of marks
 
 
 def _marks(db: sqlite3.Connection) -> Marks:
@@ -28,7 +28,7 @@ def _marks(db: sqlite3.Connection) -> Marks:
         WHERE manual_score IS NOT NULL OR extra_credit
         UNION ALL SELECT id, manual_comment, NULL FROM comment WHERE manual_comment > ''"""
     (submissions,) = db.execute("SELECT count(*) FROM submitted_assignment").fetchone()
-    (changes,) = db.execute("SELECT count(*) FROM cardlab_change").fetchone()
+    (changes,) = db.execute("SELECT count(batch) FROM cardlab_change").fetchone()
     return Marks({row[0]: row[1:] for row in db.execute(query)}, submissions, changes)
 
 

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from cardlab.course import Course
 from cardlab.errors import CardlabError
-from cardlab.gradebook import backups
+from cardlab.gradebook import backups, outside
 from cardlab.model import Lab, Result
 
 VERSION = 1
@@ -72,13 +72,14 @@ def open_gradebook(course: Course, backup: bool = True) -> Iterator[sqlite3.Conn
             backups.check_absent(course)
             _create(course, path)
         with closing(sqlite3.connect(path, timeout=30)) as db:
-            db.executescript(f"BEGIN; {SCHEMA} COMMIT;")
+            db.executescript(f"BEGIN; {SCHEMA} {outside.TRIGGERS} COMMIT;")
             with db:
                 version = value(db, "SELECT version FROM cardlab_version")
                 if version is None:
                     db.execute("INSERT INTO cardlab_version VALUES (?)", [VERSION])
                 elif version > VERSION:
                     raise CardlabError("gradebook.db is from a newer cardlab; upgrade cardlab.")
+                outside.place_changes(db)
             if backup:
                 backups.check_and_renew(course, db)
             yield db

@@ -25,15 +25,23 @@ class Earlier:
         text = self.answers.get((master.name, cell.name), "").strip()
         return "" if text == cell.released.strip() else text
 
-    def replaced_pictures(self, new: Result) -> set[Place]:
-        """The answers whose pictures differ. Version 0.2 noted none, so the hand-in must too."""
+    def changed_beside(self, new: Result) -> set[Place]:
+        """The answers that a new hand-in may change though their text is the same.
+
+        They have other pictures, or are blank beside a document that may hold them.
+        """
         if not self.result or self.result.hand_in == new.hand_in:
             return set()
         then, now = (
             {((n.name, cell), shown) for n in r.notebooks for cell, shown in n.pictures.items()}
             for r in (self.result, new)
         )
-        return {place for place, _ in then ^ now}
+        return {place for place, _ in then ^ now} | {
+            (notebook.name, hold.subject)
+            for notebook in (*self.result.notebooks, *new.notebooks)
+            for hold in notebook.holds
+            if hold.kind == "blank answer" and hold.subject
+        }
 
 
 def earlier(db: sqlite3.Connection, course: Course, lab: Lab, new: Result) -> Earlier:

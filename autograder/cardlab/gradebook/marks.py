@@ -5,14 +5,14 @@ import sqlite3
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any
 
 from pydantic import TypeAdapter
 
-from cardlab.model import Lab, Mark
+from cardlab.model import Lab
 
 Place = tuple[str, str]  # (notebook, grade_id)
 
@@ -45,11 +45,14 @@ class Change:
     batch: int  # shared by the changes that were made in one step
     at: str  # in UTC
     who: str
-    kind: str  # "mark", "rubric", "accept" or "correction"
+    # "mark", "rubric", "accept", "reopen" or "correction"; from other programs, in batch 0,
+    # "score", "comment" or "extra credit"
+    kind: str
     question: str
     student: str
     before: Any
     after: Any
+    is_rescore: bool = False  # a mark that followed a change of the items
 
 
 GIVEN = TypeAdapter(Given)
@@ -60,21 +63,6 @@ def question_ids(lab: Lab) -> dict[Place, str]:
     places = [(m.name, cell.name) for m in lab.masters for cell in m.having("test", "manual")]
     uses = Counter(cell for _, cell in places)
     return {place: place[1] if uses[place[1]] == 1 else "/".join(place) for place in places}
-
-
-def explained(
-    db: sqlite3.Connection, lab: Lab, student: str, marks: dict[Place, Mark]
-) -> dict[Place, Mark]:
-    """The marks with their reasons, except where the score has since been changed elsewhere."""
-    query = "SELECT question, json FROM cardlab_reason WHERE lab = ? AND student = ?"
-    stored = dict(db.execute(query, [lab.name, student]))
-    marks = dict(marks)
-    for place, question in question_ids(lab).items() if stored else ():
-        if question in stored:
-            for slot in slots(db, lab.name, place, question, student):
-                given = slot.given
-                marks[place] = replace(marks[place], comment=given.comment, reasons=given.reasons)
-    return marks
 
 
 def slots(
@@ -135,7 +123,8 @@ class Batch:
         self.db.execute(comment, [given.comment or None, slot.comment])
         row = [self.lab, slot.student, question, json.dumps(vars(given))]
         self.db.execute("INSERT OR REPLACE INTO cardlab_reason VALUES (?, ?, ?, ?)", row)
-        self.note("mark", question, slot.student, vars(slot.given), vars(given))
+        before, after = (vars(g) | {"automatic": slot.automatic} for g in (slot.given, given))
+        self.note("mark", question, slot.student, before, after)
         self.students.add(slot.student)
 
     def note(self, kind: str, question: str, student: str, before: object, after: object) -> None:
@@ -155,9 +144,17 @@ def batch(db: sqlite3.Connection, lab: str, who: str) -> Iterator[Batch]:
 
 
 def changes(db: sqlite3.Connection, lab: str, **where: object) -> list[Change]:
-    """The lab's history, oldest first; or the part with a given batch, student or question."""
+    """The lab's history, oldest first; or the part with a given batch, student or question.
+
+    `since` is a row's number, and leaves out all before it. A batch has that of its first row.
+    """
+    since = where.pop("since", 0)
     conditions = "".join(f" AND {column} = ?" for column in where)
-    query = f"""SELECT batch, at, who, kind, question, student, before, after
-        FROM cardlab_change WHERE lab = ?{conditions} ORDER BY rowid"""
-    rows = db.execute(query, [lab, *where.values()])
-    return [Change(*row[:6], *map(json.loads, row[6:])) for row in rows]
+    query = f"""SELECT coalesce(batch, 0), at, who, kind, question, student, before, after,
+            kind = 'mark' AND (SELECT kind FROM cardlab_change WHERE rowid = c.batch) = 'rubric'
+        FROM cardlab_change c WHERE lab = ? AND rowid >= ?{conditions} ORDER BY rowid"""
+    rows = db.execute(query, [lab, since, *where.values()])
+    return [
+        Change(n, at, who, kind, cell, student, json.loads(old), json.loads(new), bool(r))
+        for n, at, who, kind, cell, student, old, new, r in rows
+    ]

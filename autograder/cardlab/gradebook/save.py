@@ -76,7 +76,7 @@ def _store_grades(
         changed = {
             c.name for c in filled if before.answer(master, c) != new.get(c.name, "").strip()
         }
-        changed |= {cell for name, cell in before.replaced_pictures(result) if name == master.name}
+        changed |= {cell for name, cell in before.changed_beside(result) if name == master.name}
         code_changed = any(cell.is_code for cell in filled if cell.name in changed)
         for cell in filled:
             blank = not notebook.problem and not new.get(cell.name)

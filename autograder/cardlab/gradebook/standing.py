@@ -8,8 +8,9 @@ from cardlab.gradebook.assignments import rows
 from cardlab.gradebook.db import submission_id
 from cardlab.gradebook.late_records import recorded
 from cardlab.gradebook.lateness import lateness
-from cardlab.gradebook.marks import Place, explained
-from cardlab.model import Hold, Lab, Mark, Result, Standing, rounded
+from cardlab.gradebook.marks import Place
+from cardlab.gradebook.questions import explained
+from cardlab.model import Hold, Lab, Mark, NotebookResult, Result, Standing, rounded
 
 DRAFT = "it is a draft that was never submitted; collect again once it is, or accept it"
 
@@ -32,7 +33,12 @@ def standing(
     open_cells = [notebook for (notebook, _), mark in marks.items() if mark.waiting]
     # A notebook that was marked by hand throughout needs no more attention.
     holds = [n.not_graded for n in notebooks if n.not_graded and n.name in open_cells]
-    holds += [hold for notebook in notebooks for hold in holds_in(notebook)]
+    holds += [
+        hold
+        for notebook in notebooks
+        for hold in holds_in(notebook)
+        if not _is_marked(hold, lab, notebook, marks)
+    ]
     if late.unknown:
         holds.append(Hold("late", "", late.subject, late.unknown))
     if known.listed.draft:
@@ -52,6 +58,19 @@ def standing(
     return Standing(
         student, name, result, marks, lab.points, late, texts, waiting, stale, tuple(holds)
     )
+
+
+def _is_marked(hold: Hold, lab: Lab, notebook: NotebookResult, marks: dict[Place, Mark]) -> bool:
+    """Whether the hold is about a blank written answer, which a person has marked since."""
+    if hold.kind != "blank answer":
+        return False
+    # A hold that version 0.2 stored is about all the blank answers of its notebook.
+    cells = (cell for m in lab.masters if m.name == notebook.name for cell in m.having("manual"))
+    blank = [c.name for c in cells if c.is_filled_in and not notebook.answers.get(c.name)]
+    given = [
+        marks.get((notebook.name, name), Mark()) for name in blank if hold.subject in (name, None)
+    ]
+    return bool(given) and all(mark.by_hand and not mark.waiting for mark in given)
 
 
 def _marks(db: sqlite3.Connection, lab: Lab, submission: str) -> dict[Place, Mark]:

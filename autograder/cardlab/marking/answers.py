@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from cardlab.errors import CardlabError
 from cardlab.files import digest
 from cardlab.gradebook.db import stored_lab, stored_result, value
-from cardlab.gradebook.marks import GIVEN, Given, Slot, changes, slots
-from cardlab.marking.questions import Question, questions
-from cardlab.model import Lab, Result
+from cardlab.gradebook.marks import GIVEN, Given, Place, Slot, changes, slots
+from cardlab.gradebook.questions import Question, questions
+from cardlab.model import Lab, Result, Shown
 from cardlab.text import points
 
 
@@ -18,6 +18,8 @@ class Text:
 
     text: str
     key: str  # the same for identical answers
+    pictures: Shown = ()
+    words_key: str = ""  # the key without the pictures, as sheets of version 0.2 have it
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ class Answers:
                     f"{self.lab} has not been graded; run `cardlab grade {self.lab}` first."
                 )
             self.stored, self.questions = lab, questions(lab)
-            self._lab_row, self._rows = lab_row, {}
+            self._lab_row, self._rows, self._texts = lab_row, {}, {}
         graded = [student for student, row in rows.items() if row != self._rows.get(student)]
         for student in graded:
             result = stored_result(db, self.lab, student)[0]
@@ -73,6 +75,14 @@ class Answers:
     @property
     def written(self) -> list[Question]:
         return [question for question in self.questions.values() if not question.is_test]
+
+    @property
+    def tests(self) -> set[str]:
+        return {question.id for question in self.questions.values() if question.is_test}
+
+    def written_by(self, student: str) -> list[Place]:
+        """The questions whose queues have this student."""
+        return [self.questions[name].place for name in self._texts.get(student, ())]
 
     def question(self, name: str) -> Question:
         if name not in self.questions:
@@ -98,8 +108,9 @@ class Answers:
     def version(self, question: Question, slot: Slot) -> str:
         """Changes with the mark, and with what it is a mark of."""
         text = self._texts[slot.student].get(question.id)
-        # A test or a task is about the whole hand-in, so any new grading counts as a change.
-        about = text.key if text and question.cell.is_filled_in else self._rows[slot.student]
+        # The mark of a test, a task or a blank is about the whole hand-in, so any grading counts.
+        is_own = text and text.text and question.cell.is_filled_in
+        about = text.key if text and is_own else self._rows[slot.student]
         return digest([repr((about, slot.given, question.maximum))])[:16]
 
     def _written(self, result: Result) -> dict[str, Text]:
@@ -109,19 +120,27 @@ class Answers:
             notebook, cell = question.place
             if notebook in read:
                 text = read[notebook].answers.get(cell, "")
+                pictures = read[notebook].pictures.get(cell, ())
                 same = text.strip() if question.cell.is_code else " ".join(text.split())
-                parts = [same] if same else ["", result.student]
-                texts[question.id] = Text(text, digest(parts)[:16])
+                words = [same] if same else ["", result.student]
+                shown = [key for _, key in pictures]
+                if not shown and "attachment:" in text:  # a picture that is not known is no twin
+                    shown = [result.student]
+                keys = digest([*words, *shown])[:16], digest(words)[:16]
+                texts[question.id] = Text(text, keys[0], pictures, keys[1])
         return texts
 
 
 def marker_of(db: sqlite3.Connection, lab: str, question: Question, slot: Slot) -> str:
     """A sentence on the mark that stands now, and who gave it."""
     history = changes(db, lab, student=slot.student, question=question.id)
+    history = [change for change in history if change.kind == "mark"]
     last = GIVEN.validate_python(history[-1].after) if history else Given()
     now = slot.given
     what = "no score" if now.score is None else points(now.score)
     what += f", with the comment “{now.comment}”" if now.comment else ""
     if history and (last.score, last.comment) == (now.score, now.comment):
+        if history[-1].is_rescore:
+            return f"It was rescored to {what}, as {history[-1].who} changed the items"
         return f"{history[-1].who} gave it {what}"
     return f"It was given {what} outside cardlab" if now.score is not None else f"It has {what}"

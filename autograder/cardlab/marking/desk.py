@@ -11,9 +11,9 @@ from pydantic import BaseModel, Field, StringConstraints
 
 from cardlab.errors import CardlabError
 from cardlab.gradebook.marks import Batch, Given, changes, slots
+from cardlab.gradebook.questions import MARKDOWN, Question, is_stranded, version, with_changes
 from cardlab.marking import history, rubric
 from cardlab.marking.answers import Answer, Answers, marker_of
-from cardlab.marking.questions import MARKDOWN, Question
 
 Json = dict[str, Any]
 LONGEST_COMMENT = 10_000
@@ -48,6 +48,7 @@ class Request(BaseModel):
     version: str = ""  # of a hand-in, as the marker saw it
     before: str = ""  # a cell of code, and its correction
     after: str = ""
+    file: str = ""  # in a hand-in
 
 
 @dataclass
@@ -63,7 +64,7 @@ class Desk:
         return self.answers.lab
 
     def question(self) -> Question:
-        return rubric.with_changes(self.db, self.lab, self.answers.question(self.asked.question))
+        return with_changes(self.db, self.lab, self.answers.question(self.asked.question))
 
     def view(self) -> Json:
         """A question with one answer: the one asked for, or the one that a move leads to."""
@@ -113,19 +114,22 @@ class Desk:
         self, question: Question, shown: Answer, answers: list[Answer], taken: dict[str, str]
     ) -> Json:
         twins = [a for a in answers if a.written.key == shown.written.key and a is not shown]
-        group = [shown, *(twin for twin in twins if twin.given == shown.given)]
-        model = next((twin for twin in twins if not twin.given.waiting), None)
+        group = [shown, *(a for a in twins if a.given == shown.given)]
+        model = next((a for a in twins if not a.given.waiting), None)
+        twin = model.given if model and shown.given.waiting else None
         past = changes(self.db, self.lab, student=shown.student, question=question.id)
         return {
             "student": shown.student,
             "text": shown.written.text,
             "key": shown.written.key,
+            "pictures": shown.written.pictures,
             "seen": [(a.student, self.answers.version(question, a.slot)) for a in group],
             "given": vars(shown.given),
             "automatic": shown.slot.automatic,
             "extraCredit": shown.slot.extra_credit,
             "marker": marker_of(self.db, self.lab, question, shown.slot),
-            "twin": vars(model.given) if model and shown.given.waiting else None,
+            "twin": twin and vars(twin),
+            "offered": vars(rubric.offered(question, twin or shown.given)),
             "takenBy": taken.get(shown.written.key),
             "history": list(map(history.in_words, past)),
         }
@@ -149,6 +153,9 @@ class Desk:
             given = Given(waiting=slot.automatic is None)
             if score is not None:
                 given = rubric.marked(question, asked.chosen, score, asked.comment)
+                kept = rubric.offered(question, slot.given)
+                if kept.chosen and (kept.score, kept.chosen) == (score, given.chosen):
+                    given = replace(kept, comment=asked.comment)  # with an adjustment at its cap
             if seen != self.answers.version(question, slot) and given != slot.given:
                 now = marker_of(self.db, self.lab, question, slot)
                 raise ConflictError(f"The mark or the answer changed while you looked. {now}.")
@@ -168,12 +175,12 @@ class Desk:
             "affected": affected,
             "changed": agreed,
             "capped": sum(rubric.CAPPED in dict(given.reasons) for given in after),
-            "stranded": sum(rubric.is_stranded(new, given) for given in before),
+            "stranded": sum(is_stranded(new, given) for given in before),
         }
 
     def _check_items(self, question: Question) -> None:
         keys = {item.key for item in question.items}
-        if self.asked.rubric != rubric.version(question.items) or self.asked.chosen.keys() - keys:
+        if self.asked.rubric != version(question.items) or self.asked.chosen.keys() - keys:
             raise ConflictError("The guide's items were changed while you looked.")
 
 
@@ -192,5 +199,5 @@ def _question(question: Question) -> Json:
         "modelAnswer": _html(question.model_answer),
         "notes": _html(question.notes),
         "items": items,
-        "rubric": rubric.version(question.items),
+        "rubric": version(question.items),
     }

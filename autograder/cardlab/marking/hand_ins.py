@@ -12,10 +12,11 @@ from cardkit.code.frames import cell_key
 from cardlab.course import Course
 from cardlab.errors import CardlabError
 from cardlab.files import digest
-from cardlab.gradebook.accept import accept
-from cardlab.gradebook.marks import batch, changes
+from cardlab.gradebook.accept import accept, reopen
+from cardlab.gradebook.acceptances import accepted_holds
+from cardlab.gradebook.marks import Change, batch, changes
 from cardlab.grading.corrections import read_corrections, write_corrections
-from cardlab.marking import history
+from cardlab.marking import elsewhere, history
 from cardlab.marking.code import own_cells
 from cardlab.marking.desk import ConflictError, Desk, Json
 from cardlab.model import Correction, Lab, Result, Standing
@@ -25,12 +26,17 @@ from cardlab.views.listing import LONGEST_HIGHLIGHTED
 def view(desk: Desk, course: Course, lab: Lab, now: Standing) -> Json:
     notebooks = now.result.notebooks if now.result else ()
     past = changes(desk.db, desk.lab, student=now.student)
+    tests = desk.answers.tests
     return {
         "student": now.student,
         "version": _version(course, lab, now),
         "total": now.total,
         "maximum": now.maximum,
         "attention": now.attention,
+        "accepted": list(map(str, accepted_holds(desk.db, lab.name, now.result)))
+        if now.result
+        else [],
+        "texts": elsewhere.texts(course, lab, now.result) if now.result else [],
         "slipPercent": course.settings.grading.slip_percent,
         "errors": [str(error) for notebook in notebooks for error in notebook.errors],
         "slips": [
@@ -40,22 +46,25 @@ def view(desk: Desk, course: Course, lab: Lab, now: Standing) -> Json:
         ],
         "tests": list(_tests(desk, now)),
         "code": list(code(course, lab, now.result)) if now.result else [],
-        "history": [(change.question or change.kind, *history.in_words(change)) for change in past],
+        "history": [(c.question or c.kind, *history.in_words(c, tests)) for c in past],
     }
 
 
 def _tests(desk: Desk, now: Standing) -> Iterator[Json]:
-    """The tests, and the written questions of any notebook that could not be read."""
+    """The tests and the written questions."""
     notebooks = {n.name: n for n in now.result.notebooks} if now.result else {}
     for question in desk.answers.questions.values():
         notebook = notebooks.get(question.place[0])
-        if notebook and question.maximum and (question.is_test or notebook.problem):
+        if notebook and (question.maximum or now.marks[question.place].waiting):
             slot = desk.answers.of(desk.db, question, now.student)
             failure = next((v.failure for v in notebook.verdicts if v.name == question.place[1]), 0)
             yield {
                 "id": question.id,
                 "notebook": notebook.name,
-                "title": question.cell.title,
+                "title": question.cell.title if question.is_test else question.id,
+                "isWritten": not (question.is_test or notebook.problem),  # it has its own queue
+                "isBlank": question.cell.is_filled_in
+                and not notebook.answers.get(question.place[1]),
                 "maximum": question.maximum,
                 "automatic": slot.automatic,
                 "given": vars(slot.given),
@@ -104,20 +113,46 @@ def settle(desk: Desk, course: Course, lab: Lab, now: Standing) -> None:
     accept(course, lab.name, now.student, desk.asked.who)
 
 
+def unsettle(desk: Desk, course: Course, lab: Lab, now: Standing) -> None:
+    """Take an acceptance back."""
+    _check_seen(desk, course, lab, now)
+    reopen(course, lab.name, now.student, desk.asked.who)
+
+
 def correct(desk: Desk, course: Course, lab: Lab, now: Standing) -> None:
     """Store a correction of one cell. The cell as it was handed in takes a correction back."""
     _check_seen(desk, course, lab, now)
-    before, after = desk.asked.before, desk.asked.after
-    if not now.result or before not in (cell.source for cell in own_cells(lab, now.result)):
+    _correct(desk, course, lab, now, desk.asked.before, desk.asked.after)
+
+
+def _correct(desk: Desk, course: Course, lab: Lab, now: Standing, cell: str, after: str) -> None:
+    if not now.result or cell not in (own.source for own in own_cells(lab, now.result)):
         raise ConflictError("That cell is no longer in the hand-in.")
     made = {c.before: c.after for c in read_corrections(course, lab.name, now.student)}
-    former = made.get(before, before)
+    former = made.get(cell, cell)
     if former.split("\n") == after.split("\n") and not now.stale:
         raise CardlabError("Nothing is changed yet. Correct a line first, or press Esc.")
-    made[before] = after
+    made[cell] = after
     corrections = [Correction(old, new) for old, new in made.items() if old != new]
     lines = list(difflib.ndiff(former.split("\n"), after.split("\n")))
     gone, come = ("\n".join(line[2:] for line in lines if line[0] == sign) for sign in "-+")
     with batch(desk.db, lab.name, desk.asked.who) as step:
-        step.note("correction", "", now.student, gone, come)
+        was = {"lines": gone, "cell": cell, "code": former}
+        step.note("correction", "", now.student, was, {"lines": come, "code": after})
         write_corrections(course, lab.name, now.student, corrections)
+
+
+def undo(desk: Desk, course: Course, lab: Lab, now: Standing, change: Change) -> None:
+    """Take back an acceptance or a correction."""
+    if change.kind == "correction":
+        made = {c.before: c.after for c in read_corrections(course, lab.name, now.student)}
+        cell = change.before["cell"]
+        if made.get(cell, cell) != change.after["code"]:
+            raise CardlabError("That cell was corrected again since, so nothing was undone.")
+        _correct(desk, course, lab, now, cell, change.before["code"])
+    elif change.kind == "accept":
+        if changes(desk.db, lab.name, student=now.student, kind="accept")[-1] != change:
+            raise CardlabError("That hand-in was accepted again since, so nothing was undone.")
+        reopen(course, lab.name, now.student, desk.asked.who)
+    else:
+        raise CardlabError("To accept that hand-in again, look at it and press P.")

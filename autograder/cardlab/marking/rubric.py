@@ -1,55 +1,48 @@
 """Turns chosen items into a score and its reasons, and rescores when the items change."""
 
 import json
-import sqlite3
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from cardlab.errors import CardlabError
-from cardlab.files import digest
-from cardlab.gradebook.db import value
 from cardlab.gradebook.marks import Batch, Given, slots
-from cardlab.marking.questions import Item, Question, read_points
+from cardlab.gradebook.questions import (
+    Item,
+    Question,
+    is_stranded,
+    read_points,
+    version,
+    with_changes,
+)
 from cardlab.model import rounded
 from cardlab.text import points
 
-ADJUSTED = "Adjusted by the marker"
+ADJUSTED = "Adjusted by the marker"  # stored marks are read by these words, so they never change
 CAPPED = "Kept within the points for this question"
 
 
-def with_changes(db: sqlite3.Connection, lab: str, question: Question) -> Question:
-    """The question with its items as markers have changed them.
+def marked(
+    question: Question,
+    chosen: Mapping[str, float],
+    score: float,
+    comment: str,
+    adjustment: float | None = None,
+) -> Given:
+    """A mark with its reasons, which always add up to the score.
 
-    A change lapses when its row is edited in source/.
+    The `adjustment` is what the marker added to the items, even if the maximum cuts it off.
     """
-    query = "SELECT json FROM cardlab_rubric WHERE lab = ? AND question = ?"
-    changed = json.loads(value(db, query, lab, question.id) or "{}")
-    items = (replace(item, **changed.get(version([item]), {})) for item in question.items)
-    return replace(question, items=tuple(items))
-
-
-def version(items: Sequence[Item]) -> str:
-    return digest(map(repr, items))[:12]
-
-
-def marked(question: Question, chosen: Mapping[str, float], score: float, comment: str) -> Given:
-    """A mark with its reasons, which always add up to the score."""
-    reasons = _reasons(question, chosen)
+    reasons = [
+        (("In part: " if share < 1 else "") + question.told(item), _worth(item, share))
+        for item in question.items
+        if (share := chosen.get(item.key))
+    ]
     if reasons:
-        total = sum(worth for _, worth in reasons)
-        within = _within(question, total)
-        rest = {CAPPED: rounded(within - total), ADJUSTED: rounded(score - within)}
+        items = sum(worth for _, worth in reasons)
+        added = rounded(score - _within(question, items)) if adjustment is None else adjustment
+        rest = {CAPPED: rounded(score - items - added), ADJUSTED: added}
         reasons += [(words, worth) for words, worth in rest.items() if worth]
     return Given(score, comment, False, tuple(sorted(chosen.items())), tuple(reasons))
-
-
-def _reasons(question: Question, chosen: Mapping[str, float]) -> list[tuple[str, float]]:
-    reasons = []
-    for number, item in enumerate(question.items, 1):
-        if share := chosen.get(item.key):
-            words = item.words or f"Item {number} of the marking guide"
-            reasons.append(("In part: " + words if share < 1 else words, _worth(item, share)))
-    return reasons
 
 
 def _worth(item: Item, share: float) -> float:
@@ -78,22 +71,22 @@ def edited(question: Question, typed: Sequence[tuple[str, str]]) -> Question:
     return replace(question, items=tuple(items))
 
 
-def is_stranded(question: Question, given: Given) -> bool:
-    """Whether the mark has an item that was since reworded or removed in source/."""
-    return not dict(given.chosen).keys() <= {item.key for item in question.items}
-
-
 def rescored(question: Question, old: Given) -> Given:
     """The mark under these items. A marker's adjustment is kept."""
     if not old.chosen or old.waiting or is_stranded(question, old):
         return old
     chosen, adjustment = dict(old.chosen), dict(old.reasons).get(ADJUSTED, 0)
     score = _within(question, total(question, chosen) + adjustment)
-    return marked(question, chosen, score, old.comment)
+    return marked(question, chosen, score, old.comment, adjustment)
 
 
-def change(batch: Batch, guide: Question, new: Question) -> None:
-    """Store new points and words for the items of a guide, and rescore all who have them."""
+def offered(question: Question, old: Given) -> Given:
+    """The mark that the page fills in: counted by today's items, even if it awaits a new look."""
+    return rescored(question, replace(old, waiting=False))
+
+
+def store(batch: Batch, guide: Question, new: Question) -> None:
+    """Store new points and words for the items of a guide."""
     old = with_changes(batch.db, batch.lab, guide)
     changed = {
         version([first]): {"points": now.points, "words": now.words}
@@ -102,6 +95,11 @@ def change(batch: Batch, guide: Question, new: Question) -> None:
     row = [batch.lab, guide.id, json.dumps(changed)]
     batch.db.execute("INSERT OR REPLACE INTO cardlab_rubric VALUES (?, ?, ?)", row)
     batch.note("rubric", guide.id, "", as_typed(old), as_typed(new))
+
+
+def change(batch: Batch, guide: Question, new: Question) -> None:
+    """Store the items, and rescore all who have them."""
+    store(batch, guide, new)
     for slot in slots(batch.db, batch.lab, guide.place, guide.id):
         batch.give(guide.id, slot, rescored(new, slot.given))
 

@@ -2,6 +2,7 @@
 
 import gc
 import ipaddress
+import signal
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -23,7 +24,10 @@ TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 class PageHandler(JupyterHandler):
     @property
     def content_security_policy(self) -> str:
-        return "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+        return (
+            "default-src 'self'; img-src data:; base-uri 'none'; "
+            "form-action 'none'; frame-ancestors 'none'"
+        )
 
     @web.authenticated
     def get(self, name: str) -> None:
@@ -86,6 +90,8 @@ def serve(marking: Marking, options: Sequence[str]) -> None:
     server.init_httpserver()
     server.io_loop.add_callback(marking.keep_up)
     gc.freeze()  # or a collection of all that is loaded would stall a key press
+    if hasattr(signal, "SIGHUP"):  # a closed terminal ends it as Ctrl-C does
+        signal.signal(signal.SIGHUP, signal.getsignal(signal.SIGTERM))
     server.start()
     marking.finish()
 

@@ -13,16 +13,17 @@ from cardlab.course import Course
 from cardlab.errors import CardlabError
 from cardlab.gradebook.db import open_gradebook
 from cardlab.gradebook.marks import Given, batch
+from cardlab.gradebook.questions import Question, with_changes
 from cardlab.gradebook.update import refresh
 from cardlab.lms.sheets import Sheet, as_text, read_sheet
 from cardlab.marking.answers import Answer, Answers, marker_of
-from cardlab.marking.questions import Question
-from cardlab.marking.rubric import with_changes
 from cardlab.text import count, points
+from cardlab.views.written import EMBEDDED, as_typed
 
 HEADER = ("key", "student", "question", "answer", "maximum", "score", "comment", "guide")
 NEEDED = ("key", "score", "comment")
 WIDTHS = (26, 16, 18, 70, 10, 8, 45, 70)  # of a workbook's columns, in characters
+PICTURE = "[This answer has a picture. Mark it in `cardlab mark`, which shows it.]\n"
 LONGEST_CELL = 32_000  # about all that a spreadsheet's cell holds
 NOT_IN_XML = "[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 FORMULA_ERROR = re.compile(r"#(NAME\?|VALUE!|REF!|ERROR!)|Err:\d+")
@@ -38,7 +39,9 @@ class Entry:
 
     @property
     def shown(self) -> str:
-        return as_text(self.answer.written.text[:LONGEST_CELL])
+        text = self.answer.written.text
+        has_picture = self.answer.written.pictures or EMBEDDED.search(text)
+        return as_text(((PICTURE if has_picture else "") + as_typed(text))[:LONGEST_CELL])
 
 
 def _entries(db: sqlite3.Connection, lab: str) -> dict[str, Entry]:
@@ -203,7 +206,7 @@ def _mark(
     score, now = entry.question.score(row["score"]), entry.answer.given
     comment = re.sub(r"^'(?=[-+=@])", "", row["comment"]).replace("\r\n", "\n")
     _, text, mark = row["key"].casefold().split("-")
-    if text != entry.key[1]:
+    if text not in (entry.key[1], entry.answer.written.words_key[:6]):
         raise CardlabError("The answer has changed since the sheet was written.")
     if (score, comment, False) == (now.score, now.comment, now.waiting):
         return now

@@ -6,12 +6,28 @@ from cardlab import files
 from cardlab.course import Course
 from cardlab.gradebook.update import refresh
 from cardlab.lms.absence import missing
+from cardlab.model import Lab, Standing
 from cardlab.views.report import render
 
 
 def write_report(course: Course, name: str) -> Path:
     """Write reports/<lab>.html from the gradebook as it stands. No code is run."""
-    lab, standings = refresh(course, name)
-    path = course.root / "reports" / f"{name}.html"
-    files.write(path, render(course, lab, standings, missing(course, name)))
+    return _write(course, *refresh(course, name))
+
+
+def renew_report(
+    course: Course, name: str, known: tuple[Lab, list[Standing]] | None = None
+) -> None:
+    """Write the report again, if there is one. `known` saves reading the whole class anew."""
+    if _path(course, name).exists():
+        _write(course, *(known or refresh(course, name)))
+
+
+def _write(course: Course, lab: Lab, standings: list[Standing]) -> Path:
+    path = _path(course, lab.name)
+    files.write(path, render(course, lab, standings, missing(course, lab.name)))
     return path
+
+
+def _path(course: Course, name: str) -> Path:
+    return course.root / "reports" / f"{name}.html"

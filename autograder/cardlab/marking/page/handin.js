@@ -1,5 +1,7 @@
 // The screen for a whole hand-in: why it needs attention, its code and its tests.
 
+import { accept, correct, override } from "./decisions.js";
+import { openQuestion } from "./question.js";
 import {
   $,
   app,
@@ -13,15 +15,20 @@ import {
   nameOf,
   notice,
   points,
+  run,
   say,
+  settled,
   showScreen,
   historyTable,
-  undoable,
 } from "./shell.js";
+import { otherTexts } from "./texts.js";
 
 let handIn;
 let cell = 0; // the chosen cell of code, and the chosen test
 let test = 0;
+
+/** An override that was made for other code than is there now. */
+const isOutdated = (t) => !t.isWritten && t.given.waiting && t.given.score !== null;
 
 export async function openHandIn(student = app.attention[0]) {
   app.tab = "";
@@ -30,9 +37,11 @@ export async function openHandIn(student = app.attention[0]) {
   ({ handIn } = await ask("hand_in", { student }));
   // What the marker has come for stands first.
   const isOpen = (t) => Boolean(t.failure) || t.automatic === null || t.given.score !== null;
+  const isSought = (t) => t.isWritten && t.isBlank && handIn.texts.length > 0;
+  const urgency = (t) => (isOutdated(t) || isSought(t) ? 2 : !t.isWritten && isOpen(t));
   const failing = new Set(handIn.tests.filter((t) => t.failure).map((t) => t.notebook));
   const suspicion = (c) => (c.cause ? 2 : failing.has(c.notebook));
-  handIn.tests.sort((a, b) => isOpen(b) - isOpen(a));
+  handIn.tests.sort((a, b) => urgency(b) - urgency(a));
   handIn.code.sort((a, b) => suspicion(b) - suspicion(a));
   test = Math.max(
     0,
@@ -43,7 +52,7 @@ export async function openHandIn(student = app.attention[0]) {
   $("#hand-in section").scrollTop = 0;
 }
 
-const again = () => openHandIn(handIn.student);
+const again = () => openHandIn(handIn.student).then(() => handIn);
 
 function step(by) {
   const queue = app.attention;
@@ -51,99 +60,12 @@ function step(by) {
   return openHandIn(queue.at(at < 0 ? 0 : (at + by) % queue.length));
 }
 
-function accept() {
-  if (!handIn.attention.length) return say("This hand-in needs no attention.");
-  const { student, version, total, maximum } = handIn;
-  const text = `${nameOf(student)} keeps ${points(total)} of ${points(maximum)}, plus any written answers
-    still to mark. What could not be graded counts as 0. This holds until the hand-in changes.`;
-  const submit = async () => {
-    await ask("accept", { student, version });
-    say(`Accepted ${points(total)} for ${nameOf(student)}.`);
-  };
-  dialog("Accept the points so far?", [make("p", {}, text)], "Accept", submit, openHandIn)
-    .querySelector(".main")
-    .focus();
-}
+const correctCell = () => correct(handIn, cell, again);
 
-function correct() {
-  if (!handIn.code.length) return say("There is no code to correct.");
-  const { student, version, total, slipPercent } = handIn;
-  if (slipPercent === 100) {
-    throw new Error(
-      "A correction would win nothing back. Set slip_percent = 20, say, under [grading] in course.toml, and grade again.",
-    );
-  }
-  const { label, source, now, cause } = handIn.code[cell];
-  const editor = make("textarea", {
-    className: "code",
-    value: now,
-    spellcheck: false,
-    ariaLabel: "The code",
-  });
-  const advice = make(
-    "p",
-    { className: "soft" },
-    `Tests that this wins back count, less ${slipPercent}%. The file in submitted/ stays as it is. `,
-    now !== source &&
-      make(
-        "button",
-        { type: "button", onclick: () => (editor.value = source) },
-        "Put back what was handed in",
-      ),
-  );
-  const submit = async () =>
-    void (await ask("correct", { student, version, before: source, after: editor.value }));
-  const then = async () => {
-    await again();
-    const change =
-      handIn.total === total
-        ? "the score is the same"
-        : `${points(total)} before, ${points(handIn.total)} now`;
-    say(`Graded again: ${change}.`);
-  };
-  const form = dialog(
-    `Correct ${label}`,
-    [advice, cause && notice(cause.why), editor],
-    "Grade again (Ctrl+Enter)",
-    submit,
-    then,
-  );
-  editor.onkeydown = (event) =>
-    void (event.key === "Enter" && (event.ctrlKey || event.metaKey) && form.requestSubmit());
-  const [lines, line] = [now.split("\n"), cause?.line ?? 1];
-  const end = lines.slice(0, line).join("\n").length;
-  editor.setSelectionRange(end, end);
-  editor.focus();
-  editor.scrollTop = (editor.scrollHeight * line) / lines.length - editor.clientHeight / 2;
-}
-
-function override() {
-  if (!handIn.tests.length) return;
-  const { id, title, maximum, given, version } = handIn.tests[test];
-  const score = make("input", { value: points(given.score ?? maximum), inputMode: "decimal" });
-  const reason = make("input", { value: given.comment });
-  const submit = async () => {
-    const seen = { [handIn.student]: version };
-    undoable.add(
-      (await ask("save", { question: id, seen, score: score.value, comment: reason.value })).batch,
-    );
-    say(
-      score.value.trim()
-        ? `Saved ${score.value} for “${title}”.`
-        : "The test's own score counts again.",
-    );
-  };
-  const fields = [
-    make(
-      "label",
-      {},
-      `Score, out of ${points(maximum)}. Leave it empty to let the test's own score count.`,
-      score,
-    ),
-    make("label", {}, "The reason, which the student reads", reason),
-  ];
-  dialog(`Override “${title}”`, fields, "Save", submit, again);
-  score.select();
+function markTest() {
+  const chosen = handIn.tests[test];
+  if (chosen?.isWritten) return openQuestion(chosen.id, handIn.student, "here", again);
+  if (chosen) override(handIn, test, again);
 }
 
 function drawCell({ notebook, label, html, cause, source, now }, index) {
@@ -152,7 +74,7 @@ function drawCell({ notebook, label, html, cause, source, now }, index) {
     { className: "cell", ariaCurrent: String(index === cell) },
     make(
       "button",
-      { tabIndex: -1, onclick: () => (chooseCell(index), correct()) },
+      { tabIndex: -1, onclick: () => run(() => (chooseCell(index), correctCell())) },
       "Correct ",
       index === cell && kbd("C"),
     ),
@@ -162,28 +84,27 @@ function drawCell({ notebook, label, html, cause, source, now }, index) {
   );
 }
 
-function drawTest({ notebook, title, maximum, automatic, given, failure }, index) {
+function drawTest({ notebook, title, maximum, automatic, given, failure, ...kind }, index) {
   const score = given.score ?? automatic;
-  const [sign, className] =
-    score === null ? ["?", "soft"] : failure && score < maximum ? ["✗", "failed"] : ["✓", "passed"];
+  const verdict = failure && score < maximum ? ["✗", "failed"] : ["✓", "passed"];
+  const [sign, className] = given.waiting ? ["?", "soft"] : kind.isWritten ? ["✎", "soft"] : verdict;
+  const remark = kind.isWritten
+    ? `. A written answer${kind.isBlank ? ", left blank" : ""}; O marks it.`
+    : given.score !== null && `. Overridden: ${given.comment}`;
   return make(
     "button",
     {
       className: "row",
       tabIndex: -1,
       ariaCurrent: String(index === test),
-      onclick: () => (chooseTest(index), override()),
+      onclick: () => run(() => (chooseTest(index), markTest())),
     },
     make("span", { className }, sign),
     make(
       "span",
       {},
       title,
-      make(
-        "small",
-        {},
-        given.score === null ? notebook : `${notebook}. Overridden: ${given.comment}`,
-      ),
+      make("small", {}, notebook, remark),
       index === test &&
         failure &&
         make("pre", {}, failure.split("\n").slice(1).join("\n").replace(/^ {4}/gm, "")),
@@ -191,6 +112,14 @@ function drawTest({ notebook, title, maximum, automatic, given, failure }, index
     make("b", {}, `${score === null ? "–" : points(score)} / ${points(maximum)}`),
   );
 }
+
+const outdatedNotice = ({ title, given, automatic }) =>
+  notice(
+    make("b", {}, "Needs attention: "),
+    `“${title}” was given ${points(given.score)} by hand, and the hand-in or the maximum has
+    changed since. The grader now gives ${automatic === null ? "no score" : points(automatic)}. `,
+    "Press O, then Enter to keep your score, or empty it to use the grader's.",
+  );
 
 function chooseCell(index) {
   cell = (index + handIn.code.length) % handIn.code.length;
@@ -206,9 +135,10 @@ function chooseTest(index) {
 
 const screen = {
   keys: {
-    a: accept,
-    c: correct,
-    o: override,
+    p: () => accept(handIn, again, openHandIn),
+    a: () => say("A is for answers. To accept this hand-in's points, press P.", "warning"),
+    c: correctCell,
+    o: markTest,
     r: again,
     j: () => chooseCell(cell + 1),
     k: () => chooseCell(cell - 1),
@@ -220,7 +150,7 @@ const screen = {
   },
   draw() {
     showScreen("hand-in", screen, [
-      ["a", "accept"],
+      ["p", "accept"],
       ["j", "cell", "J K"],
       ["c", "correct it"],
       ["ArrowDown", "test", "↓ ↑"],
@@ -231,17 +161,21 @@ const screen = {
     $("#total").textContent = `${points(handIn.total)} of ${points(handIn.maximum)} so far`;
     fill("#causes", [
       ...handIn.attention.map((reason) => notice(make("b", {}, "Needs attention: "), reason)),
+      ...handIn.tests.filter(isOutdated).map(outdatedNotice),
+      ...handIn.accepted.map((reason) => settled(make("b", {}, "Accepted: "), reason)),
       handIn.attention.length
-        ? keyButton("a", "Accept the points so far")
-        : make("p", { className: "notice settled" }, "This hand-in needs no attention."),
+        ? keyButton("p", "Accept the points so far")
+        : handIn.accepted.length && keyButton("p", "Take the acceptance back"),
+      !app.attention.includes(handIn.student) && settled("This hand-in needs no attention."),
       ...handIn.errors.map((error) => notice(make("pre", {}, error))),
       ...handIn.slips.map(({ before, after, cost }) =>
         notice(
-          `Mended, for ${counted(Number(points(cost)), "point")}:`,
+          `Fixed, for ${counted(Number(points(cost)), "point")}:`,
           make("pre", {}, `− ${before}\n+ ${after}`),
         ),
       ),
     ]);
+    fill("#texts", otherTexts(handIn.student, handIn.texts));
     fill("#cells", handIn.code.map(drawCell));
     fill("#tests", handIn.tests.map(drawTest));
   },

@@ -1,6 +1,13 @@
 // The dialog that changes a guide's items. It says how many marks that changes before it does.
 
-import { ask, counted, dialog, make, points, say, undoable } from "./shell.js";
+import { ask, counted, dialog, make, notice, points, say, undoable } from "./shell.js";
+
+/** A sentence, if the items that earn points do not add up to the maximum. */
+export function sumWarning(worths, maximum) {
+  const sum = points(worths.reduce((sum, worth) => sum + Math.max(worth, 0), 0));
+  if (!worths.length || [points(maximum), "NaN"].includes(sum)) return "";
+  return `The items add up to ${sum}, but the question is out of ${points(maximum)}.`;
+}
 
 export function editItems(question, then) {
   const fields = question.items.map((item, index) => [
@@ -19,6 +26,12 @@ export function editItems(question, then) {
     make("div", { className: "pair" }, make("small", { innerHTML: item.html }), ...fields[index]),
   );
   let affected = 0; // a change that rescores nobody needs no second look
+  const sum = notice();
+  function checkSum() {
+    const worths = fields.map(([field]) => Number(field.value.replace(",", ".")));
+    sum.textContent = sumWarning(worths, question.maximum);
+    sum.hidden = !sum.textContent;
+  }
 
   async function submit() {
     const items = fields.map((pair) => pair.map((field) => field.value));
@@ -49,11 +62,12 @@ export function editItems(question, then) {
   );
   const form = dialog(
     `The items of ${question.id}`,
-    [advice, ...rows],
+    [advice, ...rows, sum],
     "Change the items",
     submit,
     then,
   );
-  form.oninput = () => (affected = 0);
+  form.oninput = () => ((affected = 0), checkSum());
+  checkSum();
   fields[0][0].select();
 }

@@ -20,7 +20,7 @@ import {
 const HELP = [
   ["1–9", "Give or take an item; without items, type the score"],
   ["Shift 1–9", "Half of that item"],
-  ["A", "All items; in a hand-in, accept it"],
+  ["A", "All items"],
   ["0", "No points"],
   ["+ −", "Half a point more or less"],
   ["S", "Type a score"],
@@ -34,7 +34,9 @@ const HELP = [
   ["I", "Mark this student alone, not the identical answers"],
   ["E", "Change the items' points and words"],
   ["Q M D H", "The question, the model answer, their code, the history"],
-  ["T", "Their whole hand-in, to correct a line or override a test"],
+  ["V", "The answer as it was typed"],
+  ["T", "Their whole hand-in, and back"],
+  ["P", "In a hand-in: accept its points, or take that back"],
   ["/", "Find a student"],
   ["[ ]", "The previous or next queue"],
   ["N", "Hide or show names"],
@@ -53,6 +55,7 @@ const unmarked = ({ marked, answers }) => answers - marked;
 
 async function openTab(id) {
   await overview();
+  app.back = null;
   await (id ? openQuestion(id) : openHandIn());
 }
 
@@ -81,7 +84,13 @@ async function undo() {
   undoable.write(batches);
   const isWritten = app.questions.some(({ id }) => id === undone.question);
   await (isWritten ? openQuestion(undone.question, undone.student) : openHandIn(undone.student));
-  say(`Undone: ${counted(undone.marks, "mark")} put back.`);
+  const told = {
+    accept: `${nameOf(undone.student)} is no longer accepted`,
+    correction: "the correction is taken back",
+    rubric: `the items and ${counted(undone.marks, "mark")} put back`,
+    mark: `${counted(undone.marks, "mark")} put back`,
+  };
+  say(`Undone: ${told[undone.kind]}.`);
 }
 
 function find() {
@@ -112,7 +121,14 @@ const EVERYWHERE = {
   "/": find,
   "[": () => stepTab(-1),
   "]": () => stepTab(1),
-  t: () => app.screen.student && openHandIn(app.screen.student()),
+  async t() {
+    if (!app.screen.student) return app.back?.();
+    const [question, student] = [app.tab, app.screen.student()];
+    await openHandIn(student);
+    app.back = () => ((app.back = null), openQuestion(question, student));
+    app.screen.draw();
+  },
+  Escape: () => (app.screen.student ? undefined : app.back?.()),
   n() {
     app.hideNames = !app.hideNames;
     sessionStorage.hideNames = app.hideNames;

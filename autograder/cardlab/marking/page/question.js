@@ -1,7 +1,9 @@
 // The screen for one question and one answer.
 
+import { drawAnswer, flipTyped, notices, showCode } from "./answer.js";
 import { offerComments } from "./comments.js";
-import { editItems } from "./items.js";
+import { Draft } from "./draft.js";
+import { editItems, sumWarning } from "./items.js";
 import {
   $,
   app,
@@ -20,17 +22,18 @@ import {
   historyTable,
   undoable,
 } from "./shell.js";
+import { otherTexts } from "./texts.js";
 
 let view; // as the server sent it
-let draft; // {chosen, score, comment, alone}: the mark before it is saved
+let draft;
 let trail = []; // the students that were saved or skipped, for going back
+let afterSave; // for an answer that was opened from elsewhere: the way back
 
-const draftKey = () =>
-  JSON.stringify([app.lab, view.question.id, view.answer.student, view.answer.key]);
-
-export async function openQuestion(question, student = "", move = "here") {
-  const left = view?.answer && draftKey() in localStorage && view.answer.student;
+/** `then` runs once this answer is saved, in place of the step to the next one. */
+export async function openQuestion(question, student = "", move = "here", then = null, carried) {
+  const left = view?.answer && draft.isKept && view.answer.student;
   view = await ask("view", { question, student, move });
+  afterSave = then;
   if (left && left !== view.answer?.student)
     say(`Your mark for ${nameOf(left)} is not saved yet.`, "warning");
   if (question !== app.tab) trail = [];
@@ -39,7 +42,7 @@ export async function openQuestion(question, student = "", move = "here") {
   Object.assign(app.questions.find(({ id }) => id === question) ?? {}, { marked, answers });
   document.activeElement.blur();
   if (!answer) return finished.draw();
-  draft = JSON.parse(localStorage[draftKey()] ?? "null") ?? drafted(answer.twin ?? answer.given);
+  draft = new Draft(view, view.answer.student === student && carried);
   for (const [selector, html] of [
     ["#asked div", "asked"],
     ["#notes", "notes"],
@@ -49,54 +52,36 @@ export async function openQuestion(question, student = "", move = "here") {
   }
   screen.draw();
   $("#marking section").scrollTop = 0;
-  await showCode();
+  await showCode(view);
 }
 
-function drafted({ score, comment, chosen }) {
-  const known = chosen.filter(([key]) => view.question.items.some((item) => item.key === key));
-  return {
-    chosen: Object.fromEntries(known),
-    score: score === null ? "" : points(score),
-    comment,
-    alone: false,
-  };
-}
-
-/** Change the draft. It is kept in the browser until it is saved, so that nothing can lose it. */
 function change(parts) {
-  Object.assign(draft, parts);
-  localStorage[draftKey()] = JSON.stringify(draft);
+  draft.change(parts);
   drawMark();
 }
 
-function itemsTotal(chosen) {
-  const worth = (item) => Number(points(item.points * (chosen[item.key] ?? 0)));
-  return within(view.question.items.reduce((sum, item) => sum + worth(item), 0));
+function nudge(step) {
+  draft.nudge(step);
+  drawMark();
 }
 
-const within = (score) => Math.min(Math.max(score, 0), view.question.maximum);
-const choose = (chosen) => change({ chosen, score: points(itemsTotal(chosen)) });
-const nudge = (step) =>
-  change({ score: points(within((Number(draft.score.replace(",", ".")) || 0) + step)) });
-
 function toggle(index, share) {
-  const item = view.question.items[index];
-  if (!item) return;
-  const { [item.key]: had, ...others } = draft.chosen;
-  choose(had === share ? others : { ...others, [item.key]: share });
+  if (!view.question.items[index]) return;
+  draft.toggle(view.question.items[index], share);
+  drawMark();
   $("#items").children[index].scrollIntoView({ block: "nearest" });
 }
 
 function digit(number, share) {
-  if (view.question.items.length) return number ? toggle(number - 1, share) : choose({});
-  change({ score: String(number) });
-  $("#score").focus();
-}
-
-function fullMarks() {
-  const earning = view.question.items.filter((item) => item.points > 0);
-  if (earning.length) choose(Object.fromEntries(earning.map((item) => [item.key, 1])));
-  else change({ score: points(view.question.maximum) });
+  if (!view.question.items.length) {
+    change({ score: String(number) });
+    $("#score").focus();
+  } else if (number) {
+    toggle(number - 1, share);
+  } else {
+    draft.choose({});
+    drawMark();
+  }
 }
 
 function drawMark() {
@@ -122,8 +107,15 @@ function drawMark() {
     );
   });
   const unworded = question.items.some((item) => !item.words);
+  const warning = sumWarning(
+    question.items.map((item) => item.points),
+    question.maximum,
+  );
   fill("#items", [
     ...rows,
+    draft.adjustment &&
+      notice(`Adjusted by you: ${draft.adjustment > 0 ? "+" : ""}${draft.adjustment}`),
+    warning && notice(`${warning} `, keyButton("e", "Change them")),
     view.outdated &&
       notice(
         `The guide has changed since ${counted(view.outdated, "mark")} used it. `,
@@ -142,56 +134,14 @@ function drawMark() {
   fill("#twins", others ? [same, kbd("I")] : []);
 }
 
-function notices() {
-  const { given, marker, twin, takenBy, extraCredit, automatic } = view.answer;
-  const settled = (text) => make("p", { className: "notice settled" }, text);
-  return [
-    given.score !== null &&
-      given.waiting &&
-      notice(`${marker}, but the answer or its maximum has changed since.`),
-    given.score !== null && !given.waiting && settled(`${marker}.`),
-    given.score === null &&
-      !given.waiting &&
-      settled(`It has ${points(automatic)} without marking.`),
-    twin && notice(`An identical answer was given ${points(twin.score)}. That mark is filled in.`),
-    takenBy && notice(`${takenBy} has this answer open too.`),
-    extraCredit && notice(`It also has ${points(extraCredit)} of extra credit, from Formgrader.`),
-    draftKey() in localStorage &&
-      notice("Your changes to this mark are not saved yet. ", keyButton("x", "Drop them")),
-  ];
-}
-
-async function showCode() {
-  fill("#design div", []);
-  if (!$("#design").open) return;
-  const { code } = await ask("code", { student: view.answer.student });
-  const cell = ({ notebook, label, html }) =>
-    make(
-      "div",
-      { className: "cell" },
-      make("small", {}, `${notebook}: ${label}`),
-      make("div", { innerHTML: html }),
-    );
-  fill("#design div", code.length ? code.map(cell) : ["They wrote no code."]);
-}
-
 async function save() {
   const { question, answer } = view;
+  const { chosen, score, comment } = draft;
   const seen = Object.fromEntries(draft.alone ? answer.seen.slice(0, 1) : answer.seen);
+  let batch;
   try {
-    const { chosen, score, comment } = draft;
-    undoable.add(
-      (
-        await ask("save", {
-          question: question.id,
-          rubric: question.rubric,
-          seen,
-          chosen,
-          score,
-          comment,
-        })
-      ).batch,
-    );
+    const asked = { question: question.id, rubric: question.rubric, seen, chosen, score, comment };
+    ({ batch } = await ask("save", asked));
   } catch (error) {
     change({});
     if (error.status === 409) {
@@ -206,12 +156,12 @@ async function save() {
     error.message = `Not saved. ${error.message}`;
     throw error;
   }
-  localStorage.removeItem(draftKey());
+  undoable.add(batch);
+  draft.drop();
   const others = Object.keys(seen).length - 1;
-  say(
-    `Saved ${draft.score} for ${nameOf(answer.student)}${others ? ` and ${counted(others, "other")}` : ""}.`,
-  );
-  await move("unmarked");
+  const whom = `${nameOf(answer.student)}${others ? ` and ${counted(others, "other")}` : ""}`;
+  say(batch ? `Saved ${score} for ${whom}.` : `Nothing changed for ${whom}.`);
+  await (afterSave ? afterSave() : move("unmarked"));
 }
 
 function move(how) {
@@ -222,21 +172,9 @@ function move(how) {
 }
 
 /** Show what the gradebook holds now, and keep the draft, counted by today's items. */
-async function lookAgain() {
-  const mine = draft;
-  const adjustment = Number(mine.score) - itemsTotal(mine.chosen);
-  const isDraft = draftKey() in localStorage;
-  localStorage.removeItem(draftKey());
-  await move("here");
-  if (!isDraft || !view.answer) return;
-  const { chosen } = drafted({ ...mine, chosen: Object.entries(mine.chosen) });
-  const byItems = Object.keys(chosen).length && !Number.isNaN(adjustment);
-  change({
-    ...mine,
-    chosen,
-    score: byItems ? points(within(itemsTotal(chosen) + adjustment)) : mine.score,
-  });
-  screen.draw();
+function lookAgain() {
+  const carried = localStorage[draft.key];
+  return openQuestion(view.question.id, view.answer.student, "here", afterSave, carried);
 }
 
 const flip = (selector) => void ($(selector).open = !$(selector).open);
@@ -248,7 +186,7 @@ const screen = {
   keys: {
     ...browse,
     Enter: save,
-    a: fullMarks,
+    a: () => (draft.fullMarks(), drawMark()),
     "+": () => nudge(0.5),
     "=": () => nudge(0.5),
     "-": () => nudge(-0.5),
@@ -258,13 +196,14 @@ const screen = {
     k: () => move("unmarked"),
     e: () => void (view.question.items.length && editItems(view.question, lookAgain)),
     r: lookAgain,
-    x: () => (localStorage.removeItem(draftKey()), move("here")),
+    x: () => (draft.drop(), lookAgain()),
+    v: () => flipTyped(view),
     q: () => flip("#asked"),
     m: () => flip("#model"),
     h: () => flip("#past"),
     d: async () => {
       flip("#design");
-      await showCode();
+      await showCode(view);
     },
   },
   draw() {
@@ -280,16 +219,16 @@ const screen = {
       ["a", "all"],
       ["0", "none"],
       ["c", "comment"],
+      ["t", "hand-in"],
       ["ArrowLeft", "back", "←"],
       ["k", "skip"],
     ]);
     $("#student").textContent = nameOf(answer.student);
-    $("#answer").textContent = answer.text;
-    $("#answer").classList.toggle("code", question.isCode);
-    $("#answer").hidden = question.isTask;
+    drawAnswer(view);
+    fill("#elsewhere", otherTexts(answer.student, answer.texts));
     $("#model").hidden = !question.modelAnswer;
     $("#out-of span").textContent = points(question.maximum);
-    fill("#notices", notices());
+    fill("#notices", notices(view, draft));
     fill("#past div", [historyTable(answer.history)]);
     drawMark();
   },

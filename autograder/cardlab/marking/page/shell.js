@@ -13,6 +13,7 @@ export function make(tag, properties = {}, ...children) {
 
 export const kbd = (key) => make("kbd", {}, key);
 export const notice = (...children) => make("p", { className: "notice" }, ...children);
+export const settled = (...children) => make("p", { className: "notice settled" }, ...children);
 export const fill = (selector, children) =>
   $(selector).replaceChildren(...children.filter(Boolean));
 
@@ -38,6 +39,7 @@ export const app = {
   hideNames: false,
   screen: null, // its `keys` say what each key does, and `draw` shows it anew
   tab: "",
+  back: null, // returns to the answer from which a hand-in was opened
 };
 
 sessionStorage.page ??= crypto.randomUUID();
@@ -89,9 +91,10 @@ export function showScreen(id, screen, hints) {
   app.screen = screen;
   for (const main of document.querySelectorAll("main")) main.hidden = main.id !== id;
   $(`#${id} section`).focus(); // so that Space and Page Down scroll it
+  const back = app.back && !screen.student ? [["t", "back"]] : [];
   fill(
     "#keys",
-    [...hints, ["u", "undo"], ["?", "all keys"]].map((hint) => keyButton(...hint)),
+    [...hints, ...back, ["u", "undo"], ["?", "all keys"]].map((hint) => keyButton(...hint)),
   );
   $("#names").replaceChildren(app.hideNames ? "Show names " : "Hide names ", kbd("N"));
   const tab = (id, ...children) => {

@@ -1,16 +1,20 @@
 """A lab's questions, and their marking guides as rubric items."""
 
+import json
 import re
-from dataclasses import dataclass
-from functools import cached_property
+import sqlite3
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from itertools import takewhile
 
 from markdown_it import MarkdownIt
 
 from cardlab.errors import CardlabError
 from cardlab.files import digest
-from cardlab.gradebook.marks import Place, question_ids
-from cardlab.model import Lab, Master, MasterCell, rounded
+from cardlab.gradebook.db import value
+from cardlab.gradebook.marks import Given, Place, question_ids, slots
+from cardlab.model import Lab, Mark, Master, MasterCell, rounded
 from cardlab.text import points
 
 MARKDOWN = MarkdownIt("js-default").disable(["image", "link", "autolink"])  # no HTML either
@@ -49,6 +53,10 @@ class Question:
     def is_test(self) -> bool:
         return self.cell.role == "test"
 
+    def told(self, item: Item) -> str:
+        """What students read for one of the items."""
+        return item.words or f"Item {self.items.index(item) + 1} of the marking guide"
+
     def score(self, typed: str) -> float:
         """A score that somebody typed for this question."""
         score = read_points(typed)
@@ -75,6 +83,54 @@ def questions(lab: Lab) -> dict[str, Question]:
     return {q.id: q for q in (_question(ids[m.name, cell.name], m, cell) for m, cell in cells)}
 
 
+def with_changes(db: sqlite3.Connection, lab: str, question: Question) -> Question:
+    """The question with its items as markers have changed them.
+
+    A change lapses when its row is edited in source/.
+    """
+    query = "SELECT json FROM cardlab_rubric WHERE lab = ? AND question = ?"
+    changed = json.loads(value(db, query, lab, question.id) or "{}")
+    items = (replace(item, **changed.get(version([item]), {})) for item in question.items)
+    return replace(question, items=tuple(items))
+
+
+def version(items: Sequence[Item]) -> str:
+    return digest(map(repr, items))[:12]
+
+
+def is_stranded(question: Question, given: Given) -> bool:
+    """Whether the mark has an item that was since reworded or removed in source/."""
+    return not dict(given.chosen).keys() <= {item.key for item in question.items}
+
+
+def explained(
+    db: sqlite3.Connection, lab: Lab, student: str, marks: dict[Place, Mark]
+) -> dict[Place, Mark]:
+    """The marks with their reasons, except where the score has since been changed elsewhere."""
+    query = "SELECT question FROM cardlab_reason WHERE lab = ? AND student = ?"
+    stored = {name for (name,) in db.execute(query, [lab.name, student])}
+    marks = dict(marks)
+    for question in questions(lab).values() if stored else ():
+        if question.id in stored:
+            for slot in slots(db, lab.name, question.place, question.id, student):
+                marks[question.place] = replace(
+                    marks[question.place],
+                    comment=slot.given.comment,
+                    reasons=slot.given.reasons,
+                    missed=_missed(with_changes(db, lab.name, question), slot.given),
+                )
+    return marks
+
+
+def _missed(question: Question, given: Given) -> tuple[tuple[str, float], ...]:
+    """The items that the mark lacks. A score that was typed without items tells nothing of them."""
+    by_items = (given.chosen or given.score == 0) and not is_stranded(question, given)
+    if given.waiting or not by_items or given.score == question.maximum:
+        return ()
+    lacking = (item for item in question.items if item.key not in dict(given.chosen))
+    return tuple((question.told(item), item.points) for item in lacking if item.points > 0)
+
+
 def _question(name: str, master: Master, cell: MasterCell) -> Question:
     place = master.name, cell.name
     if cell.role == "test":
@@ -91,6 +147,7 @@ def _question(name: str, master: Master, cell: MasterCell) -> Question:
     return Question(name, place, cell, asked, model, notes, items)
 
 
+@lru_cache(maxsize=64)  # it is read for every student
 def _table(guide: str) -> tuple[str, tuple[Item, ...]]:
     """The text around the first table that reads as a rubric, and that table's items."""
     tokens = MARKDOWN.parse(guide)
@@ -120,9 +177,9 @@ def _items(header: list[str], rows: list[list[str]]) -> tuple[Item, ...]:
         criterion = " ".join(text for c, text in enumerate(row) if c not in (worth, told))
         if criterion.strip("*_: ").lower() == "total":
             continue
-        value = read_points(re.sub(r"points?$", "", row[worth].strip("*_")))
-        if value is None:
+        number = read_points(re.sub(r"points?$", "", row[worth].strip("*_")))
+        if number is None:
             return ()
-        items.append(Item(criterion, value, "" if told is None else row[told]))
+        items.append(Item(criterion, number, "" if told is None else row[told]))
     # Rows that say the same could not be told apart later.
     return tuple(items) if len({item.key for item in items}) == len(items) else ()
