@@ -80,7 +80,7 @@ def test_an_unsaved_mark_is_counted_by_the_items_of_today(page, root):
     expect(page.locator("#notices")).to_contain_text("your 1.5 was counted again")
     press(page, "Enter")
     reasons = standings(root)["ada"].marks["1_convert", "compare"].reasons
-    assert reasons == (("Starts.", 2), ("Adjusted by the marker", 0.5))
+    assert reasons == (("You said where each scale starts.", 2), ("Adjusted by the marker", 0.5))
     press(other, "u")
     assert mark(root, "ada") == 1.5
 

@@ -37,10 +37,11 @@ class Earlier:
             for r in (self.result, new)
         )
         return {place for place, _ in then ^ now} | {
-            (notebook.name, hold.subject)
+            (notebook.name, cell)
             for notebook in (*self.result.notebooks, *new.notebooks)
-            for hold in notebook.holds
-            if hold.kind == "blank answer" and hold.subject
+            for hold in holds_in(notebook)
+            for cell, text in notebook.answers.items()
+            if hold.kind == "blank answer" and hold.subject in (cell, None) and not text
         }
 
 
