@@ -12,6 +12,7 @@ The first run installs requirements.txt into .venv. To start afresh, delete that
 
 import hashlib
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -88,6 +89,8 @@ def main(words: "list[str]") -> None:
         prepare()
         if words[0] in ("site", "test"):
             prepare_site()
+        if words[0] == "lab":  # line numbers, and cardkit in every kernel of the course
+            shutil.copytree(ROOT / "lessons/cardkit/jupyter_files", VENV, dirs_exist_ok=True)
     except KeyboardInterrupt:
         sys.exit("\nStopped; the next run starts the install again.")
     if words[0] == "test":

@@ -1,11 +1,14 @@
 """A student at the released notebooks, in real JupyterLab on a 1280x720 screen."""
 
+import shutil
+import time
 import zipfile
 from functools import cache
 
 import pytest
 
-from browser import open_lab
+from browser import NOTEBOOK, PATIENCE, open_lab
+from courses import ROOT
 from desk import release, worked
 
 LAB1, LAB2, LAB3 = "lab1_cards", "lab2_trump", "lab3_blackjack"
@@ -151,3 +154,31 @@ def test_progress_and_the_hand_in_follow_what_is_saved(lab, home):
         assert packed.namelist() == [*notebooks, "output.txt"]
         assert b"class DealHands" in packed.read("4_deal_hands.ipynb")
         assert packed.read("output.txt").count(b"[") == 3
+
+
+def test_a_student_who_never_runs_the_first_cell_loses_nothing(jupyterlab, tmp_path):
+    settings = ROOT / "lessons" / "cardkit" / "jupyter_files"  # which belong in the environment
+    shutil.copytree(settings / "etc/ipython/startup", tmp_path / "ipython/profile_default/startup")
+    app = f"--LabApp.app_settings_dir={settings / 'share/jupyter/lab/settings'}"
+    folder = release(LAB1, tmp_path / LAB1, solved="1")
+    lab = jupyterlab(folder, app, env={"IPYTHONDIR": str(tmp_path / "ipython")}, size=(1280, 720))
+    lab.open("2_deck.ipynb")
+    lab.type("deck", "class Deck: never_run = 1")
+    assert lab.cell("deck").locator(".cm-lineNumbers").is_visible()
+    lab.save()
+    kept = folder / ".ipynb_checkpoints" / "cardkit-versions.jsonl"
+    deadline = time.monotonic() + PATIENCE
+    while not (kept.exists() and "never_run" in kept.read_text()):
+        assert time.monotonic() < deadline
+        time.sleep(0.2)
+
+    assert "All done" in enter(lab, "deck", worked(LAB1, "deck")).inner_text()
+    assert lab.run("deck_step_1").startswith("✓")
+    notes = lab.page.get_by_text("this result is for the old code").locator("visible=true")
+    assert notes.count() == 0
+    lab.type("deck", "class Deck: edited = 1")
+    notes.nth(1).wait_for()  # under the answer, and under the check
+
+    lab.page.evaluate(f"{NOTEBOOK}.sessionContext.restartKernel()")
+    assert "All done" in enter(lab, "deck", worked(LAB1, "deck")).inner_text()
+    assert notes.count() == 0

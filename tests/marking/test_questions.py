@@ -62,5 +62,6 @@ def test_the_real_guides_add_up_and_have_words_for_students(name):
     assert written
     for made in written:
         assert made.asked and made.model_answer and len(made.items) <= 9
+        assert made.asked.startswith("#") and "<details" not in made.asked, made.id
         assert sum(item.points for item in made.items) == made.maximum, made.id
         assert all(item.words and item.words != item.criterion for item in made.items), made.id

@@ -61,6 +61,9 @@ def test_a_failed_build_leaves_the_last_one_intact(tiny, cardlab, index, source,
 def test_no_notebook_earns_points_for_earlier_work_alone(name):
     course = Course.find(ROOT)
     lab = real_lab(name)
+    tests = [cell for master in lab.masters for cell in master.having("test")]
+    style = [cell for cell in tests if "style" in cell.json["metadata"].get("tags", ())]
+    assert style and not any(cell.lesson for cell in style)
     blank = notebooks.filled_in(lab, {})
     solved = notebooks.filled_in(lab, notebooks.solution(lab))
     hand_ins = [(file, from_files(solved | {file: blank[file]})) for file in blank]

@@ -122,7 +122,13 @@ def test_pip_installs_cardkit_alone_from_the_wheel(handout, tmp_path):
     [wheel] = handout.glob("*.whl")
     install = ["install", "--no-deps", "--no-index", "--no-compile", "--target", tmp_path, wheel]
     subprocess.run([sys.executable, "-m", "pip", *install], check=True, capture_output=True)
-    assert {path.name.partition("-")[0] for path in tmp_path.iterdir()} == {"cardkit"}
+    assert {path.name.partition("-")[0] for path in tmp_path.iterdir()} == {
+        "cardkit",
+        "etc",
+        "share",
+    }
+    assert (tmp_path / "etc" / "ipython" / "startup" / "load-cardkit.py").is_file()
+    assert f"./{wheel.name}" in (handout / "requirements.txt").read_text().split()
     assert (tmp_path / "cardkit" / "widgets" / "recordings" / "rounds.jsonl.gz").is_file()
 
 

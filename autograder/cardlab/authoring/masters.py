@@ -97,6 +97,8 @@ def _master(
         is_answer = grading.get("solution") and cell.cell_type == "code" and role != "practice"
         title = _title(cell.source, public.source) if role == "test" else ""
         hidden_pictures = _take_hidden_pictures(cell, public.source)
+        # What the notebook's lesson teaches is no help with a docstring.
+        usual_lesson = "" if "style" in cell.metadata.get("tags", ()) else own.get("lesson", "")
         cells.append(
             MasterCell(
                 name=cell_name,
@@ -106,7 +108,7 @@ def _master(
                 released_checksum=public.metadata.get("nbgrader", {}).get("checksum", ""),
                 solution=solution if grading.get("solution") else "",
                 title=title or cell_name,
-                lesson=cell.metadata.get("cardlab", {}).get("lesson", own.get("lesson", "")),
+                lesson=cell.metadata.get("cardlab", {}).get("lesson", usual_lesson),
                 points=float(grading.get("points", 0)) if role in ("test", "manual") else 0,
                 defines=_defines(cell_name, solution, tested) if is_answer else (),
                 provides=(*sorted(defined(cell.source)), *loaded) if role == "given" else (),

@@ -29,7 +29,9 @@ def write_handout(course: Course, labs: Sequence[str], target: Path) -> None:
     for folder in sorted({name.partition("/")[0] for name in contents}):
         # Python finds a package beside a notebook, unaided.
         contents |= {f"{folder}/{path}": data for path, data in toolbox.items()}
-    contents |= extras | toolbox_wheel(toolbox)
+    wheel = toolbox_wheel(toolbox)
+    extras["requirements.txt"] += "".join(f"./{name}\n" for name in wheel).encode()
+    contents |= extras | wheel
     packed = files.zipped({f"{target.stem}/{name}": data for name, data in contents.items()})
     try:
         files.write(target, packed)
@@ -89,6 +91,9 @@ def toolbox_wheel(toolbox: Files) -> Files:
     )
     wheel = "Wheel-Version: 1.0\nGenerator: cardlab\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
     contents = toolbox | {f"{info}/METADATA": metadata.encode(), f"{info}/WHEEL": wheel.encode()}
+    for path in toolbox:  # pip puts these where Jupyter and IPython look for their settings
+        if place := path.partition("/jupyter_files/")[2]:
+            contents[f"cardkit-{release}.data/data/{place}"] = contents.pop(path)
     name = f"cardkit-{release}-py3-none-any.whl"
     with TemporaryDirectory() as folder:
         with WheelFile(Path(folder, name), "w") as archive:

@@ -117,7 +117,11 @@ def _configure(home: Path, dark: bool) -> dict[str, str]:
     settings = {
         "@deathbeds/jupyterlab-deck/plugin": {"active": True},
         "@jupyterlab/shortcuts-extension/shortcuts": {"shortcuts": shortcuts},
-        "@jupyterlab/notebook-extension/tracker": {"windowingMode": "none", "scrollPastEnd": False},
+        "@jupyterlab/notebook-extension/tracker": {
+            "windowingMode": "none",
+            "scrollPastEnd": False,
+            "codeCellConfig": {"lineNumbers": True},
+        },
         "@jupyterlab/apputils-extension/notification": {"fetchNews": "false"},
         "@jupyterlab/apputils-extension/themes": {
             "theme": "JupyterLab Dark" if dark else "JupyterLab Light"
@@ -134,6 +138,9 @@ def _configure(home: Path, dark: bool) -> dict[str, str]:
         (home / name).write_text(text)
     return {
         "CARDKIT_SLIDES": "1",
+        "PYTHONSTARTUP": str(
+            files("cardkit") / "jupyter_files/etc/ipython/startup/load-cardkit.py"
+        ),
         "JUPYTER_CONFIG_DIR": str(home / "config"),
         "JUPYTERLAB_SETTINGS_DIR": str(home / "settings"),
         "JUPYTERLAB_WORKSPACES_DIR": str(home / "workspaces"),

@@ -19,6 +19,7 @@ SECONDS = 3
 
 running: list[Probe] = []  # lets a grader that stops a cell say what was being checked
 passed: list[str] = []  # tells a grader that a check ran to its end
+not_started: list[Failure] = []  # those that were printed, and not raised
 
 
 def check(
@@ -44,6 +45,7 @@ def check(
             _draw(probe)
             raise CheckFailed(failure)
         else:
+            not_started.append(failure)
             print(failure)
 
     return run_now

@@ -22,7 +22,11 @@ def outdated(names: Mapping[str, Any]) -> set[str]:
         if isinstance(node, DEFINITIONS) and node.name != "_" and node.name not in mode.loaded
         if getattr(names.get(node.name), "__module__", "") == names.get("__name__")  # not imported
     }
-    return {name for name, index in homes.items() if _is_outdated(name, typed[index:])}
+    return {
+        name
+        for name, index in homes.items()
+        if typed[index].strip() in runs.edited or _is_outdated(name, typed[index:])
+    }
 
 
 def _is_outdated(name: str, since: list[str]) -> bool:
@@ -48,6 +52,9 @@ def used_by(code: str, candidates: set[str]) -> list[str]:
 
 def undefined(title: str, name: str, names: Mapping[str, Any]) -> Failure:
     """The failure for a class or function that its cell has not defined, or not lately."""
+    if any(runs.definition(source, name) for source in runs.edited):
+        got = f"an old {name}: you have edited its cell since it last ran"
+        return Failure(title, (("you got", got), ("hint", "Run your answer cell again.")))
     cause, failed = diagnose_name(name), broken(name)
     lacking = f"an old {name}" if name in names else f"no {name}"
     rows = [("you got", lacking)]

@@ -13,6 +13,7 @@ from types import FrameType
 from IPython.core.getipython import get_ipython
 
 from cardkit import mode
+from cardkit.code.check_cells import checks_in
 
 STUDENTS = "your cell"
 _LIBRARIES = (
@@ -49,7 +50,7 @@ def is_students_file(filename: str) -> bool:
         return True
     if filename in getattr(getattr(get_ipython(), "compile", None), "_filename_map", ()):
         source = source_in(filename)
-        return "HIDDEN TESTS" not in source and "cardkit.check(" not in source
+        return "HIDDEN TESTS" not in source and not checks_in(source)
     if is_library(filename) or not filename.endswith(".py"):
         return False
     # The grader's own files are neither libraries nor in the folder that it runs code in.

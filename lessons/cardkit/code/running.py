@@ -1,4 +1,4 @@
-"""Runs a cell one statement at a time, so that a failing demo does not take a class with it."""
+"""Runs a cell, for the grader and for every helper in a notebook."""
 
 import __future__
 
@@ -6,14 +6,32 @@ import ast
 import asyncio
 import inspect
 import warnings
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from types import CodeType
 from typing import Any
 
 from cardkit.code.syntax import DEFINITIONS, parse
 
 _LAZY_HINTS = __future__.annotations.compiler_flag
+Statement = Callable[[], Any]
+
+
+def run_cell(
+    source: str,
+    filename: str,
+    names: dict[str, Any],
+    each: Callable[[int, Statement], Any] = lambda number, run: run(),
+) -> Any:
+    """Run a cell's statements, and return the last one's value. Raises SyntaxError.
+
+    `each` runs one statement. If it catches errors, a failing demo does not take a class with it.
+    """
+    value = None
+    for number in range(len(compiled_cell(source, filename))):
+        value = each(number, partial(run_statement, source, filename, number, names))
+    return value
 
 
 @lru_cache(maxsize=512)
@@ -36,7 +54,7 @@ def compiled(
 
 
 def run_statement(source: str, filename: str, number: int, names: dict[str, Any]) -> Any:
-    """Run a statement of the student's. As in Python 3.14, a type hint may name a later class."""
+    """Run one statement. As in Python 3.14, a type hint may name a later class."""
     try:
         return execute(compiled_cell(source, filename)[number], names)
     except NameError:

@@ -8,12 +8,14 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 
 from cardkit import mode
+from cardkit.code.check_cells import checks_in
 from cardkit.code.frames import cell_key, is_students, source_in
 from cardkit.code.syntax import DEFINITIONS, statements
 
 Crashes = list[tuple[int, BaseException]]  # each with the line of its top-level statement
 
 cell_ids: dict[str, str | None] = {}  # by source, if the front end sends them
+edited: set[str] = set()  # sources, stripped, that have been changed and saved since they ran
 _in_kernel: dict[str, Crashes] = {}  # by source, from its last run
 _elsewhere: dict[str, Crashes] = {}  # by `cell_key`, for cells that we ran ourselves
 
@@ -78,7 +80,7 @@ def typed() -> list[str]:
 
 def sources() -> list[str]:
     """Every cell that was run or loaded, oldest first, without the checks."""
-    return [cell for cell in mode.sources + typed() if "cardkit.check(" not in cell]
+    return [cell for cell in mode.sources + typed() if not checks_in(cell)]
 
 
 def definition(source: str, name: str) -> ast.stmt | None:

@@ -4,6 +4,7 @@ import json
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -75,6 +76,21 @@ def read(name: str) -> Saved:
         ) from None
     except (OSError, ValueError, KeyError, TypeError, AttributeError):
         raise Unreadable(f"{path} is damaged. Open it in Jupyter and save it again.") from None
+
+
+def notebooks_here(folder: Path = Path()) -> list[Saved]:
+    """The readable ones. One that has not been saved again is not read again."""
+    found = []
+    for path in sorted(folder.glob("*.ipynb")):
+        with suppress(OSError, Unreadable):
+            status = path.stat()
+            found.append(_as_saved(path, Path.cwd(), status.st_mtime_ns, status.st_size))
+    return found
+
+
+@lru_cache(maxsize=32)
+def _as_saved(path: Path, *what_makes_it_new: object) -> Saved:
+    return read(str(path.with_suffix("")))
 
 
 def lab_notebooks() -> list[str]:

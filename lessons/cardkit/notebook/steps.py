@@ -1,11 +1,11 @@
 """An answer's steps: their tasks and visible checks in the saved notebook, and how they fare."""
 
 import ast
+import os
 import re
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +15,10 @@ from cardkit.checking import checks
 from cardkit.checking.failures import CheckFailed, Failure, explain
 from cardkit.checking.last_run import answer_names
 from cardkit.code import runs
+from cardkit.code.check_cells import checks_in, title_of
 from cardkit.code.frames import remember
-from cardkit.code.syntax import snake_case, statements
+from cardkit.code.running import run_cell
+from cardkit.code.syntax import snake_case
 from cardkit.notebook import saved
 from cardkit.notebook.answers import Cell, dig
 
@@ -26,6 +28,7 @@ class Step:
     title: str
     check: str  # the source of its check cell
     task: str  # Markdown, with the hints
+    is_style: bool = False
 
 
 @dataclass(frozen=True)
@@ -63,11 +66,24 @@ class Answer:
             if other and other.cell.name != self.cell.name:
                 if found or not (self.is_graded and other.is_graded):
                     break
-            elif title := _check_title(cells[index]):
-                named = {snake_case(word) for word in re.findall(r"\w+", title)}
-                if not title.startswith("Style") or self.cell.name in named or not named & others:
-                    found.append(Step(title, cells[index].source, _task(title, cells[:index])))
-        return sorted(found, key=lambda step: step.title.startswith("Style"))
+            elif step := self._step(index, others):
+                found.append(step)
+        return sorted(found, key=lambda step: step.is_style)
+
+    def _step(self, index: int, others: set[str]) -> Step | None:
+        """The visible check in this cell, unless it is on the style of one of the other answers."""
+        cells = self.notebook.cells
+        source = cells[index].source
+        found = checks_in(source) if cells[index].kind == "code" else ()
+        if not (found and title_of(found[0])) or "HIDDEN TESTS" in source:
+            return None
+        is_style = "style" in (dig(self.notebook.data["cells"][index], "metadata", "tags") or ())
+        values = (node for line in found[0].body for node in ast.walk(line))
+        named = {snake_case(str(n.value)) for n in values if isinstance(n, ast.Constant)}
+        if is_style and named & others and self.cell.name not in named:
+            return None
+        title = title_of(found[0])
+        return Step(title, source, _task(title, cells[:index]), is_style)
 
 
 def answer_for(source: str, cell_id: str | None) -> Answer | None:
@@ -78,6 +94,18 @@ def answer_for(source: str, cell_id: str | None) -> Answer | None:
     by_id = [answer for answer in answers if answer.cell.id == cell_id]
     by_text = [a for a in answers if a.cell.name in names or a.cell.source == source]
     return next(iter(by_id + by_text), None)
+
+
+def notebook_of(source: str, cell_id: str | None) -> saved.Saved | None:
+    """The saved notebook in which this cell stands, if only one can be meant."""
+    found = _likeliest_notebooks()
+    names = answer_names(source)
+    for fits in (
+        lambda cell: cell.id == cell_id,
+        lambda cell: cell.source.strip() == source.strip() or cell.name in names,
+    ):
+        found = [notebook for notebook in found if any(map(fits, notebook.cells))] or found
+    return found[0] if len(found) == 1 else None
 
 
 def try_steps(steps: Sequence[Step], names: dict[str, Any]) -> list[Attempt]:
@@ -92,38 +120,25 @@ def try_steps(steps: Sequence[Step], names: dict[str, Any]) -> list[Attempt]:
 
 
 def _try(step: Step, names: dict[str, Any]) -> Attempt:
-    failure = None
+    passed, not_started = len(checks.passed), len(checks.not_started)
     with capture_output() as shown:
         try:
-            exec(compile(step.check, remember(step.check, "check"), "exec"), names)
+            run_cell(step.check, remember(step.check, "check"), names)
+            failure = next(iter(checks.not_started[not_started:]), None)
         except CheckFailed as failed:
             failure = failed.failure
         except Exception as error:
             failure = Failure(step.title, (("you got", explain(error)),))
+    pictures = "".join(output.data.get("text/html", "") for output in shown.outputs)
     if failure:
-        pictures = (output.data.get("text/html", "") for output in shown.outputs)
-        return Attempt(step, failure=failure, picture="".join(pictures))
-    if f"✓ {step.title}" in shown.stdout:
-        return Attempt(step, done=True)
-    advice = shown.stdout.partition("not started: ")[2].strip()
-    return Attempt(step, failure=Failure(step.title, (("not started", advice),), started=False))
+        return Attempt(step, failure=failure, picture=pictures)
+    return Attempt(step, done=len(checks.passed) > passed)
 
 
 def _answers(notebook: saved.Saved) -> Iterator[Answer]:
     for index, cell in enumerate(notebook.data["cells"]):
         if notebook.cells[index].kind == "code" and dig(cell, "metadata", "nbgrader", "solution"):
             yield Answer(notebook, index)
-
-
-def _check_title(cell: Cell) -> str:
-    """The title of a visible check, or "" for any other cell."""
-    if cell.kind != "code" or "cardkit.check(" not in cell.source or "HIDDEN TESTS" in cell.source:
-        return ""
-    for node in (inner for outer in statements(cell.source) for inner in ast.walk(outer)):
-        match node:
-            case ast.Call(func=ast.Attribute(attr="check"), args=[ast.Constant(str(title)), *_]):
-                return title
-    return ""
 
 
 def _task(title: str, cells: Sequence[Cell]) -> str:
@@ -138,22 +153,15 @@ def _task(title: str, cells: Sequence[Cell]) -> str:
 
 
 def _likeliest_notebooks() -> list[saved.Saved]:
-    """A kernel is not told its notebook: these share the most cells with what it has run."""
+    """Those that share the most cells with what has run, and then the one that Jupyter names.
+
+    That name is not always there, and stays as it was when the notebook is renamed.
+    """
     typed = {source.strip() for source in runs.typed()} - {""}
-    shared = [(sum(c.source.strip() in typed for c in n.cells), n) for n in notebooks_here()]
-    most = max((count for count, _ in shared), default=0)
-    return [notebook for count, notebook in shared if count == most]
-
-
-def notebooks_here() -> list[saved.Saved]:
-    """The readable notebooks in the open notebook's folder."""
-    paths = sorted(Path.cwd().glob("*.ipynb"))
-    return [found for path in paths if (found := _read(path, path.lstat().st_mtime_ns))]
-
-
-@lru_cache(maxsize=32)
-def _read(path: Path, saved_at: int) -> saved.Saved | None:
-    try:
-        return saved.read(path.stem)
-    except saved.Unreadable:
-        return None
+    named = Path(os.environ.get("JPY_SESSION_NAME", "")).name
+    ranked = [
+        ((sum(cell.source.strip() in typed for cell in n.cells), n.path.name == named), n)
+        for n in saved.notebooks_here()
+    ]
+    best = max((rank for rank, _ in ranked), default=None)
+    return [notebook for rank, notebook in ranked if rank == best]

@@ -78,7 +78,5 @@ def _failure(failure: Failure, source: str) -> str:
 
 def _cause(cause: Diagnosis, source: str) -> str:
     where = "" if cause.cell == cell_key(source) else " of another cell"
-    tip = (
-        f'<small style="color:{markup.QUIET}">To see line numbers, press Esc, then Shift+L.</small>'
-    )
+    tip = f'<small style="color:{markup.QUIET}">No line numbers? Press Esc, then Shift+L.</small>'
     return markup.cause(cause, where) + tip

@@ -1,48 +1,96 @@
-"""Shows an answer's steps right under its cell, whenever the student runs it."""
+"""Looks after each cell that a student runs, and shows an answer's steps right under its cell."""
 
+import re
+import sys
 from typing import Any
 
 from IPython.core.getipython import get_ipython
-from IPython.core.interactiveshell import ExecutionResult
+from IPython.core.interactiveshell import ExecutionInfo, ExecutionResult
 from IPython.display import display
 
+import cardkit
 from cardkit import mode
+from cardkit.checking.failures import explain
 from cardkit.checking.last_run import note_last_run
 from cardkit.code import runs
+from cardkit.code.check_cells import checks_in
+from cardkit.code.frames import remember
+from cardkit.code.running import run_cell
+from cardkit.code.syntax import defined
 from cardkit.diagnosis import diagnose, diagnose_syntax
+from cardkit.notebook import edited, versions
 from cardkit.notebook.answers import is_blank
-from cardkit.notebook.steps import Attempt, answer_for, try_steps
+from cardkit.notebook.steps import Attempt, answer_for, notebook_of, try_steps
 from cardkit.notebook.steps_view import steps_view, tally
-from cardkit.notebook.versions import keep
+
+_is_set_up = False  # whether the first cell of this kernel's notebook has run
 
 
 def install() -> None:
+    global _is_set_up
     if shell := get_ipython():
+        _is_set_up = False
         runs.watch()  # first, so that the checks know how the cell fared
+        shell.events.register("pre_run_cell", before_cell)
         shell.events.register("post_run_cell", _after_cell)
+        if hasattr(shell, "kernel") and sys.platform != "emscripten":  # which has no threads
+            versions.watch_saves()
+
+
+def before_cell(info: ExecutionInfo) -> None:
+    if mode.current.watched and (source := info.raw_cell):
+        _run_first_cell(source, info.cell_id)
+        runs.edited = edited.since_run() if checks_in(source) else set()
+
+
+def _run_first_cell(source: str, cell_id: str | None) -> None:
+    """Run the cell that imports cardkit and loads earlier work, if the student has skipped it."""
+    global _is_set_up
+    names = _names()
+    if (_is_set_up and "cardkit" in names) or "cardkit" in defined(source):
+        return
+    notebook = notebook_of(source, cell_id)
+    first = next((c.source for c in notebook.cells if c.kind == "code"), "") if notebook else ""
+    if "cardkit" in defined(first):
+        _is_set_up = True
+        if "cardkit" not in names or first.strip() not in map(str.strip, runs.typed()):
+            try:
+                run_cell(first, remember(first, "course"), names)
+            except Exception as error:
+                print(f"The first code cell of this notebook stopped with {explain(error)}")
+    elif re.search(r"\bcardkit\.", source):
+        names.setdefault("cardkit", cardkit)
 
 
 def _after_cell(result: ExecutionResult | None) -> None:
-    if not (mode.current.watched and result and result.info):
+    if not (mode.current.watched and result and result.info and result.info.raw_cell):
         return
     source = result.info.raw_cell
+    if checks_in(source) and result.success:
+        edited.mark_check(source)
     answer = answer_for(source, result.info.cell_id)
     if answer is None:
         return
     note_last_run()
+    versions.keep_saved()
+    edited.note_run(answer, source)
     runs.cell_ids[source] = result.info.cell_id or answer.cell.id  # not every front end sends it
-    names: dict[str, Any] = getattr(get_ipython(), "user_ns", {})
     error = result.error_before_exec or result.error_in_exec
     steps = answer.steps()
     attempts = [Attempt(step) for step in steps]
     try:
         if not (result.error_before_exec or isinstance(error, KeyboardInterrupt)):
-            attempts = attempts if is_blank(source) else try_steps(steps, names)
+            attempts = attempts if is_blank(source) else try_steps(steps, _names())
     finally:  # the student may interrupt the checks
         if answer.is_graded:
-            if answer.cell.source != source:  # it may be older than any version that is kept
-                keep(answer.cell.name, answer.cell.source, "from the saved notebook")
-            keep(answer.cell.name, source, "stopped with an error" if error else tally(attempts))
+            outcome = "stopped with an error" if error else tally(attempts)
+            versions.keep(answer.cell.name, source, outcome, sum(a.done for a in attempts))
     cause = diagnose_syntax(source) or diagnose(error) if error else None
     if attempts or cause:
-        display(steps_view(attempts, source, error, cause), raw=True)
+        view = steps_view(attempts, source, error, cause)
+        view["text/markdown"] = edited.mark_steps(answer) + view["text/markdown"]
+        display(view, raw=True)
+
+
+def _names() -> dict[str, Any]:
+    return getattr(get_ipython(), "user_ns", {})

@@ -20,7 +20,7 @@ from cardkit.checking.talk import scripted
 from cardkit.code.frames import STUDENTS, remember
 from cardkit.code.syntax import defined
 from cardkit.notebook.markup import sentence
-from cardkit.notebook.steps import notebooks_here
+from cardkit.notebook.saved import notebooks_here
 from cardkit.pictures.charts import as_text
 from cardkit.pictures.guard import guarded
 from cardkit.study.lines import Lines

@@ -19,8 +19,7 @@ from IPython.display import display
 
 from cardkit import mode
 from cardkit.notebook.answers import dig
-from cardkit.notebook.saved import Saved
-from cardkit.notebook.steps import notebooks_here
+from cardkit.notebook.saved import Saved, notebooks_here
 from cardkit.study.lessons import lesson_number, up_to
 from cardkit.study.store import Store
 

@@ -226,3 +226,15 @@ def test_publishing_again_keeps_the_work_even_of_a_withdrawn_lab(browser, course
         ]:
             student.open(path, kernel=False)
             assert student.source(cell) == text
+
+
+@pytest.mark.full
+def test_an_answer_shows_its_steps_and_line_numbers_without_the_first_cell(student):
+    student.enter()
+    write(student, CARD, answers(CARD))
+    deck = f"{LAB}/2_deck.ipynb"
+    write(student, deck, answers(deck))
+    student.enter(deck)
+    student.run("deck")
+    student.output("deck").get_by_text("All done").wait_for()
+    assert student.cell("deck").locator(".cm-lineNumbers").is_visible()

@@ -27,7 +27,10 @@ SETTINGS = {
         "defaultViewers": {"markdown": "Markdown Preview"},
     },
     # Every cell is drawn, in view or not, so that nothing changes its height while scrolling.
-    "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"},
+    "@jupyterlab/notebook-extension:tracker": {
+        "windowingMode": "none",
+        "codeCellConfig": {"lineNumbers": True},
+    },
 }
 BAR = (
     b'<link rel="stylesheet" href="../course/bar.css">'

@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from IPython import get_ipython
 from pyodide_kernel import stdout_stream
@@ -62,7 +63,16 @@ def within_limits() -> Iterator[None]:
         printing.start_again()
 
 
+def load_cardkit(info: Any) -> None:
+    """Before the first cell that is run, whichever it is. By then the folder is the notebook's."""
+    shell.events.unregister("pre_run_cell", load_cardkit)
+    from cardkit.notebook.workbench import before_cell
+
+    before_cell(info)
+
+
 shell = get_ipython()
+shell.events.register("pre_run_cell", load_cardkit)
 printing = Printing()
 stdout_stream.write = printing.write
 shell.run_cell = within_limits()(shell.run_cell)
