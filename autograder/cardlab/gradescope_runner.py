@@ -137,8 +137,11 @@ def _entries(master: Master, notebook: NotebookResult, safe: Failures) -> Iterat
             )
 
     for slip in notebook.slips:
-        edit = f"{slip.cause}\n- {slip.before}\n+ {slip.after}\nIt cost {points(slip.cost)} points."
-        yield _entry(f"{master.name}: a slip that we fixed", edit, LATER)
+        edit = f"{slip.cause}\n- {slip.before}\n+ {slip.shown}\nIt cost {points(slip.cost)} points."
+        done = "a part that we left out" if slip.left_out else "a slip that we fixed"
+        yield _entry(f"{master.name}: {done}", edit, LATER)
+    for verdict in (verdict for verdict in notebook.verdicts if verdict.unscreened):
+        yield _entry(f"{master.name}: {verdict.name}, in full", str(verdict.unscreened), "hidden")
     for doubt in notebook.doubts:
         yield _entry(f"{master.name}: NEEDS ATTENTION", doubt, "hidden")
     if notebook.carried:

@@ -1,7 +1,8 @@
 """The frozen records that pass between the steps of grading."""
 
 import ast
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cached_property
@@ -31,6 +32,7 @@ HoldKind = Literal[
     "seen passing",
     "changed module",
     "does not run",
+    "does not fit",
     "late",
     "draft",
     "out of date",
@@ -122,8 +124,14 @@ class Verdict:
     """What one test cell earned."""
 
     name: str
-    score: float  # less than full without a failure: a slip was mended to pass it
+    score: float  # less than full without a failure: a slip was fixed to pass it
     failure: Failure | None = None
+    # For the instructor alone: all of a failure from a run that had the solution in memory.
+    unscreened: Failure | None = field(default=None, repr=False)
+
+    @property
+    def whole_failure(self) -> Failure | None:
+        return self.unscreened or self.failure
 
 
 @dataclass(frozen=True)
@@ -135,6 +143,12 @@ class Slip:
     after: str
     tests: tuple[str, ...] = ()  # those that it won back, by grade_id
     cost: float = 0  # the points kept back from these tests
+    left_out: bool = False  # the lines were not fixed, but left out
+
+    @property
+    def shown(self) -> str:
+        """What stands in the place of `before`, for people."""
+        return "" if self.left_out else self.after
 
 
 @dataclass(frozen=True)
@@ -175,6 +189,13 @@ class NotebookResult:
     def __post_init__(self) -> None:
         if self.holds:
             object.__setattr__(self, "doubts", tuple(dict.fromkeys(map(str, self.holds))))
+
+    def with_failures(self, change: Callable[[Failure], Failure]) -> "NotebookResult":
+        """The same, with each error and each test's failure changed."""
+        verdicts = (
+            replace(v, failure=change(v.failure)) if v.failure else v for v in self.verdicts
+        )
+        return replace(self, verdicts=tuple(verdicts), errors=tuple(map(change, self.errors)))
 
     @property
     def not_graded(self) -> Hold | None:

@@ -66,9 +66,7 @@ def scores(name, hand_ins):
 @pytest.mark.full
 def test_a_demo_above_or_below_each_answer_changes_no_score(name):
     specimens = read_specimens(COURSE.root, real_lab(name))
-    # The order of a set's items, and so which tests it fails, changes from run to run.
-    steady = [m for key, m in specimens.mistakes.items() if key != "winners_through_a_set"]
-    wrong = [solution(real_lab(name)) | {m.cell: m.source} for m in steady]
+    wrong = [solution(real_lab(name)) | {m.cell: m.source} for m in specimens.mistakes.values()]
     cells = [cell.name for master in real_lab(name).masters for cell in master.having("answer")]
 
     def amid(above, below):

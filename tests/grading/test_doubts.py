@@ -158,21 +158,6 @@ def test_a_changed_module_of_the_labs_is_not_replaced_in_silence(own, asked):
     assert ("the lab's util.py" in doubts(result)) == asked
 
 
-@pytest.mark.parametrize(
-    ("extra", "use", "asked"),
-    [
-        ("self.face = rank", "card.face", True),
-        ("pass", "card.face", False),  # the hand's own mistake
-        ("self.face = rank", "card.rank", False),
-    ],
-)
-def test_an_answer_that_needs_the_insides_of_a_faulty_earlier_class(graded, extra, use, asked):
-    sample = Sample(LAB1).swap("card", "self._suit = suit", f"{extra}; self._suit = 1 // 0")
-    result = graded(sample.swap("hand", "self._cards.append(", f"{use}; self._cards.append("))
-    assert ("3_hand.ipynb fails on the student's faulty" in doubts(result)) == asked
-    assert "face" not in doubts(result)
-
-
 def test_accept_settles_a_hand_in_as_it_stands(tiny, cardlab):
     lacking = SOLVED | {"warmest": "import absent_library\nwarmest = absent_library.warmest"}
     hand_in(tiny, "doubtful", lacking)

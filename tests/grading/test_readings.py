@@ -199,7 +199,7 @@ def test_feedback_says_which_reading_counted(graded):
     retypes(first := Sample(LAB1))
     old_attempt("below")(second := Sample(LAB1))
     assert "as you wrote it" in notes(graded(first))
-    assert "only your answer cells" in notes(graded(second))
+    assert "only your answers" in notes(graded(second))
 
 
 @pytest.mark.parametrize("line", ["from card import *", "from card import Card", "%run card.py"])
@@ -246,17 +246,6 @@ def test_a_mistake_costs_once_where_the_solution_does_not_fit_a_sound_earlier_cl
     ).notebooks
     assert design.score == usual[0].score and card.score < usual[1].score
     assert [(n.score, n.doubts) for n in later] == [(n.score, ()) for n in usual[2:]]
-
-
-def test_feedback_comes_from_the_run_that_counted(graded):
-    sample = Sample(LAB1).swap("card", "self._suit = suit", "self._suit = 1 // 0")
-    deck = graded(sample.swap("deck", "deck is empty", "no cards")).notebooks[1]
-    shown = [verdict.failure for verdict in deck.verdicts if verdict.failure]
-    assert deck.carried and shown
-    for failure in shown:
-        labels = [label for label, _ in failure.rows]
-        assert len(labels) == len(set(labels))
-        assert "Card in 1_card" in str(failure) and "ZeroDivision" not in str(failure)
 
 
 def test_evidence_is_shown_where_the_earlier_mistake_plays_no_part(graded):

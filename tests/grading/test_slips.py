@@ -26,7 +26,7 @@ def slips(result):
 
 
 @pytest.mark.parametrize(
-    "some", [[COLON], [INIT], [SELF], [NAME], [COLON, INIT], [COLON, INIT, SELF]], ids=str
+    "some", [[COLON], [INIT], [SELF], [NAME], [COLON, INIT], [COLON, INIT, SELF, NAME]], ids=str
 )
 def test_a_mended_test_earns_its_points_less_the_price(graded, some):
     broken, mended = (graded(made(*some), slip_percent=price) for price in (100, 20))
@@ -50,12 +50,6 @@ def test_a_slip_is_paid_for_once(graded):
     assert not any(v.failure for notebook in result.notebooks for v in notebook.verdicts)
 
 
-def test_no_more_than_three_edits_are_made_in_a_notebook(graded):
-    result = graded(made(COLON, INIT, SELF, NAME), slip_percent=20)
-    assert len(slips(result)) == 3
-    assert any(verdict.failure for verdict in result.notebooks[2].verdicts)
-
-
 def test_mending_a_slip_does_not_mend_a_mistake(graded):
     wrong = ("hand", ">= Hand.SIZE", "> Hand.SIZE")
     assert graded(made(wrong), slip_percent=20).score == graded(made(wrong)).score
@@ -68,9 +62,15 @@ def test_at_the_full_price_the_diagnosis_is_still_given(graded):
 
 
 def test_an_answer_that_still_does_not_run_needs_attention(graded):
-    assert "Hand in 3_hand.ipynb does not run" in doubts(graded(made(BEYOND_US), slip_percent=20))
-    assert doubts(graded(made(BEYOND_US))) == ""
+    sample = made(("hand", "    SIZE = 5", "    __slots__ = ['SIZE']\n    SIZE = 5"))
+    assert "Hand in 3_hand.ipynb does not run" in doubts(graded(sample, slip_percent=20))
+    assert doubts(graded(sample)) == ""
     assert doubts(graded(Sample(LAB1).set("hand", "class Hand ( ["), slip_percent=20)) == ""
+
+
+def test_an_error_that_takes_most_tests_down_needs_attention(graded):
+    sample = made(("hand", "self._cards = []", "self._cards = nothing_like_it"))
+    assert "most tests of 3_hand.ipynb die" in doubts(graded(sample, slip_percent=20))
 
 
 def test_a_markers_correction_costs_what_a_slip_does(graded):

@@ -4,6 +4,7 @@ import json
 
 from cardlab.authoring.notebooks import filled_in, solution
 from cardlab.grading.read import from_files
+from cardlab.model import Lateness, Mark, Standing
 from courses import real_lab
 
 LAB1, LAB2, LAB3, LAB4 = "lab1_cards", "lab2_trump", "lab3_blackjack", "lab4_poker"
@@ -73,6 +74,12 @@ class Sample:
 
     def hand_in(self):
         return from_files(self.saved())
+
+
+def standing_of(lab, result):
+    """As if it were recorded, and nothing marked by hand."""
+    marks = {(n.name, v.name): Mark(v.score) for n in result.notebooks for v in n.verdicts}
+    return Standing(result.student, result.student, result, marks, lab.points, Lateness(), (), 0)
 
 
 def doubts(result):

@@ -14,7 +14,7 @@ from cardlab.commands.grade import grade_lab
 from cardlab.course import Course
 from cardlab.gradebook.accept import accept
 from cardlab.gradebook.update import refresh
-from cardlab.model import Mark, Slip, Verdict
+from cardlab.model import Hold, Mark, Slip, Verdict
 from cardlab.views import statistics
 from cardlab.views.autograded import autograded
 from cardlab.views.causes import causes
@@ -141,7 +141,7 @@ def test_a_slip_shows_its_edit_and_cost_everywhere(graded, lab, slipped, capsys)
     assert "<ins>def fahrenheit(celsius):</ins>" in page
     assert "2 more tests passed. The mistake cost 0.8 of their 4 points." in words(page)
     assert "2 tests passed, some after a fix" in words(page)
-    assert "A colon is missing · 1 found, 1 mended · 0.8 points" in words(
+    assert "A colon is missing · 1 found, 1 fixed or left out · 0.8 points" in words(
         render(graded[0], lab, [slipped])
     )
     assert b'"text/plain": "2.4"' in autograded(
@@ -209,7 +209,8 @@ def test_a_notebook_that_could_not_be_read_says_where_it_stands(graded, lab, stu
 def test_a_doubt_is_told_kindly_and_other_cells_are_shown(lab, students):
     doubt = "a cell may be lost; run `cardlab accept`"
     settled = changed(students["wrong"], doubts=(doubt,), other_code=("SCALE = 9 / 5",))
-    page = words(html(lab, replace(settled, attention=(doubt,))))
+    hold = Hold("does not run", "1_convert", "", doubt)
+    page = words(html(lab, replace(settled, attention=(doubt,), holds=(hold,))))
     assert "your instructor will look at this" in page
     assert "cardlab accept" not in page
     assert "SCALE = 9 / 5" in page

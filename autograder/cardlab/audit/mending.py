@@ -1,6 +1,5 @@
 """How well slips are mended: they must be named and cost a little, and mistakes must not gain."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 
@@ -89,7 +88,7 @@ def _count(found: Mending, lab: Lab, result: Result, specimen: str, slip: Slippe
         why = "no diagnosis"
     elif cause.cell != cell_key(slip.source) or cause.line not in slip.lines:
         why = f"another line is named: {cause}"
-    elif fault(result):
+    elif fault(result) or any(edit.left_out for edit in edits):
         why = f"named, but not mended: {cause}"
     else:
         found.mended += 1
@@ -100,5 +99,4 @@ def _count(found: Mending, lab: Lab, result: Result, specimen: str, slip: Slippe
 def _crashed(result: Result) -> bool:
     """Whether a cell or a test died of an exception."""
     failures = (v.failure for n in result.notebooks for v in n.verdicts if v.failure)
-    shown = (text for f in failures for label, text in f.rows if label in ("you got", "it crashed"))
-    return any(n.errors for n in result.notebooks) or any(re.match(r"\w+Error\b", t) for t in shown)
+    return any(n.errors for n in result.notebooks) or any(failure.error for failure in failures)

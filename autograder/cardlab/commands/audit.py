@@ -13,6 +13,7 @@ from typer import Option
 from cardlab.audit.audit import Audit, audit_lab
 from cardlab.audit.mending import SLIPS_EACH, Mending, audit_slips
 from cardlab.audit.mutants import Change
+from cardlab.audit.pairs import PAIRS, Pairs, audit_pairs
 from cardlab.audit.specimens import entry_for
 from cardlab.authoring.masters import compile_lab
 from cardlab.commands.arguments import AnyLab, Jobs, new_app
@@ -28,15 +29,16 @@ app = new_app()
 def command(
     lab: AnyLab = None,
     specimens_only: Annotated[
-        bool, Option("--specimens-only", help="Skip the automatic changes and slips.")
+        bool, Option("--specimens-only", help="Skip the automatic changes, slips and pairs.")
     ] = False,
     jobs: Jobs = None,
     slips: Annotated[
         int, Option(min=0, help="How many slips to make in each right answer.")
     ] = SLIPS_EACH,
+    pairs: Annotated[int, Option(min=0, help="How many pairs of mistakes to try.")] = PAIRS,
 ) -> None:
     """Measure how well the tests tell right answers from wrong."""
-    if not run_audits(Course.find(), lab, specimens_only, jobs, slips):
+    if not run_audits(Course.find(), lab, specimens_only, jobs, slips, pairs):
         raise typer.Exit(1)
 
 
@@ -46,6 +48,7 @@ def run_audits(
     specimens_only: bool,
     jobs: int | None,
     slips: int = SLIPS_EACH,
+    pairs: int = PAIRS,
 ) -> bool:
     """Audit one lab, or all. Returns whether every specimen fared as it should."""
     names = [course.lab(name)] if name else course.labs
@@ -64,6 +67,11 @@ def run_audits(
             _slip_findings(mending)
             figures[-1] |= _slip_figures(mending)
             sound &= not (mending.unpaid or mending.gained)
+        if pairs and not specimens_only:
+            with _progress("Pairing mistakes") as progress:
+                paired = audit_pairs(course, lab, audit.specimens, pairs, jobs, progress)
+            figures[-1] |= _pair_findings(paired)
+            sound &= not (paired.raised or paired.doubled)
     table(["", *names], [[row, *(lab[row] for lab in figures)] for row in figures[0]])
     return sound
 
@@ -123,6 +131,16 @@ def _slip_figures(mending: Mending) -> dict[str, str]:
         "Slips with full marks": str(len(mending.unpaid)),
         "Mistakes that gain": str(len(mending.gained)),
     }
+
+
+def _pair_findings(paired: Pairs) -> dict[str, str]:
+    faults = {"less than one alone": paired.raised, "more than their sum": paired.doubled}
+    for fault, pairs in faults.items():
+        for pair in pairs:
+            costs = f"{pair.alone[0]:g} and {pair.alone[1]:g} alone, {pair.together:g} together"
+            say(f"The mistakes {' and '.join(pair.names)} cost {fault}: {costs}.\n", "red")
+    counts = {f"  cost {fault}": str(len(pairs)) for fault, pairs in faults.items()}
+    return {"Pairs of mistakes": str(paired.tried)} | counts
 
 
 def _diff(change: Change, remark: str) -> None:

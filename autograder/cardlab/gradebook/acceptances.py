@@ -16,7 +16,7 @@ _WORDS_OF_0_2: dict[str, HoldKind] = {
     "meets a limit at": "limit",
     "something that was refused": "refused",
     "was saved with the check": "seen passing",
-    "does not fit the solution's": "does not run",
+    "does not fit the solution's": "does not fit",
     "correct the line in `cardlab mark`, or accept": "does not run",
     "was graded with the lab's": "changed module",
     "cannot be read, so": "damaged file",

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from queue import LifoQueue
@@ -127,9 +126,7 @@ class Grader:
         results = []
         try:
             for master in (m for m in self.lab.masters if m.name not in skip):
-                results.append(
-                    replace(judge.notebook(master), pictures=works[master.name].pictures)
-                )
+                results.append(judge.notebook(master))
                 if stop_early and lost_points(master, results[-1]):
                     break
         finally:

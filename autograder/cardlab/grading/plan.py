@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 
+from cardkit.code.syntax import used
 from cardkit.notebook.answers import Cell
 from cardkit.notebook.readings import STUDENTS_ROLES, students_code
 from cardlab.grading.mend import Work
@@ -14,6 +15,19 @@ from cardlab.model import Lab, Master, MasterCell
 def earlier(master: Master) -> list[str]:
     """The notebooks that this one builds on."""
     return [name for cell in master.cells for name, _ in cell.loads]
+
+
+def to_replace(lab: Lab, master: Master, faulty: Collection[str]) -> set[str]:
+    """The faulty notebooks that this one builds on, and those that their solutions use.
+
+    The solution's classes are proved only with each other, and may not work on the student's.
+    """
+    names, wanted = set(faulty).intersection(earlier(master)), set[str]()
+    for other in reversed(lab.masters):
+        if other.name in names or (other.name in earlier(master) and wanted & _answers(other)):
+            names.add(other.name)
+            wanted.update(*(used(cell.solution) for cell in other.having("answer")))
+    return names
 
 
 def passed_on(work: Work) -> list[Cell]:
@@ -77,11 +91,17 @@ def _loads(
         for cell in passed_on(works[name]):
             if cell.source not in master.given_statements:
                 yield Step("earlier", cell.source, clock=f"{name}/{cell.name}")
-        if replaced:
+        if name in replaced:
             other = next(other for other in lab.masters if other.name == name)
             cells = [cell for cell in other.having("answer") if set(cell.defines) & set(names)]
             yield from (Step("reference", cell.source) for cell in other.having("given"))
             yield from (Step("reference", c.solution, clock=f"{name}/{c.name}") for c in cells)
             swapped = tuple(n for n in names if n not in _answers(master))
             source = "\n".join(cell.solution for cell in cells)
-            yield Step("replace" if name in replaced else "keep", source, names=swapped)
+            yield Step("replace", source, names=swapped, judged=_judged(other))
+
+
+def _judged(master: Master) -> tuple[str, ...]:
+    """The members that a notebook's tests name, after a dot or alone in quotes."""
+    tests = "\n".join(cell.source for cell in master.having("test"))
+    return tuple(set(re.findall(r"""(?<=\.)\w+|(?<=["'])\w+(?=["'])""", tests)))

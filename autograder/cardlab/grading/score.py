@@ -2,55 +2,44 @@
 
 import ast
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from cardkit.checking.failures import Failure
-from cardkit.code.syntax import statements
+from cardkit.code.syntax import DEFINITIONS, IMPORTS, binds, setting_up, statements
 from cardlab.grading.mend import Work
-from cardlab.grading.obstacles import explained, is_ours
 from cardlab.grading.run.job import Step
 from cardlab.grading.run.runner import Event, Run
 from cardlab.model import Master, MasterCell, NotebookResult, Verdict
 from cardlab.text import points
 
 MOST_SIDE_ERRORS = 3
+SANDBOX = (
+    "The grader's sandbox allows no other program, no network and no file outside the lab. "
+    "sandbox = false under [grading] in course.toml lifts that."
+)
 
 
 def score(master: Master, work: Work, steps: Sequence[Step], run: Run) -> NotebookResult:
     if run.problem:
         problem = f"{work.file} was not graded: {run.problem}"
         return NotebookResult(master.name, work.answers, notes=work.notes, problem=problem)
-    verdicts, errors, side_errors, outputs = {}, [], [], {}
-    for index, step in enumerate(steps):
-        if not (outcome := run.outcomes.get(index)):
-            continue  # an audit stopped at the first catch
-        cell = master.cells[step.cell]
-        if step.cell >= 0:
-            outputs[step.cell] = outcome.text, outcome.images
-        failure = explained(outcome, step.kind == "given")
-        if step.kind == "test":
-            verdicts[step.cell] = _verdict(cell, replace(outcome, failure=failure))
-        elif failure and step.kind == "student" and step.cell >= 0:
-            errors.append(_titled(failure, f"Running your cell for {cell.label} gave an error"))
-        elif failure and step.kind == "student" and _defines_something(step.source):
-            side_errors.append(_titled(failure, "Running one of your other cells gave an error"))
-        elif failure and step.kind == "given" and is_ours(failure):
-            side_errors.append(_titled(failure, f"The given cell {cell.name or cell.id} failed"))
-    if any(verdict.failure for verdict in verdicts.values()):
-        errors += side_errors[:MOST_SIDE_ERRORS]
-    in_order = tuple(verdict for _, verdict in sorted(verdicts.items()))
-    return NotebookResult(
-        master.name, work.answers, in_order, tuple(errors), work.notes, outputs=outputs
-    )
+    ran = [(steps[index], outcome) for index, outcome in sorted(run.outcomes.items())]
+    tests = {step.cell: outcome for step, outcome in ran if step.kind == "test"}
+    verdicts = tuple(_verdict(master.cells[cell], tests[cell]) for cell in sorted(tests))
+    outputs = {step.cell: (o.text, o.images) for step, o in ran if step.cell >= 0}
+    errors = list(_errors(master, ran))
+    side = [error for error in errors if not error.answer and any(v.failure for v in verdicts)]
+    shown = (*(error for error in errors if error.answer), *side[:MOST_SIDE_ERRORS])
+    result = NotebookResult(master.name, work.answers, verdicts, shown, work.notes, outputs=outputs)
+    lacking = dict(_lacking(ran))
+    return _blaming_imports(result, lacking) if lacking else result
 
 
-def _titled(failure: Failure, title: str) -> Failure:
-    return replace(failure, title=title, started=True)
-
-
-def _defines_something(source: str) -> bool:
-    return bool(re.search(r"(?im)^ *(class |def |import |from \S+ import )", source))
+def lost_points(master: Master, result: NotebookResult) -> bool:
+    """Whether the notebook is missing or misbehaves. Style breaks nothing that builds on it."""
+    style = {cell.name for cell in master.cells if "style" in cell.tags}
+    return bool(result.problem) or any(v.failure and v.name not in style for v in result.verdicts)
 
 
 def _verdict(cell: MasterCell, outcome: Event) -> Verdict:
@@ -59,7 +48,7 @@ def _verdict(cell: MasterCell, outcome: Event) -> Verdict:
     if failure or outcome.event != "done":
         if not (failure and failure.rows):
             failure = Failure("", (("you got", "a failure"),))
-        return Verdict(cell.name, 0, replace(failure, title=cell.title))
+        return Verdict(cell.name, 0, replace(explained(outcome) or failure, title=cell.title))
     if value is None or value is True or (value is not False and value == cell.points):
         return Verdict(cell.name, cell.points)
     if value is not False and 0 <= value < cell.points:
@@ -69,53 +58,96 @@ def _verdict(cell: MasterCell, outcome: Event) -> Verdict:
     return Verdict(cell.name, earned, Failure(cell.title, (("you got", got),)))
 
 
-def lost_points(master: Master, result: NotebookResult) -> bool:
-    """Whether the notebook is missing or misbehaves. Style breaks nothing that builds on it."""
-    style = {cell.name for cell in master.cells if "style" in cell.tags}
-    return bool(result.problem) or any(v.failure and v.name not in style for v in result.verdicts)
+def explained(outcome: Event, is_given: bool = False) -> Failure | None:
+    """A step's failure, naming any limit or refusal behind it and the setting that lifts it."""
+    failure = outcome.failure
+    if outcome.refused and is_given:
+        failure = failure or Failure("", (("you got", "a refusal to start a program"),))
+    if failure is None or not failure.rows:
+        return None
+    if outcome.refused or (outcome.confined and failure.kind == "refused"):
+        rows = (*failure.rows, ("sandbox", SANDBOX))
+        return replace(failure, rows=rows, cause=None, kind="refused")
+    if failure.kind == "limit" and failure.subject:
+        row = "limit", f"It is {failure.subject}, under [limits] in the instructor's course.toml."
+        return replace(failure, rows=(*failure.rows, row))
+    is_own = failure.kind == "refused" or (failure.kind == "lacking" and _has_fix(failure))
+    return replace(failure, kind="error") if is_own else failure
 
 
-def better(
-    master: Master, own: NotebookResult, carried: NotebookResult, first: str = "earlier classes"
-) -> NotebookResult:
-    """The better run. `first` names what the second run had from the solution.
-
-    As that was in memory, only its scores are kept. A failure is shown if both runs agree on it.
-    """
-    if carried.problem or (not own.problem and carried.score < own.score):
-        return own
-    seen = {verdict.name: verdict.failure for verdict in own.verdicts}
-    sources = {cell.name: cell.source for cell in master.having("test")}
-    verdicts = []
-    for verdict in carried.verdicts:
-        if failure := verdict.failure:
-            shown = seen.get(verdict.name)
-            if not shown or _gist(shown) != _gist(failure):
-                shown = _without_evidence(failure, sources[verdict.name], first)
-            verdict = replace(verdict, failure=shown)
-        verdicts.append(verdict)
-    errors = tuple(e for e in own.errors if _gist(e) in map(_gist, carried.errors))
-    gained = bool(own.problem) or carried.score > own.score
-    outputs = {} if gained else own.outputs
-    return replace(
-        own, verdicts=tuple(verdicts), errors=errors, carried=gained, problem="", outputs=outputs
-    )
+def _has_fix(failure: Failure) -> bool:
+    return bool(failure.cause and failure.cause.edits)
 
 
-def _gist(failure: Failure) -> str:
-    """What went wrong, but for objects' addresses and modules, which differ between the runs."""
-    rows = (text for label, text in failure.rows if label in ("you got", "at", "not started"))
-    return re.sub(r"0x[0-9a-f]+|\b(__main__|reference)\.", "", "\n".join(rows))
+def _errors(master: Master, ran: Sequence[tuple[Step, Event]]) -> Iterator[Failure]:
+    """What failed in the answers, in other cells that define something, and by our doing."""
+    for step, outcome in ran:
+        cell = master.cells[step.cell]
+        if step.kind == "given":
+            failure = explained(outcome, is_given=True)
+            if failure and failure.kind in ("lacking", "refused", "limit"):
+                yield replace(failure, title=f"The given cell {cell.name or cell.id} failed")
+        elif step.kind == "student" and outcome.failure:
+            is_answer = step.cell >= 0
+            where = f"your cell for {cell.label}" if is_answer else "one of your other cells"
+            title, answer = f"Running {where} gave an error", cell.name * is_answer
+            if is_answer or _defines_something(step.source):
+                for error in _that_matter(master, ran, step, outcome):
+                    yield replace(error, title=title, started=True, answer=answer)
 
 
-def _without_evidence(failure: Failure, test: str, first: str) -> Failure:
-    rows = [("you got", "a failure, also with the course's earlier classes in place of yours")]
-    rows.append(("fix first", f"Your {first}. Until then, we cannot show what goes wrong here."))
-    # A hint is safe if the master holds it word for word.
-    rows += [row for row in failure.rows if row[0] == "hint" and _is_hint(row[1], test)][:1]
-    return Failure(failure.title, tuple(rows))
+def _that_matter(
+    master: Master, ran: Sequence[tuple[Step, Event]], step: Step, outcome: Event
+) -> list[Failure]:
+    """The errors of statements that the answers need; or else the first, as a mere remark."""
+    body = statements(step.source)
+    program = [node for other, _ in ran if other.is_students for node in statements(other.source)]
+    answers = {name for cell in master.having("answer", "manual") for name in cell.defines}
+    needed = setting_up(program, answers | {"*"}, set())
+    errors = {
+        number: explained(replace(outcome, failure=failure)) or failure
+        for number, failure in dict(outcome.errors or [(-1, outcome.failure)]).items()
+        if failure
+    }
+    return [
+        failure
+        for number, failure in errors.items()
+        if not 0 <= number < len(body) or _is_needed(body[number], needed)
+    ] or [_remark(next(iter(errors.values())))]
 
 
-def _is_hint(text: str, source: str) -> bool:
-    nodes = (node for statement in statements(source) for node in ast.walk(statement))
-    return any(isinstance(node, ast.Constant) and node.value == text for node in nodes)
+def _is_needed(statement: ast.stmt, needed: Sequence[ast.stmt]) -> bool:
+    is_call = isinstance(statement, ast.Expr)
+    return isinstance(statement, DEFINITIONS) or (statement in needed and not is_call)
+
+
+def _remark(failure: Failure) -> Failure:
+    """A trial line's error. Nothing is fixed for it, and nobody is asked."""
+    return replace(failure, kind="error", cause=failure.cause and replace(failure.cause, edits=()))
+
+
+def _defines_something(source: str) -> bool:
+    return bool(re.search(r"(?im)^ *(class |def |import |from \S+ import )", source))
+
+
+def _lacking(ran: Sequence[tuple[Step, Event]]) -> Iterator[tuple[str, str]]:
+    """The names that the student imports in vain, each with the module that we lack."""
+    for step, outcome in ran:
+        body = statements(step.source) if step.is_students and outcome.errors else []
+        for number, failure in outcome.errors:
+            is_import = 0 <= number < len(body) and isinstance(body[number], IMPORTS)
+            if is_import and failure.kind == "lacking" and not _has_fix(failure):
+                yield from ((name, failure.subject) for name in binds(body[number]))
+
+
+def _blaming_imports(result: NotebookResult, lacking: dict[str, str]) -> NotebookResult:
+    """A name that is undefined for want of a module is no slip of the student's."""
+
+    def blamed(failure: Failure) -> Failure:
+        is_name = failure.error == "NameError" or failure.kind == "undefined"
+        is_remark = failure.answer and failure.kind == "error"
+        if not is_name or is_remark or failure.subject not in lacking:
+            return failure
+        return replace(failure, kind="lacking", subject=lacking[failure.subject], cause=None)
+
+    return result.with_failures(blamed)

@@ -40,7 +40,7 @@ def view(desk: Desk, course: Course, lab: Lab, now: Standing) -> Json:
         "slipPercent": course.settings.grading.slip_percent,
         "errors": [str(error) for notebook in notebooks for error in notebook.errors],
         "slips": [
-            {"before": slip.before, "after": slip.after, "cost": slip.cost}
+            {"before": slip.before, "after": slip.shown, "cost": slip.cost}
             for notebook in notebooks
             for slip in notebook.slips
         ],
@@ -57,7 +57,9 @@ def _tests(desk: Desk, now: Standing) -> Iterator[Json]:
         notebook = notebooks.get(question.place[0])
         if notebook and (question.maximum or now.marks[question.place].waiting):
             slot = desk.answers.of(desk.db, question, now.student)
-            failure = next((v.failure for v in notebook.verdicts if v.name == question.place[1]), 0)
+            failure = next(
+                (v.whole_failure for v in notebook.verdicts if v.name == question.place[1]), 0
+            )
             yield {
                 "id": question.id,
                 "notebook": notebook.name,

@@ -26,7 +26,7 @@ def autograded(
     """`pictures` are the hand-in's, by digest."""
     verdicts = {verdict.name: verdict for verdict in result.verdicts}
     cells = []
-    told = [*notes(result), *result.doubts, *map(_mended, result.slips)]
+    told = [*notes(result), *result.doubts, *map(_fixed, result.slips)]
     told += [f"\nThis cell of the student's counted too:\n{code}" for code in result.other_code]
     if result.problem:
         told.insert(0, f"NOT GRADED: {result.problem}")
@@ -43,8 +43,7 @@ def autograded(
             json["outputs"] = _outputs(*result.outputs.get(index, ("", ())))
             if verdict := verdicts.get(cell.name):
                 json["outputs"] += _verdict(verdict, cell.points)
-            prefix = f"Running your cell for {cell.label} "
-            json["outputs"] += [_error(e) for e in result.errors if e.title.startswith(prefix)]
+            json["outputs"] += [_error(e) for e in result.errors if e.answer == cell.name != ""]
         cells.append(json)
         if cell.role == "manual" and cell.solution:
             guide = f"```python\n{cell.solution}\n```" if cell.is_code else cell.solution
@@ -53,8 +52,9 @@ def autograded(
     return notebooks.notebook(master, cells, indent=None)
 
 
-def _mended(slip: Slip) -> str:
-    return f"{slip.cause} Mended, for {points(slip.cost)} points: {slip.after.strip()}"
+def _fixed(slip: Slip) -> str:
+    done = "Left out" if slip.left_out else f"Fixed as `{slip.after.strip()}`"
+    return f"{slip.cause} {done}, for {points(slip.cost)} points."
 
 
 def _written(answer: str, pictures: Pictures) -> str:
@@ -88,7 +88,7 @@ def _verdict(verdict: Verdict, full: float) -> list[dict[str, Any]]:
         value = {"data": {"text/plain": str(verdict.score)}, "execution_count": None}
         return [{"output_type": "execute_result", "metadata": {}, **value}]
     lost = verdict.failure or verdict.score < full
-    return [_error(verdict.failure or "It passes only once a slip is mended.")] if lost else []
+    return [_error(verdict.whole_failure or "It passes only once a slip is fixed.")] if lost else []
 
 
 def _error(failure: object) -> dict[str, Any]:

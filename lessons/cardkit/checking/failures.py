@@ -23,7 +23,14 @@ Kind = Literal[
     "lacking",  # this Python has no module, or no member of one, called `subject`
     "refused",  # the system refused a file, a program or the network
     "limit",  # `subject` is its setting
+    "definition",  # an exception while a class was defined; `place` is that part of the class
+    "left out",  # it needs a part that the grader had to leave out
+    "does not fit",
 ]
+
+
+class DoesNotFit(AttributeError):
+    """The student's code needs a field of their own class, and runs on the solution's."""
 
 
 @dataclass(frozen=True)
@@ -78,9 +85,11 @@ def _kind(error: BaseException) -> tuple[Kind, str]:
     # The system has no error class for these, only its own words.
     if any(words in _safely(str, error) for words in ("to map segment", "start new thread")):
         return "limit", "memory_mb"
+    if isinstance(error, DoesNotFit):
+        return "does not fit", ""
     if isinstance(error, ImportError):
         return "lacking", name
-    if isinstance(error, AttributeError) and isinstance(error.obj, ModuleType):
+    if isinstance(error, AttributeError) and type(error.obj) is ModuleType:
         return "lacking", f"{error.obj.__name__}.{name}"
     return ("syntax" if isinstance(error, SyntaxError) else "error"), name
 

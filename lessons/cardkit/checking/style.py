@@ -13,6 +13,8 @@ from cardkit.code.syntax import (
     binds,
     defined,
     modules_in,
+    reads,
+    snake_case,
     statements,
     top_level,
 )
@@ -46,9 +48,19 @@ def _continues(source: str, name: str) -> bool:
 
 
 def own_part(source: str, name: str) -> ast.Module:
-    """The cell, without copies of earlier notebooks' answers, whose style was judged there."""
-    copies = mode.loaded - {name}
-    return ast.Module([n for n in statements(source) if getattr(n, "name", "") not in copies], [])
+    """The cell, without the student's own tests, and without copies of earlier answers."""
+    body = [n for n in statements(source) if getattr(n, "name", "") not in mode.loaded - {name}]
+    tests = [node for node in body if _is_named_as_test(node, name)]
+    if tests:  # one that the answer calls is part of it
+        called = reads(*(n for n in body if isinstance(n, DEFINITIONS) and n not in tests))
+        body = [node for node in body if node not in tests or binds(node) & called]
+    return ast.Module(body, [])
+
+
+def _is_named_as_test(node: ast.stmt, answer: str) -> bool:
+    if not isinstance(node, DEFINITIONS) or node.name == answer:
+        return False
+    return any(word.startswith("test") for word in snake_case(node.name).split("_"))
 
 
 def is_hollow(tree: ast.Module, name: str) -> bool:

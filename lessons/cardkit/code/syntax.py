@@ -1,6 +1,7 @@
 """Reads a cell's code without running it."""
 
 import ast
+import copy
 import re
 import symtable
 import warnings
@@ -34,11 +35,25 @@ def parse(source: str) -> ast.Module:
         warnings.simplefilter("ignore")
         try:
             try:
-                return ast.parse(source)
+                return _one_import_each(ast.parse(source))
             except SyntaxError:
-                return ast.parse(_without_magics(source))
+                return _one_import_each(ast.parse(_without_magics(source)))
         except (ValueError, RecursionError, MemoryError, RuntimeError) as error:
             raise SyntaxError(f"Python cannot read this cell: {error}") from None
+
+
+def _one_import_each(cell: ast.Module) -> ast.Module:
+    """`import a, b` as two statements, so that b is there even if a is lacking."""
+    body: list[ast.stmt] = []
+    for node in cell.body:
+        if isinstance(node, IMPORTS) and getattr(node, "module", "") != "__future__":
+            for name in node.names:
+                body.append(single := copy.copy(node))
+                single.names = [name]
+        else:
+            body.append(node)
+    cell.body = body
+    return cell
 
 
 def _without_magics(source: str) -> str:

@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
+import ast
 import inspect
 import io
 import re
 from collections.abc import Callable
 from contextlib import redirect_stderr
+from functools import lru_cache
 from itertools import takewhile
 from types import SimpleNamespace
 
+from cardkit.checking import style
 from cardkit.checking.probe import Probe, lines_of
 from cardkit.checking.talk import Talk
+from cardkit.code.syntax import statements
 
 MAIN = "DealHands.main()"
 CARD = re.compile(r"(?:\d+|[JQKA])[♣♢♡♠♦♥]")
 HAND = re.compile(rf"\[]|\[[^][]*{CARD.pattern}[^][]*]")
 LAST_PART = re.compile("error|not valid|is empty", re.IGNORECASE)
+MESSAGE = re.compile("not valid|is empty")
 DECK_SIZE, HAND_SIZE = 52, 5
 
 
@@ -95,11 +100,18 @@ class Printout:
         self.t, self.answers, self.error = t, answers, error
         self.prompts = talk.prompts
         self._stderr = stderr  # a fair place for error messages, and ignored otherwise
-        self.lines = lines_of(talk.screen)
+        typed_in = _typed_in(t)
+
+        def lines_in(text: str) -> list[str]:
+            return [line for line in lines_of(text) if line.strip() not in typed_in]
+
+        self.lines = lines_in(talk.screen)
+        if self.lines != lines_of(talk.screen):
+            t.note("not counted", "cards and errors that are typed into your code as text")
 
         # What stands between two questions explains a refusal, in the student's own words.
-        before = lines_of(talk.before[0]) if talk.before else []
-        lines = before + lines_of(talk.after) if any(map(cards_in, before)) else self.lines
+        before = lines_in(talk.before[0]) if talk.before else []
+        lines = before + lines_in(talk.after) if any(map(cards_in, before)) else self.lines
         opening = list(takewhile(lambda line: not _ends_opening(line), lines))
         rest = lines[len(opening) :]
         dealing = list(takewhile(lambda line: not LAST_PART.search(line), rest))
@@ -233,6 +245,23 @@ class Printout:
             got="\n".join(["output that ends with:", *tail]) if tail else "no output",
             wanted=", then ".join(map(repr, messages)),
         )
+
+
+def _typed_in(t: Probe) -> frozenset[str]:
+    """The lines of a sample run that the answer holds as text. To print them deals no card."""
+    return _sample_lines(style.source_of("DealHands") or "")
+
+
+@lru_cache(maxsize=8)
+def _sample_lines(source: str) -> frozenset[str]:
+    if not cards_in(source):
+        return frozenset()
+    nodes = [node for statement in statements(source) for node in ast.walk(statement)]
+    remarks = {node.value for node in nodes if isinstance(node, ast.Expr)}  # such as docstrings
+    texts = [str(n.value) for n in nodes if isinstance(n, ast.Constant) and n not in remarks]
+    lines = {line.strip() for text in texts for line in text.splitlines()}
+    cards = {line for line in lines if len(cards_in(line)) >= HAND_SIZE}
+    return frozenset(cards | {line for line in lines if cards and MESSAGE.search(line)})
 
 
 def _ends_opening(line: str) -> bool:

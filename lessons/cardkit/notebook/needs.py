@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
-from cardkit.code.syntax import binds, changes, defined, statements, used
+from cardkit.code.syntax import DEFINITIONS, IMPORTS, binds, changes, defined, statements, used
 from cardkit.notebook.answers import Cell
 
 
@@ -35,6 +35,24 @@ def split(source: str) -> tuple[Statement, ...]:
             text = ast.unparse(node)
             found.append(Statement(text, frozenset(binds(node)), frozenset(changes(node))))
     return tuple(found)
+
+
+@lru_cache(maxsize=512)
+def without_trials(answer: str, known: tuple[str, ...] = ()) -> str:
+    """An answer cell, with blank lines for the trials under it that could do harm.
+
+    Such a line sets a name or an attribute that had a meaning before, as `len = len(deck)` does.
+    """
+    lines, body = answer.split("\n"), statements(answer)
+    first = next((n for n, node in enumerate(body) if isinstance(node, DEFINITIONS)), len(body))
+    taken = {*known, *vars(builtins), *binds(*body[:first])}
+    for node in body[first:]:
+        if isinstance(node, (*DEFINITIONS, *IMPORTS)):
+            taken |= binds(node)
+        elif not isinstance(node, ast.Expr) and (binds(node) | changes(node)) & taken:
+            for number in range(node.lineno - 1, node.end_lineno or 0):
+                lines[number] = ""
+    return "\n".join(lines)
 
 
 def needed(

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from cardkit.code.syntax import defined, used
 from cardkit.notebook.answers import Cell, is_blank
-from cardkit.notebook.needs import needed, split, support
+from cardkit.notebook.needs import needed, split, support, without_trials
 
 AS_WRITTEN, ANSWERS_ONLY, TESTS_LAST = "as written", "answers only", "tests last"
 STUDENTS_ROLES, TEST_ROLES = ("answer", ""), ("test", "hidden")
@@ -47,9 +47,15 @@ def readings(
     and test cells in the course's order, and `known` the names that the given ones provide.
     """
     written = _as_written(cells, places)
+    bare = tuple(_answers_only(cells, places, course, known))
+    untried = (
+        replace(c, source=without_trials(c.source, tuple(known))) if c.role == "answer" else c
+        for c in bare
+    )
     found = [
         Reading(AS_WRITTEN, tuple(_hidden_beside_checks(written))),
-        Reading(ANSWERS_ONLY, tuple(_answers_only(cells, places, course, known))),
+        Reading(ANSWERS_ONLY, tuple(untried)),
+        Reading(ANSWERS_ONLY, bare),
         Reading(AS_WRITTEN, written),
     ]
     first_test = next((i for i, cell in enumerate(written) if cell.role in TEST_ROLES), 0)
@@ -143,8 +149,8 @@ def students_code(reading: Reading) -> list[Cell]:
     taken = {name for cell in cells for name in defined(cell.source)} if below else set()
     cells += [Cell(p.text) for p in below if (p.binds or p.changes) and not p.binds & taken]
     cells = [cell for cell in _thinned(cells, "given") if cell.role in STUDENTS_ROLES]
-    # A `sum = 0` in a scratch cell must not follow the student through the lab.
-    hiding = {n for cell in cells if not cell.role for n in defined(cell.source)}
-    hiding &= set(vars(builtins))
-    hiding -= {n for cell in cells if cell.role for n in used(cell.source) | defined(cell.source)}
+    # A `sum = 0` in a scratch cell or under the class must not follow the student through the lab.
+    answers = [without_trials(cell.source) for cell in cells if cell.role]
+    hiding = {name for cell in cells for name in defined(cell.source)} & set(vars(builtins))
+    hiding -= {name for source in answers for name in used(source) | defined(source)}
     return cells + [Cell(f"del {name}") for name in sorted(hiding)]

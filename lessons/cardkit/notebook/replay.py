@@ -16,8 +16,8 @@ from cardkit.checking.crashes import of_error
 from cardkit.checking.failures import CheckFailed, Failure
 from cardkit.checking.limits import Stopped, time_limit
 from cardkit.checking.talk import scripted
+from cardkit.code import running
 from cardkit.code.frames import STUDENTS, remember
-from cardkit.code.running import compiled_cell, execute, run_statement
 from cardkit.notebook.answers import Cell
 from cardkit.notebook.readings import STUDENTS_ROLES, Reading, students_code
 from cardkit.notebook.saved import Saved
@@ -102,26 +102,26 @@ def unseen() -> Iterator[None]:
 
 def run_cell(source: str, names: dict[str, Any]) -> Failure | None:
     """Run each statement of a student's cell, within a time limit. Returns the first error."""
-    filename = remember(source, STUDENTS)
     mode.sources.append(source)
-    try:
-        count = len(compiled_cell(source, filename))
-    except SyntaxError as error:
-        return of_error(error, source)
-    first = None
-    for number in range(count):
+    errors: list[Failure] = []
+
+    def within_limits(number: int, run: running.Statement) -> None:
         try:
             with scripted(), time_limit(SECONDS):
-                run_statement(source, filename, number, names)
+                run()
         except (Exception, SystemExit, Stopped) as error:
-            first = first or of_error(error, source)
-    return first
+            errors.extend([] if errors else [of_error(error, source)])
+
+    try:
+        running.run_cell(source, remember(source, STUDENTS), names, within_limits)
+    except SyntaxError as error:
+        return of_error(error, source)
+    return next(iter(errors), None)
 
 
 def _run_whole(source: str, names: dict[str, Any]) -> Failure | None:
     try:
-        for code in compiled_cell(source, remember(source, "course")):
-            execute(code, names)
+        running.run_cell(source, remember(source, "course"), names)
     except CheckFailed as failed:
         return failed.failure
     except Exception as error:

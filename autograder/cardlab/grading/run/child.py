@@ -20,6 +20,7 @@ from cardkit.checking import recording, talk
 from cardkit.checking.failures import described
 from cardkit.code.running import compiled_cell
 from cardkit.code.syntax import statements
+from cardlab.grading.run import steady
 from cardlab.grading.run.job import EVENTS, JOB, WORK, Job, Step
 from cardlab.grading.run.pristine import Pristine
 from cardlab.grading.run.sandbox import Sandbox, die_with_parent, libraries
@@ -81,6 +82,7 @@ def serve(folder: Path, shell: Shell, pristine: Pristine, sandbox: Sandbox | Non
             shell.confine()
         for stream in range(3):
             os.dup2(os.open(os.devnull, os.O_RDWR), stream)
+        steady.seed_everything()
         Session(job, shell, pristine, events).run()
         os._exit(0)
     except BaseException as error:

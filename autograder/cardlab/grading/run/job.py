@@ -3,7 +3,7 @@
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from cardkit.checking.limits import WAITING
 
@@ -18,17 +18,18 @@ class Step:
     """One piece of code to run.
 
     An "earlier" step is the student's code from an earlier notebook. A "reference" step runs the
-    solution, apart from the student's names. After it, "replace" hands the reference's `names` to
-    the student's code, and "keep" hands the student's to the reference.
+    solution, apart from the student's names. After it, "replace" hands the solution's `names` to
+    the student's code; of a class, it supplies the members that are `judged`.
     """
 
-    kind: Literal["given", "student", "earlier", "test", "reference", "replace", "keep"]
+    kind: Literal["given", "student", "earlier", "test", "reference", "replace"]
     source: str = ""
     cell: int = -1  # the master cell that its output belongs to
     names: tuple[str, ...] = ()
     clock: str = ""  # its key in `Job.usual`
     tools: tuple[str, ...] = ()  # the names from a given cell that no answer may change
     is_style: bool = False
+    judged: tuple[str, ...] = ()
 
     @property
     def is_students(self) -> bool:
@@ -51,6 +52,21 @@ class Job:
     def limit(self, step: Step) -> float:
         """The seconds that a test, or one statement of another cell, may take."""
         return max(self.seconds, HEADROOM * self.usual.get(step.clock, 0))
+
+
+class Limit(NamedTuple):
+    """One that was met."""
+
+    setting: str  # under [limits] in course.toml, if it is there
+    text: str
+
+
+def over_time(seconds: float) -> Limit:
+    return Limit("cell_seconds", f"still running at the time limit of {seconds:.3g} s")
+
+
+def over_memory(megabytes: int) -> Limit:
+    return Limit("memory_mb", f"it went past the memory limit of {megabytes} MB")
 
 
 def waited(pid: int | str = "self") -> float:

@@ -17,7 +17,19 @@ from pydantic import TypeAdapter, ValidationError
 
 from cardkit.checking.failures import Failure
 from cardlab.errors import CardlabError
-from cardlab.grading.run.job import EVENTS, HEADROOM, JOB, WORK, Job, Step, charged, waited
+from cardlab.grading.run.job import (
+    EVENTS,
+    HEADROOM,
+    JOB,
+    WORK,
+    Job,
+    Limit,
+    Step,
+    charged,
+    over_memory,
+    over_time,
+    waited,
+)
 from cardlab.grading.run.process import Spawned
 from cardlab.settings import Limits
 
@@ -46,6 +58,7 @@ class Event:
     pid: int = 0
     refused: bool = False  # it tried to start a program
     confined: bool = False  # set by the runner
+    errors: tuple[tuple[int, Failure], ...] = ()  # of a student's cell, by statement
 
 
 @dataclass(frozen=True)
@@ -100,7 +113,7 @@ class Runner:
                 job.hurry = patience.overruns >= HURRY_AFTER
             events, reason, status, seconds = self._attempt(job, files, spent)
             for event in events:
-                if event.event == "done":
+                if event.event == "done" and 0 <= event.step < len(steps):
                     outcomes.setdefault(event.step, replace(event, confined=self.process.confined))
             last = events[-1]
             start = next((e for e in reversed(events) if e.event == "start"), None)
@@ -117,7 +130,9 @@ class Runner:
             if (job.limit(step), self._total(job)) > allowed:
                 continue  # the solution is slow here too
             spent += max(seconds, POLL)
-            outcomes.setdefault(start.step, replace(_stop(last, reason), step=start.step))
+            stop = _stop(last, reason)
+            errors = ((start.statement, stop.failure),) if stop.failure else ()
+            outcomes.setdefault(start.step, replace(stop, step=start.step, errors=errors))
             job.skip.append([start.step, start.statement])
             if step.kind == "student" and step.cell < 0:
                 patience.endless.add((step.source, start.statement))
@@ -143,13 +158,14 @@ class Runner:
 
     def _attempt(
         self, job: Job, files: Mapping[str, bytes], spent: float
-    ) -> tuple[list[Event], str, int, float]:
+    ) -> tuple[list[Event], Limit | None, int, float]:
         """One process: its events, why we killed it if we did, its exit status and its seconds."""
         folder = self.process.folder
         self._lay_out(job, files)
         self.process.start()
         events: list[Event] = []
-        reason, seconds = "", 0.0
+        reason: Limit | None = None
+        seconds = 0.0
         current, origin, since = None, None, (0.0, 0.0)
         room = self.limits.file_mb * MB + sum(map(len, files.values()))
         with open(folder / EVENTS, "rb") as stream:
@@ -165,7 +181,7 @@ class Runner:
                         used = charged(now[0] - since[0], now[1] - since[1])
                         allowed = current.seconds if current.event == "start" else job.seconds
                         if used > allowed + GRACE or spent + seconds > self._total(job):
-                            reason = f"still running at the time limit of {allowed:.3g} s"
+                            reason = over_time(allowed)
                         else:
                             reason = self._excess(process, room, MOST_FILES + len(files))
                 if reason or self.cancelled.is_set():
@@ -198,28 +214,30 @@ class Runner:
         (folder / EVENTS).write_bytes(b"")
         (folder / JOB).write_text(json.dumps(job, default=vars), encoding="utf-8")
 
-    def _excess(self, process: psutil.Process, room: int, most_files: int) -> str:
+    def _excess(self, process: psutil.Process, room: int, most_files: int) -> Limit | None:
         """The limits that the system does not keep for us everywhere."""
         if process.memory_info().rss > (self.limits.memory_mb + PYTHON_ITSELF_MB) * MB:
-            return f"it went past the memory limit of {self.limits.memory_mb} MB"
+            return over_memory(self.limits.memory_mb)
         if not self.process.confined and len(process.children(recursive=True)) > MOST_PROCESSES:
-            return f"it went past the limit of {MOST_PROCESSES} processes"
+            return Limit("", f"it went past the limit of {MOST_PROCESSES} processes")
         with suppress(OSError, RecursionError):
             for number, path in enumerate((self.process.folder / WORK).rglob("*")):
                 room -= path.lstat().st_size
                 if room < 0 or number > most_files:
-                    return f"it wrote more than {self.limits.file_mb} MB or {MOST_FILES} files"
-        return ""
+                    most = f"{self.limits.file_mb} MB or {MOST_FILES} files"
+                    return Limit("file_mb", f"it wrote more than {most}")
+        return None
 
 
-def _stop(last: Event, reason: str) -> Event:
+def _stop(last: Event, reason: Limit | None) -> Event:
     """Why a process did not finish. `reason` is ours, if we ended it."""
     if last.event == "limit":
         return last
     if last.event == "broken":
-        reason = reason or f"it broke the grader's process ({last.text})"
-    reason = reason or "it ended Python itself, as os._exit() or a crash does"
-    return Event("limit", failure=Failure("", (("you got", f"stopped: {reason}"),)))
+        reason = reason or Limit("", f"it broke the grader's process ({last.text})")
+    reason = reason or Limit("", "it ended Python itself, as os._exit() or a crash does")
+    rows = (("you got", f"stopped: {reason.text}"),)
+    return Event("limit", failure=Failure("", rows, kind="limit", subject=reason.setting))
 
 
 def _read(stream: BinaryIO) -> list[Event]:

@@ -4,15 +4,17 @@ A step that hits a limit ends the process. The grader then starts another, which
 so no test inherits a full memory or a half-finished loop.
 """
 
+import ast
 import builtins
+import inspect
 import io
 import json
 import os
+import random
 import sys
 import traceback
-from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from types import ModuleType
 from typing import Any, NoReturn
@@ -22,11 +24,12 @@ from cardkit.checking import checks
 from cardkit.checking.crashes import of_error
 from cardkit.checking.failures import CheckFailed, Failure
 from cardkit.checking.probe import Probe
-from cardkit.code.frames import STUDENTS, is_students, place, remember
-from cardkit.code.running import compiled_cell, execute, run_statement
+from cardkit.code.frames import STUDENTS, innermost, is_students, place, remember
+from cardkit.code.running import Statement, run_cell
 from cardkit.code.syntax import IMPORTS, parse
-from cardlab.grading.run.job import Job, Step
-from cardlab.grading.run.lend import lend_helpers
+from cardlab.grading.run import steady
+from cardlab.grading.run.job import Job, Limit, Step, over_memory
+from cardlab.grading.run.lend import SOLUTION, lend_helpers
 from cardlab.grading.run.pristine import Pristine
 from cardlab.grading.run.shell import Shell, captures, output
 from cardlab.grading.run.watch import Frames, Watch, function_of
@@ -34,8 +37,7 @@ from cardlab.grading.run.watch import Frames, Watch, function_of
 MB = 2**20
 COURSE = "<course>"
 READING = -1  # in the place of a statement's number: the cell is being compiled
-
-Piece = tuple[bool, Callable[[], object]]  # whether it is an import, and how to run it
+MOST_ERRORS = 8  # that are reported for one cell
 
 
 def say(events: int, **event: Any) -> None:
@@ -47,17 +49,19 @@ class Session:
         self.job, self.shell, self.pristine = job, shell, pristine
         self.say = partial(say, events)
         self.names = shell.user_ns
-        self.reference = vars(sys.modules.setdefault("reference", ModuleType("reference")))
+        self.reference = {"__name__": "__main__", SOLUTION: True}
         self.fixed: dict[str, Any] = {}  # names that an answer may not change
+        self.errors: dict[int, Failure] = {}  # of the step that is running, by statement
         self.watch = Watch(job, self.give_up)
         self.work = os.getcwd()
         self.reserve = bytes(4 * MB)  # freed to report a full memory
 
     def run(self) -> None:
         self.say(event="ready", pid=os.getpid())
+        random.seed(0)
         for index, step in enumerate(self.job.steps):
             self.index = index
-            if step.kind in ("replace", "keep"):
+            if step.kind == "replace":
                 self.exchange(step)
                 continue
             failed = self.run_step(step)
@@ -67,69 +71,78 @@ class Session:
 
     def run_step(self, step: Step) -> bool:
         """Run and report one step. Returns whether it failed."""
-        too_much = f"still printing at the output limit of {self.job.output_kb} kB"
+        too_much = Limit(
+            "output_kb", f"still printing at the output limit of {self.job.output_kb} kB"
+        )
         output.start(
             self.job.output_kb * 1000,
             lambda: self.give_up(too_much, list(traceback.walk_stack(sys._getframe()))),
         )
-        before = dict(self.names) if step.kind == "given" else {}
-        failure, value, seconds = None, None, 0.0
-        if [self.index, READING] in self.job.skip:
+        if [self.index, 0 if step.kind == "test" else READING] in self.job.skip:
             return True
-        if step.is_students:
-            self.say(event="start", step=self.index, statement=READING, seconds=self.job.seconds)
+        before = dict(self.names) if step.kind == "given" else {}
+        self.errors, self.seconds = {}, 0.0
         try:
-            pieces = self.pieces(step)
+            value = self.run_cell(step)
         except SyntaxError as error:
-            failure, pieces = of_error(error, step.source if step.is_students else ""), []
-        for number, (is_import, run) in enumerate(pieces):
-            if [self.index, number] in self.job.skip:
-                if step.kind == "test":
-                    return True
-                continue
-            self.tidy()
-            allowed = self.watch.start(step, is_import)
-            self.say(event="start", step=self.index, statement=number, seconds=allowed)
-            try:
-                value = run()
-                if step.kind == "test":
-                    _confirm(step)
-                if number == len(pieces) - 1:
-                    value = self.shell.finish_cell(step.source, value, show=step.cell >= 0)
-            except BaseException as error:
-                failure = failure or self.failure_of(error)
-            seconds += self.watch.stop()
+            value, self.errors[READING] = None, of_error(error, step.source * step.is_students)
         if step.kind == "given":
             self.protect(before, step)
+        elif step.kind != "test":
+            steady.steady_hashes(self.namespace(step).values())
+        errors = [(number, asdict(failure)) for number, failure in self.errors.items()]
         self.say(
             event="done",
             step=self.index,
-            failure=failure and asdict(failure),
+            failure=errors[0][1] if errors else None,
+            errors=errors if step.is_students else [],
             value=_number(value) if step.kind == "test" else None,
             text=output.text,
             images=output.images,
-            seconds=seconds,
+            seconds=self.seconds,
             refused=output.refused,
         )
-        return failure is not None
+        return bool(errors)
 
-    def pieces(self, step: Step) -> list[Piece]:
-        """A test as one piece; other cells a statement at a time, so a demo cannot sink a class."""
-        source, names = step.source, self.reference if step.kind == "reference" else self.names
+    def namespace(self, step: Step) -> dict[str, Any]:
+        return self.reference if step.kind == "reference" else self.names
+
+    def run_cell(self, step: Step) -> object:
+        """A test as a whole; other cells a statement at a time, so a demo cannot sink a class."""
+        source, names, filename = step.source, self.namespace(step), COURSE
         if step.is_students:
+            self.say(event="start", step=self.index, statement=READING, seconds=self.job.seconds)
+            filename = remember(source, STUDENTS)
             mode.sources.append(source)
             self.names["In"].append(source)
         if captures(source) and step.kind != "reference":
-            return [(False, partial(self.shell.run_capturing, source))]
+            return self.guarded(step, [], 0, partial(self.shell.run_capturing, source))
         if step.kind == "test":
-            codes = compiled_cell(source, COURSE)
-            return [(False, lambda: [None, *(execute(code, names) for code in codes)][-1])]
-        filename = remember(source, STUDENTS) if step.is_students else COURSE
-        compiled_cell(source, filename)
-        return [
-            (isinstance(node, IMPORTS), partial(run_statement, source, filename, number, names))
-            for number, node in enumerate(parse(source).body)
-        ]
+            steady.new_test()
+            return self.guarded(step, [], 0, partial(run_cell, source, filename, names))
+        return run_cell(source, filename, names, partial(self.guarded, step, parse(source).body))
+
+    def guarded(self, step: Step, body: list[ast.stmt], number: int, run: Statement) -> object:
+        """Run one statement of this `body` within the limits, and note its error."""
+        if [self.index, number] in self.job.skip:
+            return None
+        node, value = body[number] if body else None, None
+        self.tidy()
+        allowed = self.watch.start(step, isinstance(node, IMPORTS))
+        self.say(event="start", step=self.index, statement=number, seconds=allowed)
+        try:
+            value = run()
+            if step.kind == "test":
+                _confirm(step)
+            if number >= len(body) - 1:
+                value = self.shell.finish_cell(step.source, value, show=step.cell >= 0)
+        except BaseException as error:
+            if len(self.errors) < MOST_ERRORS or isinstance(error, MemoryError):
+                failure = self.failure_of(error)
+                is_class = isinstance(node, ast.ClassDef) and failure.kind == "error"
+                self.errors[number] = _of_class(failure, error) if is_class else failure
+        self.seconds += self.watch.stop()
+        return value
 
     def tidy(self) -> None:
         """Undo what the last piece of code may have done to its surroundings."""
@@ -153,40 +166,44 @@ class Session:
                     self.pristine.keep(value)
 
     def exchange(self, step: Step) -> None:
-        if step.kind == "replace":
-            mode.sources.append(step.source)  # for tests that read an earlier answer's code
-        for name in step.names:
-            own = self.names.get(name)
-            if step.kind == "keep" and own is not None:
-                self.reference[name] = own
-            elif name in self.reference:
-                self.names[name] = self.fixed[name] = self.reference[name]
-                if isinstance(own, type) and isinstance(self.reference[name], type):
-                    lend_helpers(own, self.reference[name])
+        mode.sources.append(step.source)  # for tests that read an earlier answer's code
+        for name in (name for name in step.names if name in self.reference):
+            own, solutions = self.names.get(name), self.reference[name]
+            self.names[name] = self.fixed[name] = solutions
+            if isinstance(own, type) and isinstance(solutions, type):
+                lend_helpers(own, solutions, step.judged)
 
     def failure_of(self, error: BaseException) -> Failure:
         if isinstance(error, MemoryError):
             self.reserve = b""
             frames = list(traceback.walk_tb(error.__traceback__))[::-1]
-            reason = f"it went past the memory limit of {self.job.memory_mb} MB"
-            self.give_up(reason, frames, getattr(error, "probe", None))
+            self.give_up(over_memory(self.job.memory_mb), frames, getattr(error, "probe", None))
         if isinstance(error, CheckFailed):
             return error.failure
         return of_error(error)
 
-    def give_up(self, reason: str, frames: Frames, probe: Probe | None = None) -> NoReturn:
+    def give_up(self, limit: Limit, frames: Frames, probe: Probe | None = None) -> NoReturn:
         """Report a limit and end the process, which no `except:` can prevent."""
         self.watch.stop()
         sys.setrecursionlimit(sys.getrecursionlimit() + 100)
         probe = probe or next(iter(checks.running), Probe("", "", {}))
         functions = [function_of(frame) for frame, _ in frames if is_students(frame)]
+        failure = probe.failure(f"stopped: {limit.text}", where=place(frames))
+        failure = replace(failure, kind="limit", subject=limit.setting, place=innermost(frames))
         self.say(
             event="limit",
             step=self.index,
-            failure=asdict(probe.failure(f"stopped: {reason}", where=place(frames))),
+            failure=asdict(failure),
             stuck=[name for name in functions if not name.endswith("<module>")],
         )
         os._exit(0)
+
+
+def _of_class(failure: Failure, error: BaseException) -> Failure:
+    """The failure of a `class` statement, placed at the part of the class that was running."""
+    own = [pair for pair in traceback.walk_tb(error.__traceback__) if is_students(pair[0])]
+    parts = [pair for pair in own[:2] if not pair[0].f_code.co_flags & inspect.CO_NEWLOCALS]
+    return replace(failure, kind="definition", place=innermost(reversed(parts)))
 
 
 def _confirm(test: Step) -> None:

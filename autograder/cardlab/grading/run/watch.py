@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Callable
 from types import FrameType
 
-from cardlab.grading.run.job import Job, Step, charged, waited
+from cardlab.grading.run.job import Job, Limit, Step, charged, over_time, waited
 
 Frames = list[tuple[FrameType, int]]
 
@@ -24,7 +24,7 @@ def function_of(frame: FrameType) -> str:
 
 
 class Watch:
-    def __init__(self, job: Job, on_limit: Callable[[str, Frames], None]) -> None:
+    def __init__(self, job: Job, on_limit: Callable[[Limit, Frames], None]) -> None:
         self._job, self._on_limit = job, on_limit
         self._running = False
 
@@ -66,10 +66,11 @@ class Watch:
             used = self._used()
             frames = list(traceback.walk_stack(frame))
             if used > self._allowed:
-                self._on_limit(f"still running at the time limit of {self._allowed:.3g} s", frames)
+                self._on_limit(over_time(self._allowed), frames)
             stuck = (f for f, _ in frames if function_of(f) in self._job.stuck)
             self._calls = {f: self._calls.get(f, used) for f in stuck}
             if any(used - since > self._stuck_allowed for since in self._calls.values()):
-                self._on_limit("stuck again where an earlier test hit its time limit", frames)
+                again = "stuck again where an earlier test hit its time limit"
+                self._on_limit(Limit("cell_seconds", again), frames)
         except (RecursionError, MemoryError):
             pass  # the student's code is about to meet the same error

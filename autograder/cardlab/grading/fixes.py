@@ -1,0 +1,184 @@
+"""Fixes slips and leaves broken parts out, and puts a price on the tests that this wins back.
+
+An edit is made because the code says what was meant, and never chosen by the score that it gives.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from functools import lru_cache
+from typing import TypeVar
+
+from cardkit.checking.failures import RAN, Failure
+from cardkit.code.frames import Place, cell_key
+from cardkit.code.syntax import LONGEST_CELL
+from cardkit.diagnosis import Diagnosis, Edit, diagnose_syntax
+from cardlab.grading.parts import failing_part, is_readable, unreadable_part
+from cardlab.model import Correction, NotebookResult, Slip
+
+MOST_RUNS = 10  # of one notebook, with one more edit each
+MOST_SYNTAX_ERRORS = 40  # in one cell
+Edits = Mapping[str, str]  # a cell as it was handed in: the cell as it is run
+_Change = tuple[Edits, tuple[Slip, ...]]
+_Located = TypeVar("_Located", Diagnosis, Place)
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A notebook's result with some edits made. `slips` are those since the stage before."""
+
+    result: NotebookResult
+    edits: Edits
+    slips: tuple[Slip, ...] = ()
+
+
+def stages(
+    first: Stage,
+    cells: Sequence[str],
+    corrections: Sequence[Correction],
+    grade: Callable[[Edits], NotebookResult],
+) -> list[Stage]:
+    """Edit these cells, one fault at a time. The last stage is the last that won anything back."""
+    trail, tried = [first], [first.edits]
+    while len(tried) <= MOST_RUNS:
+        now = trail[-1]
+        change = next((c for c in _changes(now, cells, corrections) if c[0] not in tried), None)
+        if not change:
+            break
+        tried.append(edits := change[0])
+        slips = [slip for stage in trail for slip in stage.slips] + list(change[1])
+        result = _explained(grade(edits), slips)
+        if not result.problem and result.score >= now.result.score:
+            trail.append(Stage(result, edits, change[1]))
+    scores = [stage.result.score for stage in trail]
+    return trail[: scores.index(max(scores)) + 1]
+
+
+def _changes(
+    now: Stage, cells: Sequence[str], corrections: Sequence[Correction]
+) -> Iterator[_Change]:
+    """A marker's corrections; then cells that do not parse; then what broke most tests."""
+    failures = [verdict.failure for verdict in now.result.verdicts if verdict.failure]
+    if not failures:
+        return
+    for fix in corrections:
+        for cell in cells:
+            source = now.edits.get(cell, cell)
+            if fix.before.strip() == source.strip():
+                yield {**now.edits, cell: fix.after}, (_corrected(cell, fix),)
+    by_key = {cell_key(now.edits.get(cell, cell)): cell for cell in cells}
+    causes = [failure.cause for failure in failures]
+    for failure in [*now.result.errors, *sorted(failures, key=lambda f: -causes.count(f.cause))]:
+        at = failure.cause or failure.place
+        if not at or at.cell not in by_key:
+            continue
+        source = now.edits.get(cell := by_key[at.cell], cell)
+        if not is_readable(source):
+            fixed, slips = readable(source)
+            yield {**now.edits, cell: fixed}, slips
+        elif failure.cause and len(failure.cause.edits) == 1:
+            (edit,) = failure.cause.edits
+            yield {**now.edits, cell: edit.apply(source)}, (_slip(failure.cause, source, edit),)
+        if failure.kind == "definition" and (at := failure.place) and at.cell in by_key:
+            source = now.edits.get(cell := by_key[at.cell], cell)
+            if part := failing_part(source, at.line):
+                why = f"this line fails while the class is defined ({failure.error})."
+                cause = Diagnosis("A line of a class fails", at.cell, at.line, why, at.code)
+                slip = _slip(failure.cause or cause, source, part, left_out=True)
+                yield {**now.edits, cell: part.apply(source)}, (slip,)
+
+
+@lru_cache(maxsize=64)
+def readable(source: str) -> tuple[str, tuple[Slip, ...]]:
+    """The cell with each syntax error fixed if it has just one fix, and otherwise left out."""
+    now, slips = source, []
+    for _ in range(MOST_SYNTAX_ERRORS if len(source) <= LONGEST_CELL else 0):
+        if not (cause := diagnose_syntax(now)):
+            break
+        is_known = len(cause.edits) == 1
+        if not (edit := cause.edits[0] if is_known else unreadable_part(now)):
+            break
+        if not is_known and not edit.first <= cause.line <= edit.last:
+            code, why = now.split("\n")[edit.first - 1].strip(), "Python cannot read this part."
+            cause = Diagnosis("Python cannot read a line", "", edit.first, why, code)
+        slips.append(_slip(_moved(cause, source), now, edit, left_out=not is_known))
+        now = edit.apply(now)
+    return now, tuple(slips)
+
+
+def _slip(cause: Diagnosis, source: str, edit: Edit, left_out: bool = False) -> Slip:
+    before = "\n".join(source.split("\n")[edit.first - 1 : edit.last])
+    return Slip(cause, before, edit.text.rstrip("\n"), left_out=left_out)
+
+
+def _corrected(cell: str, fix: Correction) -> Slip:
+    old, new = fix.before.split("\n"), fix.after.split("\n")
+    changes = [c for c in SequenceMatcher(None, old, new).get_opcodes() if c[0] != "equal"]
+    before = "\n".join(line for _, i, j, _, _ in changes for line in old[i:j])
+    after = "\n".join(line for _, _, _, i, j in changes for line in new[i:j])
+    line = min(changes[0][1] + 1, len(old)) if changes else 1
+    why = "Your instructor corrected this by hand."
+    cause = Diagnosis("Corrected by a marker", cell_key(cell), line, why, old[line - 1].strip())
+    return Slip(cause, before, after)
+
+
+def _explained(result: NotebookResult, slips: Sequence[Slip]) -> NotebookResult:
+    """A test that fails for want of a part that was left out has that part as its cause."""
+
+    def explained(failure: Failure) -> Failure:
+        for slip in (slip for slip in slips if slip.left_out):
+            stopped_there = failure.place and failure.place.code == slip.after.strip()
+            names = re.findall(r"(?m)^\s*(?:def +)?(\w+)\s*[(=:]", slip.before)
+            if stopped_there or (failure.kind == "error" and failure.subject in names):
+                rows = [row for row in failure.rows if row[0] == RAN]
+                rows.append(("you got", f"a failure, as it needs line {slip.cause.line}"))
+                cause = replace(slip.cause, edits=())
+                return Failure(failure.title, tuple(rows), cause=cause, kind="left out")
+        return failure
+
+    return result.with_failures(explained)
+
+
+def priced(trail: Sequence[Stage], percent: float) -> NotebookResult:
+    """The last result, less the price of what the edits won back; but never less than the first."""
+    first, last = trail[0].result, trail[-1].result
+    had = {verdict.name: verdict.score for verdict in first.verdicts}
+    costs = {
+        verdict.name: round(gain * percent / 100, 6)
+        for verdict in last.verdicts
+        if (gain := verdict.score - had.get(verdict.name, 0)) > 0
+    }
+    if round(last.score - sum(costs.values()) - first.score, 6) <= 0:
+        return first
+    # Edits that won tests back only together share the price.
+    slips, waiting, unclaimed = list[Slip](), list[Slip](), dict(costs)
+    for stage in trail:
+        waiting += stage.slips
+        rose = (v.name for v in stage.result.verdicts if v.score > had.get(v.name, 0))
+        if won := {name: unclaimed.pop(name) for name in rose if name in unclaimed}:
+            cost = sum(won.values()) / len(waiting)
+            slips += [replace(slip, tests=tuple(won), cost=cost) for slip in waiting]
+            waiting = []
+    verdicts = [replace(v, score=round(v.score - costs.get(v.name, 0), 6)) for v in last.verdicts]
+    return replace(last, verdicts=tuple(verdicts), slips=(*slips, *waiting))
+
+
+def as_handed_in(result: NotebookResult, edits: Sequence[Edits]) -> NotebookResult:
+    """The result, pointing at the lines that the student knows and not at the edited ones."""
+    originals = {cell_key(new): old for some in edits for old, new in some.items()}
+
+    def moved(at: _Located) -> _Located:
+        return _moved(at, originals[at.cell]) if at.cell in originals else at
+
+    def located(f: Failure) -> Failure:
+        return replace(f, cause=f.cause and moved(f.cause), place=f.place and moved(f.place))
+
+    slips = tuple(replace(slip, cause=moved(slip.cause)) for slip in result.slips)
+    return replace(result.with_failures(located), slips=slips)
+
+
+def _moved(at: _Located, source: str) -> _Located:
+    same = [n for n, text in enumerate(source.split("\n"), 1) if text.strip() == at.code.strip()]
+    line = min(same, key=lambda number: abs(number - at.line), default=at.line)
+    return replace(at, cell=cell_key(source), line=line)

@@ -1,0 +1,126 @@
+"""What a student may see of a run that had the solution in memory.
+
+Their code can put anything into what it prints, returns or raises, so none of that is passed on.
+The test's own rows and the student's own lines are, if they pass the screen.
+"""
+
+import builtins
+import keyword
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache, cached_property
+from pathlib import Path
+
+import cardkit
+from cardkit.checking.failures import RAN, Failure
+from cardkit.code.frames import Place, cell_key
+from cardkit.diagnosis import Diagnosis
+from cardlab.grading.run.job import Step
+from cardlab.model import NotebookResult
+
+SHOWN = (RAN, "we wanted", "hint", "not started")
+LONGEST = 500  # characters in a row
+MOST_ADDED = 60  # characters that an edit brings
+QUOTATION = 16  # letters and digits in a row
+
+
+def screened(result: NotebookResult, steps: Sequence[Step]) -> NotebookResult:
+    """The result for the student. Each verdict keeps its whole failure for the instructor."""
+    screen = _Screen(steps)
+    verdicts = tuple(replace(verdict, unscreened=verdict.failure) for verdict in result.verdicts)
+    return replace(result, verdicts=verdicts, outputs={}).with_failures(screen.failure)
+
+
+def with_evidence(carried: NotebookResult, own: NotebookResult) -> NotebookResult:
+    """A failure that the run on the student's own classes had too is shown in full, from there."""
+    seen = {verdict.name: verdict.failure for verdict in own.verdicts}
+    verdicts = tuple(
+        replace(v, failure=mine, unscreened=None)
+        if (mine := seen.get(v.name)) and v.unscreened and _gist(mine) == _gist(v.unscreened)
+        else v
+        for v in carried.verdicts
+    )
+    errors = {(error.answer, error.place): error for error in own.errors}
+    shown = tuple(errors.get((error.answer, error.place), error) for error in carried.errors)
+    gained = bool(own.problem) or carried.score > own.score
+    outputs = {} if gained else own.outputs
+    return replace(carried, verdicts=verdicts, errors=shown, carried=gained, outputs=outputs)
+
+
+def _gist(failure: Failure) -> object:
+    """Objects' addresses differ between two runs."""
+    got = re.sub(r"0x[0-9a-f]+", "", dict(failure.rows).get("you got", ""))
+    return failure.kind, failure.error, failure.place, got
+
+
+class _Screen:
+    def __init__(self, steps: Sequence[Step]) -> None:
+        self._cells = {cell_key(step.source): step.source for step in steps if step.is_students}
+        self._known = "\n".join(s.source for s in steps if s.is_students or s.kind == "test")
+        self._secret = "\n".join(step.source for step in steps if step.kind == "replace")
+
+    def failure(self, failure: Failure) -> Failure:
+        place = failure.place if self._is_own(failure.place) else None
+        error = failure.error if hasattr(builtins, failure.error) else ""
+        rows = [row for row in failure.rows if row[0] in SHOWN and self._passes(row[1])]
+        if failure.started or not rows:
+            got = "a limit" if failure.kind == "limit" else error or "something else"
+            at = [("at", str(place))] if place else []
+            where = 1 if rows and rows[0][0] == RAN else 0
+            rows[where:where] = [("you got", f"{got}, on the course's own earlier classes"), *at]
+        subject = failure.subject if self._passes(failure.subject) else ""
+        cause = failure.cause if self._is_sound(failure.cause) else None
+        facts = failure.kind, error, subject, place, failure.answer
+        return Failure(failure.title, tuple(rows), failure.started, cause, *facts, carried=True)
+
+    def _is_own(self, at: Place | Diagnosis | None) -> bool:
+        if at is None or at.line < 1 or not self._passes(at.within):
+            return False
+        lines = self._cells.get(at.cell, "").split("\n")[at.line - 1 : at.line]
+        return [line.strip() for line in lines] == [at.code.strip()]
+
+    def _is_sound(self, cause: Diagnosis | None) -> bool:
+        if not cause or not self._is_own(cause):
+            return False
+        source = self._cells[cause.cell]
+        small = all(len(edit.apply(source)) - len(source) <= MOST_ADDED for edit in cause.edits)
+        lines = (line for edit in cause.edits for line in edit.text.split("\n"))
+        new = "\n".join(line for line in lines if line.strip() not in source)
+        return small and self._passes(f"{cause.kind}\n{cause.why}") and self._passes(new, 2)
+
+    def _passes(self, text: str, slack: int = 1) -> bool:
+        """Whether it is short, has only words that the student can know, and quotes no solution."""
+        words = {word for word in _words(text) if not re.fullmatch(r"\d{1,4}|_+", word)}
+        quoted = _pieces(text) & self._quotations
+        is_known = words - _kits_words() <= self._words
+        return len(text) <= LONGEST and is_known and len(quoted) <= QUOTATION * (slack - 1)
+
+    @cached_property
+    def _words(self) -> set[str]:
+        return _words(self._known)
+
+    @cached_property
+    def _quotations(self) -> set[str]:
+        known = _letters(self._known)
+        return {piece for piece in _pieces(self._secret) if piece not in known}
+
+
+@cache
+def _kits_words() -> set[str]:
+    """Those of Python, and of the package that students have."""
+    kit = (path.read_text(encoding="utf-8") for path in Path(cardkit.__path__[0]).rglob("*.py"))
+    return _words(" ".join([*kit, *dir(builtins), *keyword.kwlist]))
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", text.lower()))
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", text.lower())
+
+
+def _pieces(text: str) -> set[str]:
+    letters = _letters(text)
+    return {letters[n : n + QUOTATION] for n in range(len(letters) - QUOTATION + 1)}
