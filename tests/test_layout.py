@@ -16,6 +16,7 @@ LAYERS = {
         ["code"],
         ["tracing"],
         ["diagnosis"],
+        ["facts"],
         ["checking"],
         ["pictures", "bughunt"],
         ["notebook", "widgets"],

@@ -1,6 +1,7 @@
 """The `check` decorator, behind every visible check and hidden test."""
 
 import random
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from types import FunctionType
@@ -11,9 +12,12 @@ from cardkit import mode
 from cardkit.checking.failures import CheckFailed, Failure
 from cardkit.checking.limits import Stopped, stopped, time_limit
 from cardkit.checking.probe import Errors, Probe, notebook_names
+from cardkit.checking.second_look import Names, SecondLook
 from cardkit.checking.talk import scripted
+from cardkit.checking.trail import Trail
 from cardkit.code import runs
 from cardkit.code.frames import students_line
+from cardkit.code.state import State
 
 SECONDS = 3
 
@@ -34,16 +38,26 @@ def check(
     def run_now(test: Callable[[Probe], object]) -> None:
         if mode.current.watched:
             runs.watch()
-        names = notebook_names(test.__globals__)
-        probe = Probe(title, hint, names, expects)
-        isolated = FunctionType(test.__code__, names, None, test.__defaults__, test.__closure__)
-        failure = _attempt(isolated, probe)
+
+        def attempt(names: Names, trail: Trail, seconds: float) -> tuple[Failure | None, Probe]:
+            names = notebook_names(names)
+            probe = Probe(title, hint, names, expects)
+            probe.trail = trail
+            isolated = FunctionType(test.__code__, names, None, test.__defaults__, test.__closure__)
+            return _attempt(isolated, probe, seconds), probe
+
+        before, start = State(test.__globals__), time.process_time()
+        failure, probe = attempt(test.__globals__, Trail(), SECONDS)
         if failure is None:
             passed.append(title)
             print(f"✓ {title}")
         elif failure.started or not mode.current.watched:
+            watch, seconds = None, time.process_time() - start
             _draw(probe)
-            raise CheckFailed(failure)
+            if failure.started:
+                look = SecondLook(attempt, test.__globals__, before, probe.trail, seconds)
+                failure, watch = look.explained(failure)
+            raise CheckFailed(failure, watch)
         else:
             not_started.append(failure)
             print(failure)
@@ -51,13 +65,13 @@ def check(
     return run_now
 
 
-def _attempt(test: Callable[[Probe], object], probe: Probe) -> Failure | None:
+def _attempt(test: Callable[[Probe], object], probe: Probe, seconds: float) -> Failure | None:
     state = random.getstate()
     random.seed(probe.title)  # the same answer gets the same verdict
     running.append(probe)
     graded = mode.current.supervised  # which keeps its own clock and watches memory
     try:
-        with scripted(), time_limit(None if graded else SECONDS):
+        with scripted(), time_limit(None if graded else seconds):
             test(probe)
             return probe.failure(f"stopped: {stopped()}") if stopped() else None
     except CheckFailed as failed:

@@ -10,6 +10,8 @@ from typing import Literal
 
 from cardkit.code.frames import Place, origin, place
 from cardkit.diagnosis import Diagnosis, diagnose
+from cardkit.tracing.model import Watch
+from cardkit.tracing.story import Told
 
 LONGEST_VALUE = 4000
 MOST_CALLS = 4
@@ -50,6 +52,7 @@ class Failure:
     place: Place | None = None  # where the student's code was
     answer: str = ""  # the id of the answer, if running its cell failed
     carried: bool = False  # from a run on the solution's earlier classes
+    story: tuple[Told, ...] = ()  # the last of the student's own lines that ran
 
     def of(self, error: BaseException | None) -> "Failure":
         """This failure, with the facts of the exception behind it."""
@@ -97,9 +100,10 @@ def _kind(error: BaseException) -> tuple[Kind, str]:
 class CheckFailed(AssertionError):
     """Raised by a failed check. Jupyter shows its message in place of a traceback."""
 
-    def __init__(self, failure: Failure) -> None:
+    def __init__(self, failure: Failure, watch: Watch | None = None) -> None:
         super().__init__(str(failure))
         self.failure = failure
+        self.watch = watch
 
     def _render_traceback_(self) -> list[str]:
         return [str(self)]

@@ -2,9 +2,7 @@
 
 import ast
 import builtins
-import itertools
 import re
-import textwrap
 from collections.abc import Callable
 from typing import Any, NoReturn
 
@@ -21,10 +19,12 @@ from cardkit.checking.failures import (
     shown,
 )
 from cardkit.checking.outdated import outdated, undefined, used_by
-from cardkit.checking.recording import execute, mentioned
+from cardkit.checking.recording import mentioned
 from cardkit.checking.talk import Answers, Talk, scripted
+from cardkit.checking.trail import Trail
 from cardkit.code.objects import fields
 from cardkit.diagnosis import Diagnosis, broken, diagnose, diagnose_result
+from cardkit.facts.scene import Wanted
 
 MOST_LINES_RUN = 60
 MOST_LINES_TYPED = 30
@@ -54,13 +54,13 @@ class Probe:
         self.names = dict(names)
         self._notebook = names
         self.drawing: str | Callable[[], str] = ""
+        self.trail = Trail()
         self._outdated = outdated(names) if mode.current.watched else set()
         self.fresh()
 
     def fresh(self) -> None:
         """Start a new case: forget the lines run and the notes made so far."""
-        self._ran: list[str] = []
-        self._passing = False  # the last line only asked a question of new objects
+        self.trail.lines.clear()
         self._notes: dict[str, str] = {}
         self._talk: Talk | None = None
         self._crash: BaseException | None = None
@@ -85,7 +85,7 @@ class Probe:
             raise CheckFailed(self.crash(error, hint)) from None
 
     def equal(self, code: str, wanted: object, hint: str = "") -> None:
-        got = self.run(code, hint)
+        got = self._asked(code, wanted, hint)
         kind: Any = (int, float) if isinstance(wanted, (int, float)) else type(wanted)
         if not (isinstance(got, kind) and wanted == got):
             self.fail(shown(got), shown(wanted), hint)
@@ -93,7 +93,7 @@ class Probe:
 
     def text(self, code: str, wanted: str, hint: str = "") -> None:
         """Like `equal`, but blank lines and space at the end of a line do not matter."""
-        got = self.run(code, hint)
+        got = self._asked(code, wanted, hint)
         if not isinstance(got, str) or lines_of(got) != lines_of(wanted):
             self.fail(shown(got), shown(wanted), hint)
         self._done_with(code)
@@ -105,7 +105,7 @@ class Probe:
         wanted = kind.__name__ + (f" with “{phrase}” in its message" if phrase else "")
         with scripted() as talk:
             try:
-                value = self._execute(code)
+                value = self._execute(code, Wanted(kind, phrase))
             except (CheckFailed, MemoryError):
                 raise
             except (Exception, SystemExit) as error:
@@ -169,10 +169,13 @@ class Probe:
         self.require(not found, "\n".join(found), wanted, hint)
 
     def require(self, condition: object, got: str = "", wanted: str = "", hint: str = "") -> None:
+        self.trail.count += 1
         if not condition:
             self.fail(got, wanted, hint)
 
     def fail(self, got: str = "", wanted: str = "", hint: str = "") -> NoReturn:
+        if got == shown(None):  # a helper has looked at the last line's value, and found none
+            self.trail.wanted = Wanted(value=wanted)
         raise CheckFailed(self.failure(got, wanted, hint))
 
     def crashed(self, error: BaseException) -> None:
@@ -180,26 +183,28 @@ class Probe:
         self._crash = error
 
     def failure(self, got: str, wanted: str = "", hint: str = "", where: str = "") -> Failure:
-        cause = None
         if error := self._crash:
             self.note("it crashed", described(error))
-            cause, where = diagnose(error), where or calling_lines(error)
-        died = bool(error or where or (self._talk and self._talk.eof))
-        cause = cause or self._quiet_slip(died)
+            where = where or calling_lines(error)
+        cause = self._slip(error, crashed=bool(error or where or (self._talk and self._talk.eof)))
         return self._failure(got, wanted, hint or self._stock_hint(error), where, cause).of(error)
 
     def crash(self, error: BaseException, hint: str = "", wanted: str = "") -> Failure:
         """The failure for an exception that the check did not expect, or not in this form."""
-        where, cause = calling_lines(error), diagnose(error)
+        where = calling_lines(error)
         if type(error) is NameError and error.name and (not where or broken(error.name)):
             return undefined(self.title, error.name, self._notebook)
         # Where an error was wanted, another one is just what the step's hint is about.
         hint = hint or self._stock_hint(None if wanted else error)
-        cause = cause or self._quiet_slip(crashed=True)
+        cause = self._slip(error, crashed=True)
         return self._failure(described(error), wanted, hint, where, cause).of(error)
 
-    def _quiet_slip(self, crashed: bool) -> Diagnosis | None:
-        return diagnose_result("\n".join(self._ran), self._notebook, crashed)
+    def _slip(self, error: BaseException | None, crashed: bool) -> Diagnosis | None:
+        self.trail.error = error
+        if self.trail.recorder:  # the first run has named it
+            return None
+        ran = "\n".join(self.trail.lines.values())
+        return (error and diagnose(error)) or diagnose_result(ran, self._notebook, crashed)
 
     def _stock_hint(self, error: BaseException | None) -> str:
         """The step's hint, which is about the step's idea and says nothing of a crash."""
@@ -209,7 +214,7 @@ class Probe:
     def _failure(
         self, got: str, wanted: str, hint: str, where: str, cause: Diagnosis | None
     ) -> Failure:
-        rows = [(RAN, _shortened(_counted(self._ran), MOST_LINES_RUN, "# "))]
+        rows = [(RAN, _shortened(self.trail.counted(), MOST_LINES_RUN, "# "))]
         rows += self._notes.items()
         if self._talk and self._talk.typed:
             typed = _shortened([repr(text) for text in self._talk.typed], MOST_LINES_TYPED)
@@ -217,8 +222,7 @@ class Probe:
         if self._talk and self._talk.eof:
             screen = re.sub(r"\x1b\[[0-9;]*m", "", self._talk.screen)
             rows.append(("the screen", _shortened(lines_of(screen), MOST_LINES_OF_SCREEN)))
-        rows += [("you got", got), ("at", where), ("we wanted", wanted)]
-        rows.append(("hint", "" if cause and cause.edits else hint))
+        rows += [("you got", got), ("at", where), ("we wanted", wanted), ("hint", hint)]
         kept = tuple((label, clipped(text)) for label, text in rows if text)
         return Failure(self.title, kept, cause=cause)
 
@@ -233,18 +237,20 @@ class Probe:
             raise CheckFailed(Failure(self.title, (("not started", advice),), started=False))
         return tree
 
-    def _execute(self, code: str) -> Any:
+    def _execute(self, code: str, wanted: Wanted | None = None) -> Any:
         self._require_current(code)
-        if self._passing:
-            self._ran.pop()
-        self._passing = False
-        self._ran.append(code)
-        return execute(code, self.names)
+        return self.trail.execute(code, self.names, wanted or Wanted())
+
+    def _asked(self, code: str, wanted: object, hint: str) -> Any:
+        got = self.run(code, hint)
+        self.trail.wanted = Wanted(value=wanted, got=got)
+        return got
 
     def _done_with(self, code: str) -> None:
         """Leave a passed line out of later failures, unless it used the check's own objects."""
         used = mentioned(code)
-        self._passing = not any(name in self.names and name not in self._notebook for name in used)
+        own = (name in self.names and name not in self._notebook for name in used)
+        self.trail.passing, self.trail.wanted = not any(own), Wanted()
 
 
 def lines_of(text: str) -> list[str]:
@@ -256,14 +262,6 @@ def notebook_names(names: dict[str, Any]) -> dict[str, Any]:
     """A copy of a notebook's names without those, like `list = [...]`, that hide a built-in."""
     hidden = vars(builtins)
     return {name: v for name, v in names.items() if name not in hidden or name.startswith("__")}
-
-
-def _counted(ran: list[str]) -> list[str]:
-    runs = [(line, len(list(same))) for line, same in itertools.groupby(ran)]
-    return [
-        line if count == 1 else f"for _ in range({count}):\n{textwrap.indent(line, '    ')}"
-        for line, count in runs
-    ]
 
 
 def _shortened(lines: list[str], most: int, mark: str = "") -> str:

@@ -3,6 +3,8 @@
 import ast
 import re
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from IPython.core.getipython import get_ipython
@@ -18,6 +20,7 @@ cell_ids: dict[str, str | None] = {}  # by source, if the front end sends them
 edited: set[str] = set()  # sources, stripped, that have been changed and saved since they ran
 _in_kernel: dict[str, Crashes] = {}  # by source, from its last run
 _elsewhere: dict[str, Crashes] = {}  # by `cell_key`, for cells that we ran ourselves
+_pretended: list[str] = []
 
 
 def watch() -> None:
@@ -75,7 +78,19 @@ def as_typed(filename: str) -> tuple[str, int]:
 def typed() -> list[str]:
     """The cells that this kernel has run, oldest first."""
     manager = getattr(get_ipython(), "history_manager", None)
-    return list(manager.input_hist_raw) if manager and mode.current.has_history else []
+    history = manager.input_hist_raw if manager and mode.current.has_history else []
+    return [*history, *_pretended]
+
+
+@contextmanager
+def pretending(source: str) -> Iterator[None]:
+    """Within this block, the cell counts as the last that was run."""
+    _pretended.append(source)
+    try:
+        yield
+    finally:
+        _pretended.pop()
+        _elsewhere.pop(cell_key(source), None)
 
 
 def sources() -> list[str]:

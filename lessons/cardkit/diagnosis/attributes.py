@@ -10,7 +10,7 @@ from cardkit.code.syntax import binds
 from cardkit.diagnosis import members, quiet, tree
 from cardkit.diagnosis.crash import Crash, class_of, is_class
 from cardkit.diagnosis.model import Diagnosis
-from cardkit.diagnosis.program import Program, methods, own_attributes, stored
+from cardkit.diagnosis.program import Program, asked, methods, own_attributes, stored
 from cardkit.diagnosis.spelling import MISSPELT, nearest
 from cardkit.diagnosis.tree import Found, blame, every, parent, rename
 
@@ -35,6 +35,9 @@ def missing_attribute(crash: Crash) -> Found:
     name = _as_typed(name)
     kind = class_of(thing)
     family = program.lineage(kind.__name__)
+    yield from _constant_in_a_method(family, name)
+    if use and (method := tree.method_around(use)):
+        yield from members.backwards(method, use)
     if family and not (is_class(thing) and use and _on_the_class(use, family)):
         yield from _never_set(program, kind.__name__, name)
     if use and is_class(thing):
@@ -43,6 +46,8 @@ def missing_attribute(crash: Crash) -> Found:
         yield from _built_in(use, thing)
     if name and (use or not crash.at.own):
         yield from _misspelt(program, thing, name, use)
+    if use and family:
+        yield from _variable_meant(use, [])
 
 
 def _as_typed(name: str) -> str:
@@ -52,6 +57,17 @@ def _as_typed(name: str) -> str:
 
 def _on_the_class(use: ast.Attribute, family: list[ast.ClassDef]) -> bool:
     return any(use.attr in stored(owner) for owner in family)
+
+
+def _constant_in_a_method(family: list[ast.ClassDef], name: str) -> Found:
+    for method in (method for owner in family if name.isupper() for method in methods(owner)):
+        for node in filter(tree.is_stored, [*tree.named(method, name), *own_attributes(method)]):
+            if tree.last_word(node) == name:
+                why = (
+                    f"`{name}` is set inside `{method.name}`, so the class does not have it. "
+                    "A constant goes in the class itself, above the methods, with no `self.`"
+                )
+                yield blame(node, "A constant is inside a method", why)
 
 
 def _never_set(program: Program, class_name: str, name: str) -> Found:
@@ -107,14 +123,17 @@ def _misspelt(program: Program, thing: Any, name: str, use: ast.Attribute | None
     known += vars(thing) if type(thing) is ModuleType else [] if is_class(thing) else fields(thing)
     known = [_as_typed(word) for word in known]
     set_somewhere = any(name in stored(owner) | binds(*owner.body) for owner in family)
-    for meant in nearest(name, (word for word in known if not word.endswith("__"))):
+    near = nearest(name, (word for word in known if not word.endswith("__")))
+    for meant in near:
         setters = _setters(family, meant)
         readers = [a for a in program.every(ast.Attribute) if a.attr == meant and a not in setters]
         if use is None:
             # Asked for from outside. A private `_rank` is no slip: `rank` is still to be written.
             if setters and meant.lstrip("_") != name and not _is_plural(name, meant, readers):
                 yield _misnamed(setters, readers, meant, name)
-        elif setters and not readers and program.words[name] > program.words[meant]:
+        elif (
+            setters and not readers and (program.words[name] > program.words[meant] or asked(name))
+        ):
             yield _misnamed(setters, [], meant, name)
         elif set_somewhere and not tree.is_stored(use):
             # The right name is set as well, but only later.
@@ -126,10 +145,29 @@ def _misspelt(program: Program, thing: Any, name: str, use: ast.Attribute | None
                 a for a in every(tree.root(use), ast.Attribute) if tree.text(a) == tree.text(use)
             ]
             why = f"`{tree.text(use.value)}` has no `{name}`. Did you mean `{meant}`?"
-            fixes = [[rename(other, meant) for other in same]]
-            if setters and not readers and tree.root(setters[0]) is tree.root(use):
-                fixes.append([rename(setter, name) for setter in setters])
+            rivals = [] if _letters(meant) == _letters(name) else near
+            rivals = [word for word in rivals if _letters(word) != _letters(meant)]
+            fixes = [[rename(other, w) for other in same] for w in [meant, *rivals]]
+            yield from _variable_meant(use, fixes)
             yield blame(use, MISSPELT, why, *fixes)
+
+
+def _variable_meant(use: ast.Attribute, others: list[list[tree.Change]]) -> Found:
+    """`append(self.card)` in a method that has a variable `card`."""
+    method = tree.method_around(use)
+    if not method or tree.is_stored(use) or tree.last_word(use.value) != "self":
+        return
+    statement = tree.around(use, ast.stmt) or use
+    is_variable = use.attr in {*tree.parameters(method), *binds(*method.body)}
+    if is_variable and not tree.named(statement, use.attr):
+        why = f"`self` has no `{use.attr}`, but `{method.name}` has a variable `{use.attr}`."
+        unread = all(map(tree.is_stored, tree.named(method, use.attr)))
+        fixes = [[tree.put(use, use.attr)], *([] if unread else others)]
+        yield blame(use, "`self.` is too much", why + " Leave out `self.`" * unread, *fixes)
+
+
+def _letters(word: str) -> str:
+    return word.replace("_", "").lower()
 
 
 def _is_plural(name: str, meant: str, readers: list[ast.Attribute]) -> bool:

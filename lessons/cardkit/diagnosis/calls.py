@@ -166,7 +166,10 @@ def square_brackets(crash: Crash) -> Found:
         fix = [(tree.end(node.value), tree.end(node), f"({tree.text(node.slice)})")]
         own = [f for f in crash.program.every(ast.FunctionDef) if f.name == name]
         if name and not any(len(tree.parameters(f)) == 1 and f.col_offset for f in own):
-            yield blame(node, BRACKETS, why, fix, tree.wrap(node.value, "", "()"))
+            # `split[0]` may be `split()[0]`, and `pop[0]` may be `pop(0)`.
+            indexed = tree.text(node.slice).lstrip("-").isdigit() and name != "pop"
+            unsure = indexed and not isinstance(parent(node), ast.Expr)
+            yield blame(node, BRACKETS, why, fix, tree.wrap(node.value, "", "()" * unsure))
 
 
 def swapped_arguments(crash: Crash) -> Found:

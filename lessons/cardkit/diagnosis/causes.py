@@ -4,12 +4,21 @@ import ast
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 from cardkit.code import runs
 from cardkit.code.syntax import binds, statements
-from cardkit.diagnosis import attributes, calls, imports, members, program, quiet, tree, values
+from cardkit.diagnosis import (
+    attributes,
+    calls,
+    headers,
+    imports,
+    members,
+    program,
+    quiet,
+    tree,
+    values,
+)
 from cardkit.diagnosis.crash import Crash
 from cardkit.diagnosis.model import Diagnosis
 from cardkit.diagnosis.names import (
@@ -25,6 +34,7 @@ from cardkit.diagnosis.tree import Found
 RULES = (
     undefined_name,
     imports.failed_import,
+    headers.refused_class,
     attributes.property_misused,
     attributes.missing_attribute,
     calls.missing_method,
@@ -35,7 +45,6 @@ RULES = (
     values.text_as_number,
     values.number_in_text,
     values.loop_over_number,
-    values.nothing_returned,
     calls.swapped_arguments,
 )
 PASSED_OVER = (Exception,)  # code that is too odd for a rule is left without its diagnosis
@@ -56,12 +65,12 @@ class Broken:
 
 def diagnose(error: BaseException) -> Diagnosis | None:
     """The slip behind an error, if it is recognised. Its traceback leads to all it needs."""
-    return _first([partial(_of_error, error)])
+    return first([_of_error], error)
 
 
 def diagnose_name(name: str) -> Diagnosis | None:
     """The slip that left a class or function undefined, though the student wrote it."""
-    return _first([partial(_of_name, name)])
+    return first([_of_name], name)
 
 
 def diagnose_result(code: str, names: Mapping[str, Any], crashed: bool) -> Diagnosis | None:
@@ -69,7 +78,7 @@ def diagnose_result(code: str, names: Mapping[str, Any], crashed: bool) -> Diagn
 
     One that merely gave a wrong result is named, but has no edits: it wins no points back.
     """
-    return _first([partial(_of_result, code, names, crashed)])
+    return first([_of_result], code, names, crashed)
 
 
 def broken(name: str) -> Broken | None:
@@ -81,13 +90,14 @@ def broken(name: str) -> Broken | None:
     errors = [error for line, error in runs.crashes(source) if line <= last_line]
     if not errors:
         return None
-    return Broken(source, _first(partial(_of_crash, error) for error in errors), errors[0])
+    causes = (first([_of_crash], error) for error in errors)
+    return Broken(source, next(filter(None, causes), None), errors[0])
 
 
-def _first(rules: Iterable[Callable[[], Found]]) -> Diagnosis | None:
+def first(rules: Iterable[Callable[..., Found]], *evidence: Any) -> Diagnosis | None:
     for rule in rules:
         try:
-            if found := next(rule(), None):
+            if found := next(rule(*evidence), None):
                 return found
         except PASSED_OVER:
             continue
@@ -106,8 +116,7 @@ def _of_error(error: BaseException) -> Found:
 
 
 def _of_crash(error: BaseException) -> Found:
-    crash = Crash(error)
-    if found := _first(partial(rule, crash) for rule in RULES):
+    if found := first(RULES, Crash(error)):
         yield found
 
 
@@ -152,7 +161,8 @@ def _of_result(code: str, names: Mapping[str, Any], crashed: bool) -> Found:
         written = {function.name for function in tree.every(tree.root(owner), ast.FunctionDef)}
         implied = [name for word, name in CALLED_BY if word in words]
         implied += sorted({f"__{name.strip('_')}__" for name in written} & members.SPECIAL - SHOWN)
-        for name in ["__init__", *implied, *sorted(words & written)]:
+        yield from headers.of_class(owner)
+        for name in ["__init__", "__post_init__", *implied, *sorted(words & written)]:
             yield from members.absent(whole, owner.name, name)
         for function in program.methods(owner):
             if function in functions:
@@ -170,7 +180,6 @@ def _wrong_result(whole: program.Program, node: ast.AST) -> Found:
     yield from quiet.comparison(node)
     yield from quiet.glued_texts(node)
     yield from quiet.text_compared_with_number(node)
-    yield from quiet.no_f(node)
     yield from quiet.swapped_in_constructor(whole, node)
     if isinstance(node, ast.FunctionDef) and isinstance(tree.parent(node), ast.ClassDef):
         yield from members.lost_values(whole, node)

@@ -5,6 +5,7 @@ import importlib
 import re
 import sys
 
+from cardkit.code.syntax import IMPORTS, binds
 from cardkit.diagnosis import tree
 from cardkit.diagnosis.crash import Crash
 from cardkit.diagnosis.model import Diagnosis
@@ -33,6 +34,15 @@ def missing_import(node: ast.Name) -> Found:
         for module in USUAL:
             if hasattr(importlib.import_module(module), node.id):
                 yield _needs(node, f"from {module} import {node.id}")
+
+
+def inside_class(node: ast.Name) -> Found:
+    owner = tree.around(node, ast.ClassDef)
+    for line in owner.body if owner else ():
+        if isinstance(line, IMPORTS) and node.id in binds(line):
+            why = "this import is inside the class, where its methods cannot see it. Move it above."
+            fix = [tree.above(owner, tree.text(line)), tree.put(line, "pass")]
+            yield blame(line, "An import is in the wrong place", why, fix)
 
 
 def _is_used_as_a_tool(node: ast.expr) -> bool:

@@ -97,14 +97,28 @@ def lacks_self(method: ast.FunctionDef) -> Diagnosis:
         for other in methods(parent(method))
         if named(other, "self") and not _takes_self(other) and "self" not in tree.parameters(other)
     ]
+    uses = [a for a in every(tree.root(method), ast.Attribute) if a.attr == method.name]
+    on_class = any(tree.last_word(use.value) in ("cls", parent(method).name) for use in uses)
+    if on_class and not (named(method, "self") or method.decorator_list or method.name[:2] == "__"):
+        why = f"`{method.name}` takes no `self`, so it needs `@staticmethod` above it."
+        return blame(method, "A decorator is missing", why, [tree.above(method, "@staticmethod")])
     why = f"`{method.name}` needs `{added(method)[2].strip(', ')}` as its first parameter."
-    fixes = [[added(function) for function in [method, *others]]]
-    if not named(method, "self") and not method.decorator_list and method.name[:2] != "__":
-        fixes.append([tree.above(method, "@staticmethod")])
-        uses = [a for a in every(tree.root(method), ast.Attribute) if a.attr == method.name]
-        if any(tree.last_word(use.value) in ("cls", parent(method).name) for use in uses):
-            fixes.reverse()
-    return blame(method, "The parameter `self` is missing", why, *fixes)
+    return blame(method, "The parameter `self` is missing", why, map(added, [method, *others]))
+
+
+def backwards(method: ast.FunctionDef, use: ast.Attribute) -> Found:
+    """`rank = self._rank`, where `rank` is a parameter."""
+    lines = [
+        node
+        for node in every(method, ast.Assign)
+        if isinstance(node.targets[0], ast.Name) and node.targets[0].id in tree.parameters(method)
+        if isinstance(node.value, ast.Attribute) and tree.last_word(node.value.value) == "self"
+    ]
+    if parent(use) in lines:
+        left, right = tree.text(parent(use).targets[0]), tree.text(use)
+        why = f"this copies from `{right}` into `{left}`. To store it, write `{right} = {left}`."
+        fix = [tree.put(n, f"{tree.text(n.value)} = {tree.text(n.targets[0])}") for n in lines]
+        yield blame(use, "An assignment is backwards", why, fix)
 
 
 def lost_values(program: Program, method: ast.FunctionDef, name: str = "") -> Found:
@@ -120,6 +134,8 @@ def lost_values(program: Program, method: ast.FunctionDef, name: str = "") -> Fo
         unread = all(map(tree.is_stored, named(method, target.id)))
         missing = target.id == name or target.id in read - kept - binds(*owner.body)
         copied = tree.last_word(getattr(parent(target), "value", method)) == target.id
+        if target.id.isupper() and target.id not in read:
+            continue  # a constant, which belongs in the class
         if (unread or copied) and target.id in read | shared or missing and name:
             lost.append(target)
     left = first if first in ("self", "cls") else owner.name

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from cardkit.code.syntax import binds
-from cardkit.diagnosis import imports, quiet, tree
+from cardkit.diagnosis import headers, imports, quiet, tree
 from cardkit.diagnosis.crash import UNKNOWN, Crash
 from cardkit.diagnosis.members import lacks_self
 from cardkit.diagnosis.model import Diagnosis
@@ -42,6 +42,8 @@ def explain_name(
     if node.id in ("self", "cls"):
         yield from _no_self(node)
         return
+    yield from headers.parameters_as_parents(node)
+    yield from imports.inside_class(node)
     yield from _bare_member(node, program, names)
     meant = FOREIGN.get(node.id, "")
     if meant and (meant[0].isupper() or meant == "self" or tree.is_called(node)):
@@ -90,7 +92,11 @@ def _everywhere(
 def _no_self(node: ast.Name) -> Found:
     method, owner = tree.method_around(node), tree.around(node, ast.ClassDef)
     if owner and not method and isinstance(parent(node), ast.Attribute):
-        why = f"there is no `{node.id}` outside a method. Is this line indented too little?"
+        why = f"this line is outside every method, and out here there is no `{node.id}`."
+        if parent(node).attr.isupper() or not any(m.lineno < node.lineno for m in methods(owner)):
+            uses = [parent(use) for use in named(owner, node.id) if not tree.method_around(use)]
+            fix = [tree.put(use, use.attr) for use in uses if isinstance(use, ast.Attribute)]
+            yield blame(node, "`self` is outside a method", f"{why} Leave out `{node.id}.`", fix)
         yield blame(node, "`self` is outside a method", why)
     if not method or not owner:
         return

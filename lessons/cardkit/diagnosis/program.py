@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 
 from cardkit.code import runs
-from cardkit.code.frames import STUDENTS, cell_key
+from cardkit.code.frames import STUDENTS, cell_key, source_in
 from cardkit.code.syntax import binds, defined
 from cardkit.diagnosis.tree import Node, decorators, every, is_stored, last_word, read
 
@@ -101,6 +101,13 @@ def current(*running: str) -> Program:
 
 
 _program = lru_cache(maxsize=8)(Program)
+
+
+def asked(name: str, called: bool | None = None) -> bool:
+    """Whether a line of a check has used this attribute: with parentheses, without, or at all."""
+    after = {None: "", True: r"\(", False: r"(?!\()"}[called]
+    lines = (source_in(file) for file in list(linecache.cache) if file.startswith("<check "))
+    return any(re.search(rf"\.{name}\b{after}", code) for code in lines if "@cardkit" not in code)
 
 
 def methods(owner: ast.ClassDef) -> list[ast.FunctionDef]:

@@ -7,7 +7,7 @@ from itertools import combinations
 
 from cardkit.code.syntax import binds
 from cardkit.diagnosis import tree
-from cardkit.diagnosis.program import Program, is_property, methods, own_attributes, stored
+from cardkit.diagnosis.program import Program, asked, is_property, methods, own_attributes, stored
 from cardkit.diagnosis.spelling import MISSPELT, nearest
 from cardkit.diagnosis.tree import Found, blame, every, last_word, named, parent
 
@@ -47,17 +47,17 @@ def uncalled(program: Program, function: ast.AST, crashed: bool = True) -> Found
     ]
     for node in wrong:
         own = [m for owner in program.classes for m in methods(owner) if m.name == node.attr]
-        if own and tree.text(own[0].body[-1]).replace("._", ".") == f"return self.{node.attr}":
+        getter = own and tree.text(own[0].body[-1]).replace("._", ".") == f"return self.{node.attr}"
+        if own and (getter or asked(node.attr, called=False)) and not asked(node.attr, called=True):
             why = f"`{node.attr}` is used without parentheses, so it needs `@property` above it."
             yield blame(own[0], "A decorator is missing", why)
         else:
             why = f"`{node.attr}` is never called here. It needs parentheses: `{node.attr}()`."
             fix = [tree.wrap(n, "", "()")[1] for n in wrong if n.attr == node.attr]
-            # As a line of its own or as a condition, it runs and merely gives a wrong result.
-            runs = isinstance(
-                parent(node), ast.Expr | ast.If | ast.IfExp | ast.BoolOp | ast.UnaryOp
+            # A line of its own that does nothing is no slip, unless the test then dies.
+            yield blame(
+                node, UNCALLED, why, fix if crashed or type(parent(node)) is not ast.Expr else []
             )
-            yield blame(node, UNCALLED, why, fix if crashed or not runs else [])
 
 
 def _wants_a_value(program: Program, node: ast.expr) -> bool:
@@ -189,18 +189,3 @@ def text_compared_with_number(function: ast.AST) -> Found:
                 ast.Name(name), _, [ast.Constant(int()) | ast.Call(ast.Name("range"))]
             ):
                 yield from typed_text(function, name)
-
-
-def no_f(function: ast.AST) -> Found:
-    """`"{x}"` without its f. That merely gives a wrong text, so no edit is offered."""
-    variables = {n.id for n in every(function, ast.Name)} | {
-        a.arg for a in every(function, ast.arg)
-    }
-    for node in every(function, ast.Constant):
-        used = isinstance(parent(node), ast.Return | ast.Call) and type(node.value) is str
-        found = re.search(r"\{(\w+)[^{}]*\}", str(node.value)) if used else None
-        if found and found[1] in variables and "format" not in tree.text(function):
-            why = (
-                f"this text needs an `f` before its first quote, or `{found[0]}` is not filled in."
-            )
-            yield blame(node, "The `f` of an f-string is missing", why)

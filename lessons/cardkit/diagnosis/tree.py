@@ -64,6 +64,13 @@ def every(node: ast.AST, kind: type[Node]) -> list[Node]:
     return _of_kind(node, cast(Any, kind))
 
 
+@lru_cache(maxsize=1024)
+def statement_at(source: str, line: int) -> Any:
+    """The innermost statement that holds this line, or None."""
+    nodes: list[Any] = every(read(source), ast.stmt)
+    return next((n for n in reversed(nodes) if first_line(n) <= line <= n.end_lineno), None)
+
+
 def named(node: ast.AST, name: str) -> list[ast.Name]:
     return [inner for inner in every(node, ast.Name) if inner.id == name]
 

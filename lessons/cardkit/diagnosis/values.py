@@ -10,7 +10,6 @@ TEXT_FOR_NUMBER = (
     r"'str' and '(int|float)'|'(int|float)' and 'str'|'str' object cannot be interpreted"
     r"|non-int of type 'str'|indices must be .*not str|concatenate str \(not \"int\"\)"
 )
-CHANGE_IN_PLACE = {"shuffle", "sort", "reverse", "append", "extend", "insert", "remove"}
 
 
 def _near(crash: Crash) -> list[ast.AST]:
@@ -84,21 +83,3 @@ def loop_over_number(crash: Crash) -> Found:
             if type(value) is int or (value is UNKNOWN and tree.text(over).startswith("len(")):
                 why = f"`for` cannot go through a number. Write `range({tree.text(over)})`."
                 yield blame(over, "`range(...)` is missing", why, tree.wrap(over, "range(", ")"))
-
-
-def nothing_returned(crash: Crash) -> Found:
-    """These are faults in the thinking too, so they are named and no edit is offered."""
-    functions = crash.program.every(ast.FunctionDef)
-    if crash.says(TypeError, r"__str__ returned non-string \(type NoneType"):
-        silent = [f for f in functions if f.name == "__str__" and not every(f, ast.Return)]
-        for method in silent if len(silent) == 1 else ():
-            why = "`__str__` must return its text. This one returns nothing"
-            why += ", and printing is not returning." if tree.named(method, "print") else "."
-            yield blame(method, "`return` is missing", why)
-    elif crash.says(Exception, "'NoneType'"):
-        own = {function.name for function in functions if every(function, ast.Return)}
-        for node in crash.program.every(ast.Assign):
-            name = tree.last_word(node.value.func) if isinstance(node.value, ast.Call) else ""
-            if name in CHANGE_IN_PLACE - own:
-                why = f"`{name}` changes the list itself and returns None, which this line stores."
-                yield blame(node, "None is stored", why)

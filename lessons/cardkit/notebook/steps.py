@@ -21,6 +21,7 @@ from cardkit.code.running import run_cell
 from cardkit.code.syntax import snake_case
 from cardkit.notebook import saved
 from cardkit.notebook.answers import Cell, dig
+from cardkit.tracing.model import Watch
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Attempt:
     done: bool = False
     failure: Failure | None = None
     picture: str = ""  # HTML
+    watch: Watch | None = None
 
 
 @dataclass(frozen=True)
@@ -121,17 +123,18 @@ def try_steps(steps: Sequence[Step], names: dict[str, Any]) -> list[Attempt]:
 
 def _try(step: Step, names: dict[str, Any]) -> Attempt:
     passed, not_started = len(checks.passed), len(checks.not_started)
+    watch = None
     with capture_output() as shown:
         try:
             run_cell(step.check, remember(step.check, "check"), names)
             failure = next(iter(checks.not_started[not_started:]), None)
         except CheckFailed as failed:
-            failure = failed.failure
+            failure, watch = failed.failure, failed.watch
         except Exception as error:
             failure = Failure(step.title, (("you got", explain(error)),))
     pictures = "".join(output.data.get("text/html", "") for output in shown.outputs)
     if failure:
-        return Attempt(step, failure=failure, picture=pictures)
+        return Attempt(step, failure=failure, picture=pictures, watch=watch)
     return Attempt(step, done=len(checks.passed) > passed)
 
 

@@ -7,6 +7,7 @@ from cardkit.code.frames import cell_key
 from cardkit.diagnosis import Diagnosis
 from cardkit.notebook import markup
 from cardkit.notebook.steps import Attempt
+from cardkit.pictures.player import offer
 
 # Shift+Enter centres the next cell, which pushes the failure off the screen. This scrolls back,
 # but only for the cell that was just run: not on "Run All", nor when the notebook is opened.
@@ -59,7 +60,7 @@ def _step(attempt: Attempt, source: str, is_open: bool) -> str:
     return (
         f'<details{" open" if is_open else ""}><summary style="cursor:pointer">{line}</summary>'
         f'<div style="{frame}"><div style="display:flex;flex-wrap:wrap;gap:4px 24px">{body}</div>'
-        f"{attempt.picture.replace(chr(10), '&#10;')}</div></details>"
+        f"{attempt.picture.replace(chr(10), '&#10;')}{offer(attempt.watch)}</div></details>"
     )
 
 

@@ -10,7 +10,7 @@ from IPython.display import display
 
 import cardkit
 from cardkit import mode
-from cardkit.checking.failures import explain
+from cardkit.checking.failures import CheckFailed, explain
 from cardkit.checking.last_run import note_last_run
 from cardkit.code import runs
 from cardkit.code.check_cells import checks_in
@@ -22,6 +22,7 @@ from cardkit.notebook import edited, versions
 from cardkit.notebook.answers import is_blank
 from cardkit.notebook.steps import Attempt, answer_for, notebook_of, try_steps
 from cardkit.notebook.steps_view import steps_view, tally
+from cardkit.pictures.player import offer
 
 _is_set_up = False  # whether the first cell of this kernel's notebook has run
 
@@ -65,6 +66,8 @@ def _run_first_cell(source: str, cell_id: str | None) -> None:
 def _after_cell(result: ExecutionResult | None) -> None:
     if not (mode.current.watched and result and result.info and result.info.raw_cell):
         return
+    if isinstance(failed := result.error_in_exec, CheckFailed) and failed.watch:
+        display({"text/html": offer(failed.watch), "text/plain": ""}, raw=True)
     source = result.info.raw_cell
     if checks_in(source) and result.success:
         edited.mark_check(source)

@@ -17,7 +17,7 @@ from cardkit.checking.talk import Answers
 from cardkit.pictures.charts import as_images
 from cardkit.pictures.moments import caption, draw_moment
 from cardkit.pictures.rows import FONT
-from cardkit.tracing.model import Run
+from cardkit.tracing.model import Run, Watch
 
 
 def watch(code: str, typing: Answers = (), rounds: int = 5) -> None:
@@ -41,6 +41,17 @@ def watch(code: str, typing: Answers = (), rounds: int = 5) -> None:
     start = len(run.moments) - 1 if run.error or run.stopped else 0
     html = player(run, start, as_images(draw_moment(run, start)))
     display({"text/html": html, "text/plain": f"Watch it run:\n{code}"}, raw=True)
+
+
+def offer(watch: Watch | None) -> str:
+    """A fold with the player of a failed check, or "" if there is no record."""
+    if watch is None:
+        return ""
+    return (
+        '<details class="cardkit-watch" style="margin:6px 0"><summary style="cursor:pointer">'
+        "<b>Watch it run</b>, one line at a time</summary>"
+        f"{player(watch.run, watch.focus)}</details>"
+    )
 
 
 def player(run: Run, start: int = 0, still: str = "") -> str:

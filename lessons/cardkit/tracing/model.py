@@ -73,6 +73,7 @@ class Run:
     printed: str = ""  # with questions and typed answers, as a terminal shows them
     error: str = ""  # what ended the last of the given lines, such as "ValueError: no cards"
     stopped: str = ""  # why the record ends before the code did
+    last_start: int = 0  # the first moment of the last part, if the lines were given in parts
 
     def line(self, call: Call) -> str:
         return "".join(self.sources[call.cell].split("\n")[call.line - 1 : call.line]).strip()
@@ -84,6 +85,14 @@ class Run:
             for event, calls, things, *rest in _tuples(data["moments"])
         )
         return replace(cls(**data), moments=moments)
+
+
+@dataclass(frozen=True)
+class Watch:
+    """A failed check's record, and the moment at which things go wrong."""
+
+    run: Run
+    focus: int
 
 
 def _tuples(value: Any) -> Any:

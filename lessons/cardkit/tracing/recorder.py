@@ -55,7 +55,7 @@ class Recorder:
         self._ran: dict[str, set[int]] = {}
         self._given: list[str] = []
         self._mentioned: dict[str, None] = {}
-        self._lines = self._skipped = 0
+        self._lines = self._skipped = self._start = 0
         self._printed = self._error = ""
         self._raised: BaseException | None = None
 
@@ -63,7 +63,7 @@ class Recorder:
         """These given lines run next. `screen` gives what they have printed so far."""
         self._files[file] = GIVEN, len(self._given)
         self._given += code.split("\n")
-        self._names, self._screen = names, screen
+        self._names, self._screen, self._start = names, screen, len(self._moments)
 
     def end(self, value: Any = None, error: BaseException | None = None) -> None:
         """The given lines have ended, with the value of the last or with an error."""
@@ -76,7 +76,8 @@ class Recorder:
     def run(self) -> Run:
         sources = self._sources | {GIVEN: "\n".join(self._given)}
         ran = {cell: sorted(lines) for cell, lines in self._ran.items()}
-        return Run(sources, tuple(self._moments), ran, self._printed, self._error, self.stopped)
+        moments = tuple(self._moments)
+        return Run(sources, moments, ran, self._printed, self._error, self.stopped, self._start)
 
     def note(self, frame: FrameType, event: str, argument: Any) -> None:
         """Take one event. Once `stopped` is set, the caller should end the run."""

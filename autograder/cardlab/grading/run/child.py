@@ -30,7 +30,7 @@ from cardlab.grading.run.shell import Shell, start_shell
 MB = 2**20
 MOST_OPEN_FILES = 256
 # No verdict depends on these.
-ONLY_EXPLAIN = ("cardkit.diagnosis", "cardkit.pictures", "cardkit.tracing")
+ONLY_EXPLAIN = ("cardkit.diagnosis", "cardkit.facts", "cardkit.pictures", "cardkit.tracing")
 SLOW_TO_LOAD = ("cardkit.widgets", "cardkit.bughunt")
 
 

@@ -1,0 +1,131 @@
+"""Runs a failed check again: once to record it, and at the keyboard once for each edit."""
+
+import ast
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+from cardkit import facts, mode
+from cardkit.checking.failures import Failure
+from cardkit.checking.limits import Stopped, time_limit
+from cardkit.checking.talk import scripted
+from cardkit.checking.trail import Trail
+from cardkit.code import runs
+from cardkit.code.frames import STUDENTS, cell_key, remember
+from cardkit.code.running import run_statement
+from cardkit.code.state import State
+from cardkit.code.syntax import DEFINITIONS, IMPORTS, binds, setting_up, statements
+from cardkit.diagnosis import Diagnosis, Edit, program
+from cardkit.facts.scene import Scene
+from cardkit.tracing.model import GIVEN, Run, Watch
+from cardkit.tracing.recorder import Recorder
+from cardkit.tracing.story import story
+
+SECONDS = 1  # for each further run
+SLOW = 0.5  # a check that took so many seconds is not run again, unless it was stopped
+MOST_GIVEN = 30
+MOST_MOMENTS = 80
+
+Names = dict[str, Any]
+Rerun = Callable[[Names, Trail, float], tuple[Failure | None, object]]
+
+
+@dataclass(frozen=True)
+class SecondLook:
+    rerun: Rerun
+    names: dict[str, Any]  # the notebook's
+    before: State  # as the check found them
+    trail: Trail  # of its first run
+    seconds: float
+
+    def explained(self, failure: Failure) -> tuple[Failure, Watch | None]:
+        """The failure with the best cause that is known, and a hint only if that has a place."""
+        cause, scene, after = failure.cause, None, State(self.names)
+        graded = mode.current.supervised  # the grader tries the edits itself
+        slow = self.seconds > SLOW and (graded or self.trail.ended)
+        try:
+            if cause and cause.edits and not (graded or slow):
+                edit = next((e for e in cause.edits if self._gets_further(failure, cause, e)), None)
+                cause = replace(cause, edits=(edit,)) if edit else None
+            if not (slow or failure.kind == "undefined" or (graded and cause and cause.edits)):
+                scene = self._recorded(failure)
+        finally:
+            after.restore()
+        if scene and not (cause and cause.edits):
+            cause = facts.fault(scene) or cause
+        rows = tuple(row for row in failure.rows if not (cause and row[0] == "hint"))
+        failure = replace(failure, rows=rows, cause=cause or (facts.lead(scene) if scene else None))
+        if scene is None or len(scene.run.sources) == 1:  # none of the student's code ran
+            return failure, None
+        focus = _focus(scene.run, failure.cause)
+        return replace(failure, story=story(scene.run, focus)), Watch(scene.run, focus)
+
+    def _recorded(self, failure: Failure) -> Scene | None:
+        """The check's lines in a second run, if that goes as the first did."""
+        if not (chosen := list(self.trail.lines)[-MOST_GIVEN:]):
+            return None
+        recorder = Recorder(2, MOST_MOMENTS, things=12 if mode.current.watched else 4)
+        trail = Trail(recorder, chosen)
+        self.before.restore()
+        again, _ = self.rerun(self.names, trail, SECONDS)
+        run = recorder.run()
+        same = again and (again.error, trail.count) == (failure.error, self.trail.count)
+        if not run.moments or not (same or run.stopped):
+            return None
+        return Scene(run, self.trail.wanted, self.trail.error, self.trail.ended)
+
+    def _gets_further(self, failure: Failure, cause: Diagnosis, edit: Edit) -> bool:
+        source = next((s for s in reversed(runs.sources()) if cell_key(s) == cause.cell), "")
+        if not statements(source):
+            return True  # the parser has confirmed a syntax edit, and a module is not run again
+        self.before.restore()
+        trail, edited = Trail(), edit.apply(source)
+        with runs.pretending(edited):
+            new, _ = self.rerun(_rebuilt(self.names, source, edited), trail, SECONDS)
+        if new is None or trail.count != self.trail.count:
+            return new is None or (trail.count > self.trail.count and trail.ended)
+        if not new.started or new.rows == failure.rows or not trail.ended:
+            return False
+        # At the same line of the check, a crash must be gone or give way to another slip.
+        other = new.cause and (new.cause.kind, new.cause.why) != (cause.kind, cause.why)
+        moved = new.place and (new.error != failure.error or new.place.within != _within(failure))
+        later = new.place and failure.place and new.place.line > failure.place.line
+        crashed = failure.kind != "wrong" or not self.trail.ended
+        return bool(other or crashed and (new.kind == "wrong" or (moved and later)))
+
+
+def _within(failure: Failure) -> str:
+    return failure.place.within if failure.place else ""
+
+
+def _rebuilt(names: dict[str, Any], source: str, edited: str) -> dict[str, Any]:
+    """A copy of the notebook's names, with the student's definitions made anew after an edit."""
+    names = dict(names)
+    cells = [vars(cell)["source"] for cell in program.current().cells]
+    cells = [cell for cell in cells if cell not in (source, edited)]
+    with suppress(Stopped), scripted(), time_limit(SECONDS):
+        # The edited cell comes first for the classes that inherit from it, and again for its own.
+        for cell in [edited, *cells, edited]:
+            body = statements(cell)
+            wanted = binds(*(n for n in body if isinstance(n, (*DEFINITIONS, *IMPORTS))))
+            wanted |= {name for name in binds(*body) if name.isupper()}
+            modules = binds(*(node for node in body if isinstance(node, ast.Import)))
+            needed = setting_up(body, wanted - modules, modules)
+            for number, node in enumerate(body):
+                try:
+                    if node in needed or isinstance(node, ast.Import):
+                        run_statement(cell, remember(cell, STUDENTS), number, names)
+                except Exception as error:
+                    if cell is edited:
+                        runs.note_crash(error)
+    return names
+
+
+def _focus(run: Run, cause: Diagnosis | None) -> int:
+    """The cause's line; or else the error, or the last result that the student's code gave."""
+    moments = list(enumerate(run.moments))
+    own = [(n, m) for n, m in moments[run.last_start :] if m.call.cell != GIVEN]
+    blamed = [n for n, m in moments if cause and m.call[1:3] == (cause.cell, cause.line)]
+    errors = [n for n, m in moments[run.last_start :] if m.event == "error" and run.error]
+    return (blamed or errors or [n for n, _ in own] or [len(moments) - 1])[-1]

@@ -1,0 +1,47 @@
+"""The lines that a check has run, and how far it has come."""
+
+import itertools
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+from cardkit.checking.recording import execute
+from cardkit.facts.scene import Wanted
+from cardkit.tracing.recorder import Recorder
+
+
+class Trail:
+    """With a recorder, it records the lines that have the `chosen` numbers."""
+
+    def __init__(self, recorder: Recorder | None = None, chosen: Sequence[int] = ()) -> None:
+        self.count = 0  # of the lines run and the demands made
+        self.lines: dict[int, str] = {}  # those that a failure shows, by their number
+        self.passing = False  # the last line only asked a question of new objects
+        self.wanted = Wanted()
+        self.error: BaseException | None = None  # of the student's, behind the failure
+        self.ended = True  # or else the last line was stopped
+        self.recorder, self._chosen = recorder, chosen
+        self._most = recorder.most if recorder else 0
+
+    def execute(self, code: str, names: dict[str, Any], wanted: Wanted) -> Any:
+        if self.passing and self.lines:
+            self.lines.popitem()
+        self.count += 1
+        self.lines[self.count] = code
+        self.passing, self.wanted, self.error, self.ended = False, wanted, None, True
+        recorder = self.recorder if self.count in self._chosen else None
+        if recorder:  # the lines that only set the stage leave room for the last
+            recorder.most = self._most if self.count == self._chosen[-1] else self._most // 2
+        try:
+            return execute(code, names, recorder)
+        except BaseException as error:
+            self.ended = isinstance(error, Exception | SystemExit)
+            raise
+
+    def counted(self) -> list[str]:
+        """The lines, with a loop in the place of repeats."""
+        runs = [(line, len(list(same))) for line, same in itertools.groupby(self.lines.values())]
+        return [
+            line if count == 1 else f"for _ in range({count}):\n{textwrap.indent(line, '    ')}"
+            for line, count in runs
+        ]

@@ -1,0 +1,42 @@
+"""Reads the causes of a failure from the record of its run. It knows nothing about cards.
+
+A fact says what a line did. It has no edit, so no grade depends on it.
+"""
+
+from cardkit.diagnosis import Diagnosis
+from cardkit.diagnosis.causes import first
+from cardkit.facts import raising, results, statements
+from cardkit.facts.scene import Scene
+
+# Each of these is a fault, whatever the task.
+_FAULTS = (
+    statements.replaced,
+    statements.never_set,
+    statements.stored_in_class,
+    statements.always_true,
+    raising.not_raised,
+    results.returned_nothing,
+    results.not_kept,
+    results.no_property,
+    results.not_filled_in,
+    statements.cut_short,
+    raising.hidden,
+)
+# These say which line decided the outcome. What it should do instead is for the hint to say.
+_LEADS = (
+    raising.let_through,
+    raising.refused,
+    raising.assignable,
+    results.constant,
+    results.wrong_text,
+    statements.shared,
+    statements.endless,
+)
+
+
+def fault(scene: Scene) -> Diagnosis | None:
+    return first(_FAULTS, scene)
+
+
+def lead(scene: Scene) -> Diagnosis | None:
+    return first(_LEADS, scene)

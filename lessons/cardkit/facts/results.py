@@ -1,0 +1,141 @@
+"""Where a wrong result came from."""
+
+import ast
+import re
+from difflib import SequenceMatcher
+
+from cardkit.code.syntax import binds
+from cardkit.diagnosis import tree
+from cardkit.diagnosis.program import methods
+from cardkit.diagnosis.tree import Found, blame, every, last_word, parent
+from cardkit.facts.scene import Scene
+from cardkit.tracing.model import GIVEN, Moment
+
+NO_RETURN = "`return` is missing"
+IN_PLACE = {"shuffle", "sort", "reverse", "append", "extend", "insert", "remove", "clear", "print"}
+MAKE_NEW = {"sorted", "reversed", "sample", "strip", "lower", "upper", "replace", "format", "join"}
+_MUST_RETURN = {"__str__", "__repr__", "__len__", "__iter__", "__hash__", "__eq__", "__lt__"}
+
+
+def returned_nothing(scene: Scene) -> Found:
+    """A call gave None to somebody who wanted a result."""
+    moments = scene.run.moments
+    for index, moment in enumerate(moments):
+        if (moment.event, moment.value) != ("return", "None") or moment.call.cell == GIVEN:
+            continue
+        function, last = scene.function(moment.call), scene.statement(moment.call)
+        if not function or not _is_wanted(scene, moment, function):
+            continue
+        if isinstance(last, ast.Return) and last.value:
+            continue  # it passes on a None from elsewhere, or means it
+        name = f"`{function.name}`"
+        calls = every(function, ast.Call)
+        prints = [c for c in calls if last_word(c.func) == "print" and scene.has_run(c)]
+        if prints:
+            why = f"{name} printed here, and returned nothing. Printing is not returning."
+            yield blame(prints[-1], NO_RETURN, why)
+        elif any(node.value for node in every(function, ast.Return)):
+            if index >= scene.run.last_start:
+                why = f"{name} got to its end without meeting a `return`, so it returned nothing."
+                yield blame(function.body[-1], NO_RETURN, why)
+        else:
+            why = f"{name} ended here with no `return` of a value, so it returned nothing."
+            yield blame(function.body[-1], NO_RETURN, why)
+
+
+def _is_wanted(scene: Scene, moment: Moment, function: ast.FunctionDef) -> bool:
+    """Whether the caller had a use for the result."""
+    if function.name in _MUST_RETURN or "property" in tree.decorators(function):
+        return True
+    caller = scene.statement(moment.calls[-2]) if len(moment.calls) > 1 else None
+    calls = every(caller, ast.Call) if caller else []
+    calls = [call for call in calls if last_word(call.func) == function.name]
+    if not calls or function.name.startswith("__"):
+        return False
+    if not isinstance(parent(calls[0]), ast.Expr):
+        in_place = function.name in IN_PLACE and moment.calls[-2].cell != GIVEN
+        passed_on = isinstance(parent(calls[0]), ast.Return) and moment.calls[-2].cell != GIVEN
+        optional = any(node.value for node in every(function, ast.Return))
+        asks = isinstance(parent(calls[0]), ast.If | ast.UnaryOp | ast.BoolOp | ast.While)
+        harmless = optional and moment.calls[-2].cell != GIVEN and not scene.error
+        return not (in_place or passed_on or harmless or optional and asks)
+    return caller is scene.asked and scene.wanted.value is not None
+
+
+def not_kept(scene: Scene) -> Found:
+    """The None of a change in place is used, or a new value is not."""
+    own = {function.name: function for function in scene.program.every(ast.FunctionDef)}
+    for call in scene.ran(ast.Call):
+        name, holder = last_word(call.func), parent(call)
+        gives = name in own and any(node.value for node in every(own[name], ast.Return))
+        is_used = isinstance(holder, ast.Assign | ast.For | ast.Attribute | ast.Call)
+        is_used |= isinstance(holder, ast.Return) and scene.wanted.value is not None
+        if name in IN_PLACE and is_used and not gives:
+            why = f"`{name}` does its work and returns None, and this line uses that None."
+            yield blame(call, "None is stored", why)
+        elif name in MAKE_NEW - own.keys() and isinstance(holder, ast.Expr):
+            why = f"`{name}` changes nothing. It returns a new value, which this line drops."
+            yield blame(call, "A result is dropped", why)
+
+
+def no_property(scene: Scene) -> Found:
+    """The check read a name without parentheses, and got a method."""
+    for node in every(scene.asked, ast.Attribute):
+        for owner in scene.program.classes if not tree.is_called(node) else ():
+            for method in methods(owner):
+                plain = not method.decorator_list and len(tree.parameters(method)) == 1
+                if method.name == node.attr and plain and not tree.is_stored(node):
+                    why = (
+                        f"`{node.attr}` is read without parentheses, which gave the method itself. "
+                        "It needs `@property` above it."
+                    )
+                    yield blame(method, "A decorator is missing", why)
+
+
+def not_filled_in(scene: Scene) -> Found:
+    for node in scene.ran(ast.Constant):
+        function = tree.around(node, ast.FunctionDef)
+        plain = type(node.value) is str and not isinstance(parent(node), ast.JoinedStr | ast.Expr)
+        found = re.search(r"\{(\w+)[^{}]*\}", str(node.value)) if plain else None
+        if not (found and function) or "format" in tree.text(function):
+            continue
+        if found[1] in {*tree.parameters(function), *binds(*function.body)}:
+            why = f"`{found[0]}` was not filled in. This text needs an `f` before its quote."
+            yield blame(node, "The `f` of an f-string is missing", why)
+
+
+def constant(scene: Scene) -> Found:
+    """The check asked for a constant, and one line gives that its value."""
+    asked = getattr(scene.asked, "value", None)
+    if asked is None or scene.error or not last_word(asked).isupper():
+        return
+    owners = scene.program.lineage(last_word(asked.value)) if hasattr(asked, "value") else []
+    body = owners[0].body if owners else scene.program.statements
+    setters = [node for node in body if last_word(asked) in binds(node)]
+    if setters and scene.wanted.value is not None and type(scene.wanted.got) in (int, str):
+        why = f"this line makes `{last_word(asked)}` {scene.wanted.got!r}."
+        yield blame(setters[-1], "A constant is wrong", why)
+
+
+def wrong_text(scene: Scene) -> Found:
+    """The line that holds the first wrong characters, or that built the whole text."""
+    got, wanted = scene.wanted.got, scene.wanted.value
+    results = [m for m in scene.last if m.event == "return" and len(m.calls) == 2]
+    if type(got) is not str or type(wanted) is not str or not results or scene.error:
+        return
+    function = scene.function(results[-1].call)
+    if not function or not str(results[-1].value).startswith(repr(got)[:-1][:20]):
+        return
+    changes = SequenceMatcher(None, got[:300], wanted[:300], autojunk=False).get_opcodes()
+    extra = next((got[i:j].strip() for tag, i, j, *_ in changes if tag != "equal"), "")
+    used = {last_word(node) for node in every(function, ast.expr)}
+    holder = parent(function)
+    tables = [n for n in holder.body if isinstance(n, ast.Assign) and binds(n) & used]
+    texts = [n for n in every(function, ast.Constant) if scene.has_run(n)]
+    texts += [n for table in tables for n in every(table, ast.Constant)]
+    holding = {n.lineno: n for n in texts if extra and type(n.value) is str and extra in n.value}
+    if len(holding) == 1 and not extra.isdigit():
+        why = f"the `{extra}` in your result comes from this line."
+        yield blame(holding.popitem()[1], "A text is wrong", why)
+    elif len(body := function.body[bool(ast.get_docstring(function)) :]) == 1 and not tables:
+        yield blame(body[0], "A text is wrong", "this line built the text that you got.")

@@ -1,0 +1,81 @@
+"""A failed check's record, beside the code that it went through and what the check wanted."""
+
+import ast
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from cardkit.code.frames import cell_key
+from cardkit.diagnosis import program, tree
+from cardkit.diagnosis.tree import Node, every
+from cardkit.tracing.model import GIVEN, Call, Moment, Run
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """What a check wanted of its last line, where it said so."""
+
+    error: type[BaseException] | None = None
+    phrase: str = ""
+    value: object = None
+    got: object = None
+
+
+@dataclass(frozen=True)
+class Scene:
+    run: Run
+    wanted: Wanted
+    error: BaseException | None  # what the student's code died of
+    ended: bool  # or else it was stopped
+
+    @cached_property
+    def program(self) -> program.Program:
+        return program.current(*(text for cell, text in self.run.sources.items() if cell != GIVEN))
+
+    @cached_property
+    def last(self) -> list[Moment]:
+        """The moments in the student's code while the check's last line ran."""
+        return [m for m in self.run.moments[self.run.last_start :] if m.call.cell != GIVEN]
+
+    @cached_property
+    def asked(self) -> Any:
+        """The check's last statement."""
+        return tree.read(self.run.sources[GIVEN]).body[-1]
+
+    @cached_property
+    def crash(self) -> Moment | None:
+        """Where `error` arose, if that was in the student's code."""
+        errors = [moment for moment in self.run.moments if moment.event == "error"]
+        return errors[-1] if self.error and errors and errors[-1].call.cell != GIVEN else None
+
+    def statement(self, call: Call) -> Any:
+        """The statement that a call is at. For a line such as `if x:`, that is the whole `if`."""
+        return tree.statement_at(self.run.sources[call.cell], call.line)
+
+    def function(self, call: Call) -> Any:
+        node = self.statement(call)
+        return node if isinstance(node, ast.FunctionDef) else tree.around(node, ast.FunctionDef)
+
+    def ran(self, kind: type[Node]) -> list[Node]:
+        """The nodes of this kind on the lines that ran."""
+        return [
+            node
+            for cell, lines in self.run.ran.items()
+            if cell != GIVEN
+            for node in every(tree.read(self.run.sources[cell]), kind)
+            if vars(node)["lineno"] in lines
+        ]
+
+    def has_run(self, node: Any) -> bool:
+        return node.lineno in self.run.ran.get(cell_key(tree.root(node).source), ())
+
+    def moments_at(self, node: Any) -> list[Moment]:
+        return [moment for moment in self.last if self.statement(moment.call) is node]
+
+
+def values_in(node: ast.AST, moment: Moment) -> str:
+    """What the plain variables in an expression held, as "with `rank` = 15, "; or ""."""
+    known = dict(moment.call.variables)
+    names = dict.fromkeys(name.id for name in every(node, ast.Name))
+    parts = [f"`{name}` = {known[name]}" for name in names if isinstance(known.get(name), str)]
+    return f"with {' and '.join(parts)}, " if parts else ""

@@ -1,0 +1,136 @@
+"""Lines that ran and did something other than they seem to, and lines that never ran."""
+
+import ast
+
+from cardkit.diagnosis import tree
+from cardkit.diagnosis.program import methods, own_attributes, stored
+from cardkit.diagnosis.tree import Found, blame, every, last_word, parent
+from cardkit.facts.scene import Scene
+from cardkit.tracing.model import GIVEN
+
+CHANGES = {"append", "extend", "insert", "remove", "pop", "popleft", "add"}
+
+
+def replaced(scene: Scene) -> Found:
+    """A second class or `def` of one name, where the check uses that name."""
+    words = {last_word(node) for node in every(tree.read(scene.run.sources[GIVEN]), ast.expr)}
+    called = {call.name.rpartition(".")[2] for m in scene.run.moments for call in m.calls}
+    holders: list[ast.Module | ast.ClassDef] = [*scene.program.cells, *scene.program.classes]
+    for holder in holders:
+        seen: dict[str, ast.stmt] = {}
+        for node in holder.body:
+            if not isinstance(node, ast.FunctionDef | ast.ClassDef):
+                continue
+            earlier, seen[node.name] = seen.get(node.name), node
+            uses_it = [*node.decorator_list, *getattr(node, "bases", [])]
+            if not earlier or any(tree.named(part, node.name) for part in uses_it):
+                continue
+            owned = isinstance(holder, ast.ClassDef) and holder.name in words
+            used = node.name in words | called or (owned and node.name == "__init__")
+            if used and "overload" not in tree.root(node).source:
+                word = "class" if isinstance(node, ast.ClassDef) else "def"
+                why = f"this second `{word} {node.name}` replaced the one on line {earlier.lineno}."
+                yield blame(node, "A definition is replaced", why)
+
+
+def never_set(scene: Scene) -> Found:
+    """An attribute was missing, though `__init__` has a line that sets it."""
+    error = scene.error
+    if not isinstance(error, AttributeError):
+        return
+    family = scene.program.lineage(type(error.obj).__name__)
+    for start in (m for owner in family for m in methods(owner) if m.name == "__init__"):
+        setters = [a for a in own_attributes(start) if a.attr == error.name and tree.is_stored(a)]
+        if not setters or not any(map(scene.has_run, start.body)):
+            continue
+        calls = scene.crash.calls if scene.crash else ()
+        for call in (call for call in calls if scene.function(call) is start):
+            if call.line < setters[0].lineno:
+                why = f"this line needed `{error.name}` before line {setters[0].lineno} set it."
+                yield blame(scene.statement(call), "A value is used too early", why)
+        if not any(map(scene.has_run, setters)):
+            why = f"this line never ran, so the object has no `{error.name}`."
+            line = tree.statement_at(tree.root(start).source, setters[0].lineno)
+            for other in getattr(parent(line), "body", []):
+                if isinstance(other, ast.Raise | ast.Return) and other.lineno < line.lineno:
+                    word = type(other).__name__.lower()
+                    why += (
+                        f" It is indented like the `{word}` above it, and nothing runs after that."
+                    )
+            yield blame(line, "A line never ran", why)
+
+
+def stored_in_class(scene: Scene) -> Found:
+    """`Card._rank = rank` in `__init__`."""
+    for target in scene.ran(ast.Attribute):
+        method, value = tree.method_around(target), getattr(parent(target), "value", None)
+        if not (method and method.name == "__init__" and tree.is_stored(target) and value):
+            continue
+        on_class = tree.text(target.value) in (parent(method).name, "type(self)", "self.__class__")
+        own = last_word(value) in tree.parameters(method)[1:] or tree.text(value) == "[]"
+        if on_class and own and parent(parent(target)) is method:
+            why = (
+                f"this was stored in the class, not in the object, so every {parent(method).name} "
+                f"has the same `{target.attr}`. An object's own values go in `self`."
+            )
+            yield blame(target, "A value is stored in the class", why)
+
+
+def shared(scene: Scene) -> Found:
+    """One list for all objects: a class variable or a default argument that is changed."""
+    for call in scene.ran(ast.Call):
+        method, held = tree.method_around(call), getattr(call.func, "value", None)
+        if not (method and last_word(call.func) in CHANGES and isinstance(held, ast.Attribute)):
+            continue
+        owner, name = parent(method), held.attr
+        made = [n.value for n in owner.body if isinstance(n, ast.Assign) and tree.named(n, name)]
+        made = [] if name in stored(owner) else made
+        for start in (m for m in methods(owner) if m.name == "__init__"):
+            defaults = zip(tree.parameters(start)[::-1], start.args.defaults[::-1], strict=False)
+            for word, default in defaults:
+                made += [default] if f"self.{name} = {word}\n" in tree.text(start) + "\n" else []
+        for node in made if last_word(held.value) == "self" else ():
+            if isinstance(node, ast.List):
+                why = f"this list was made only once, so every {owner.name} uses the same one."
+                yield blame(node, "One list is shared", why)
+
+
+def always_true(scene: Scene) -> Found:
+    """`suit != 0 or 1`"""
+    for node in scene.ran(ast.BoolOp):
+        left, *others = node.values
+        left = left.values[0] if isinstance(left, ast.BoolOp) else left
+        for other in others if isinstance(left, ast.Compare) else ():
+            fixed = isinstance(other, ast.Constant) and type(other.value) in (int, str)
+            against = left.comparators[-1] if isinstance(left, ast.Compare) else left
+            if fixed or (last_word(other).isupper() and last_word(against).isupper()):
+                word = "or" if isinstance(node.op, ast.Or) else "and"
+                why = (
+                    f"`{tree.text(other)}` is not compared with anything here. "
+                    f"Each side of `{word}` needs a whole comparison of its own."
+                )
+                yield blame(other, "A comparison is incomplete", why)
+
+
+def cut_short(scene: Scene) -> Found:
+    """A `for` loop that cannot go through all of its items."""
+    for loop in scene.ran(ast.For):
+        last, items = loop.body[-1], tree.text(loop.iter)
+        if isinstance(last, ast.Return) and scene.has_run(last) and not every(loop, ast.Continue):
+            why = f"this `return` is inside the loop of line {loop.lineno}, and ended it "
+            yield blame(last, "A loop ends too early", why + "in its first round.")
+        goes_on = not every(loop, ast.Break) and not every(loop, ast.Return)
+        for call in every(loop, ast.Call) if goes_on else ():
+            if tree.text(call.func) in (f"{items}.remove", f"{items}.pop") and scene.has_run(call):
+                why = f"this line shortened `{items}` while line {loop.lineno} went through it, "
+                yield blame(call, "A loop skips items", why + "so the loop skipped items.")
+
+
+def endless(scene: Scene) -> Found:
+    if scene.ended or not scene.run.stopped or not scene.last:
+        return
+    places = (scene.statement(call) for call in scene.last[-1].calls if call.cell != GIVEN)
+    loops = [n for at in places for n in [at, *tree.ancestors(at)] if isinstance(n, ast.While)]
+    if len(loops) == 1:
+        why = "this loop was still going round when we stopped it."
+        yield blame(loops[0], "A loop does not end", why)
