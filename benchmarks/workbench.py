@@ -1,6 +1,7 @@
-"""How long the steps take to appear under each worked answer: python benchmarks/workbench.py [LAB]
+"""How long the steps take to appear under an answer: python benchmarks/workbench.py [LAB]
 
-It prints the processor time of running the answer cell, its checks included, in an IPython shell.
+It prints the processor time of running an answer cell, its checks included, in an IPython shell:
+for each worked answer, and for the lab's named mistakes, which are recorded and get their players.
 """
 
 import contextlib
@@ -8,6 +9,7 @@ import shutil
 import sys
 import tempfile
 import time
+import tomllib
 from pathlib import Path
 from statistics import median
 
@@ -15,20 +17,35 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from traitlets.config import Config
 
-SOLUTIONS = Path(__file__).resolve().parents[1] / "solutions"
+ROOT = Path(__file__).resolve().parents[1]
 RUNS = 5
+AIM = 200  # milliseconds, for a failing cell
 
 
-def measure(shell: InteractiveShell, source: str) -> float:
+def measure(shell: InteractiveShell, source: str, cell: str | None = None) -> tuple[float, bool]:
+    """The milliseconds, and whether a step failed."""
     start = time.process_time()
-    with capture_output():
-        shell.run_cell(source, store_history=True)
-    return 1000 * (time.process_time() - start)
+    with capture_output() as shown:
+        shell.run_cell(source, store_history=True, cell_id=cell)
+    spent = 1000 * (time.process_time() - start)
+    return spent, any("✗" in output.data.get("text/plain", "") for output in shown.outputs)
+
+
+def mistakes(lab: str, cell: str, worked: str) -> dict[str, str]:
+    path = ROOT / "autograder" / "specimens" / lab / "mistakes.toml"
+    found = {}
+    for name, mistake in tomllib.loads(path.read_text(encoding="utf-8")).items():
+        if mistake["cell"] == cell:
+            found[name] = mistake.get("source", worked)
+            for old, new in mistake.get("edits", []):
+                found[name] = found[name].replace(old, new)
+    return found
 
 
 def main(lab: str = "lab1_cards") -> None:
+    failing: dict[str, float] = {}
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        shutil.copytree(SOLUTIONS / lab, folder, dirs_exist_ok=True)
+        shutil.copytree(ROOT / "solutions" / lab, folder, dirs_exist_ok=True)
         shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
         from cardkit.notebook import saved  # it hooks into a shell that is there already
 
@@ -36,12 +53,19 @@ def main(lab: str = "lab1_cards") -> None:
             shell.history_manager.reset(new_session=False)
             for index, cell in enumerate(notebook.cells):
                 if notebook.role(index) == "answer":
-                    times = [measure(shell, cell.source) for _ in range(RUNS)]
+                    times = [measure(shell, cell.source, cell.id)[0] for _ in range(RUNS)]
                     print(
                         f"{cell.name:20} first {times[0]:5.0f} ms, median {median(times):5.0f} ms"
                     )
+                    for name, source in mistakes(lab, cell.name, cell.source).items():
+                        spent, failed = measure(shell, source, cell.id)
+                        failing |= {name: spent} if failed else {}
+                    measure(shell, cell.source, cell.id)
                 elif "import cardkit" in cell.source and notebook.role(index) == "given":
                     measure(shell, cell.source)
+    slow = {name: spent for name, spent in failing.items() if spent > AIM}
+    print(f"{len(failing)} failing cells: median {median(failing.values()):.0f} ms", end=", ")
+    print(f"{len(slow)} over {AIM} ms", *(f"{name} {slow[name]:.0f}" for name in slow), sep="\n  ")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """What a failed check says, and how it finds the student's own line."""
 
+import ast
 import errno
 import socket
 import traceback
@@ -10,6 +11,8 @@ from typing import Literal
 
 from cardkit.code.frames import Place, origin, place
 from cardkit.diagnosis import Diagnosis, diagnose
+from cardkit.diagnosis.crash import Crash
+from cardkit.diagnosis.tree import around
 from cardkit.tracing.model import Watch
 from cardkit.tracing.story import Told
 
@@ -155,6 +158,14 @@ def is_crash(error: BaseException) -> bool:
     at = origin(error)
     refused = at and isinstance(error, ValueError | LookupError) and at.code.startswith("raise ")
     return bool(at) and not refused and not isinstance(error, EOFError)
+
+
+def is_beside_the_point(error: BaseException) -> bool:
+    """Whether a check's line lacked a constant that it only passes to the call that it tests."""
+    if not (isinstance(error, AttributeError) and str(error.name).isupper()):
+        return False
+    at = Crash(error).at
+    return bool(at.node and not at.own and around(at.node, ast.Call))
 
 
 def explain(error: BaseException) -> str:

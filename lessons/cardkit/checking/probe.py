@@ -15,6 +15,7 @@ from cardkit.checking.failures import (
     calling_lines,
     clipped,
     described,
+    is_beside_the_point,
     is_crash,
     shown,
 )
@@ -207,9 +208,10 @@ class Probe:
         return (error and diagnose(error)) or diagnose_result(ran, self._notebook, crashed)
 
     def _stock_hint(self, error: BaseException | None) -> str:
-        """The step's hint, which is about the step's idea and says nothing of a crash."""
-        unexpected = error and is_crash(error) and not isinstance(error, self.expects)
-        return "" if unexpected else self.hint
+        """The step's hint, which is about the step's idea and says nothing of any other failure."""
+        if error is None or isinstance(error, self.expects):
+            return self.hint
+        return "" if is_crash(error) or is_beside_the_point(error) else self.hint
 
     def _failure(
         self, got: str, wanted: str, hint: str, where: str, cause: Diagnosis | None

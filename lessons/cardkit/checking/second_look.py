@@ -25,7 +25,7 @@ from cardkit.tracing.story import story
 SECONDS = 1  # for each further run
 SLOW = 0.5  # a check that took so many seconds is not run again, unless it was stopped
 MOST_GIVEN = 30
-MOST_MOMENTS = 80
+MOST_MOMENTS = 60
 
 Names = dict[str, Any]
 Rerun = Callable[[Names, Trail, float], tuple[Failure | None, object]]
@@ -65,7 +65,7 @@ class SecondLook:
         """The check's lines in a second run, if that goes as the first did."""
         if not (chosen := list(self.trail.lines)[-MOST_GIVEN:]):
             return None
-        recorder = Recorder(2, MOST_MOMENTS, things=12 if mode.current.watched else 4)
+        recorder = Recorder(2, MOST_MOMENTS, things=10 if mode.current.watched else 4)
         trail = Trail(recorder, chosen)
         self.before.restore()
         again, _ = self.rerun(self.names, trail, SECONDS)

@@ -31,7 +31,7 @@ class Trail:
         self.passing, self.wanted, self.error, self.ended = False, wanted, None, True
         recorder = self.recorder if self.count in self._chosen else None
         if recorder:  # the lines that only set the stage leave room for the last
-            recorder.most = self._most if self.count == self._chosen[-1] else self._most // 2
+            recorder.most = self._most if self.count == self._chosen[-1] else self._most // 3
         try:
             return execute(code, names, recorder)
         except BaseException as error:

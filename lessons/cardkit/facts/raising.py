@@ -33,7 +33,9 @@ def not_raised(scene: Scene) -> Found:
                 yield blame(
                     node, NOT_RAISED, "this line printed a message. Printing is not raising."
                 )
-            elif after.event == "return" and isinstance(getattr(node, "value", 0), ast.Constant):
+            elif isinstance(node, ast.Return) and isinstance(node.value, ast.Constant | None):
+                if moment.call.name.endswith("__") and not moment.call.name.endswith("init__"):
+                    continue  # Python raises the error, if such a method returns NotImplemented
                 why = f"this line returned `{after.value}`. Returning is not raising."
                 yield blame(node, NOT_RAISED, why)
 

@@ -122,8 +122,9 @@ def cut_short(scene: Scene) -> Found:
         goes_on = not every(loop, ast.Break) and not every(loop, ast.Return)
         for call in every(loop, ast.Call) if goes_on else ():
             if tree.text(call.func) in (f"{items}.remove", f"{items}.pop") and scene.has_run(call):
+                advice = "so the loop skipped items. Leave a list as it is during its loop."
                 why = f"this line shortened `{items}` while line {loop.lineno} went through it, "
-                yield blame(call, "A loop skips items", why + "so the loop skipped items.")
+                yield blame(call, "A loop skips items", why + advice)
 
 
 def endless(scene: Scene) -> Found:

@@ -1,6 +1,7 @@
 """Draws one moment of a recorded run: its code, calls, objects and printed text."""
 
 import textwrap
+from functools import lru_cache
 from html import escape
 
 from cardkit.pictures import object_layout
@@ -33,6 +34,12 @@ def draw_moment(run: Run, index: int) -> str:
 
 def diagram(moment: Moment) -> str:
     """Just the calls and their objects, as SVG."""
+    calls = tuple(call._replace(line=0) for call in moment.calls)
+    return _diagram(moment._replace(calls=calls, printed=0, skipped=0))
+
+
+@lru_cache(maxsize=128)  # most lines change no object
+def _diagram(moment: Moment) -> str:
     return object_layout.draw(boxes_at(moment))
 
 

@@ -1,6 +1,7 @@
 """Draw an object graph in columns, with arrows that run from left to right where they can."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from cardkit.pictures.charts import BOLD, COLOURS, label, rect, svg
 from cardkit.pictures.object_graph import Box, describe
@@ -95,6 +96,7 @@ def _is_shared(box: Box) -> bool:
     return box.arrows_in > 1
 
 
+@lru_cache(maxsize=64)
 def _width(box: Box) -> float:
     if box.card:
         return 110 if _is_shared(box) else 44

@@ -50,6 +50,7 @@ class Recorder:
         self._rounds, self._camera = rounds, Camera(things)
         self._moments: list[Moment] = []
         self._stack: list[_Open] = []
+        self._calls: Counter[CodeType] = Counter()  # since the present given line began
         self._files: dict[str, tuple[str, int] | None] = {}  # cell and shift, if followed
         self._sources: dict[str, str] = {}
         self._ran: dict[str, set[int]] = {}
@@ -109,7 +110,9 @@ class Recorder:
         if self._stack:
             caller = self._stack[-1]
             caller.callees[code] += 1
+            self._calls[code] += 1
             hidden = caller.folded or caller.callees[code] > self._rounds
+            hidden = hidden or (self._calls[code] > self._rounds + 1 and code.co_name not in _PARTS)
             hidden = hidden or sum(o.frame.f_code is code for o in self._stack) >= self._rounds
         if place[0] == GIVEN and code.co_name == "<module>":
             self._mentioned |= dict.fromkeys(code.co_names)
@@ -129,7 +132,11 @@ class Recorder:
         if not top.hidden:
             top.visits[line] += 1
             top.callees.clear()
-            top.folded = top.visits[line] > self._rounds or len(self._moments) >= self.most
+            if len(self._stack) == 1:
+                self._calls.clear()
+            # When room runs short, the given lines and the function that they call come first.
+            room = self.most if len(self._stack) <= 2 else self.most * 2 // 3
+            top.folded = top.visits[line] > self._rounds or len(self._moments) >= room
         if top.folded:
             self._skipped += 1
         elif not (top.frame.f_code.co_name in _PARTS and top.visits.total() == 1):
@@ -154,7 +161,7 @@ class Recorder:
         # The event is the same when an error or a `yield` leaves the frame.
         if is_call and not top.hidden and code.co_code[top.frame.f_lasti] in _LEAVES:
             outermost = len(self._stack) <= 2
-            if len(self._moments) < self.most + 2 * outermost:
+            if len(self._moments) < (self.most + 2 if outermost else self.most * 2 // 3):
                 self._keep("return", [value])
         self._stack.pop()
 

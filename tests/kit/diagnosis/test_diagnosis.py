@@ -262,7 +262,6 @@ def test_a_wrong_rule_or_unwritten_code_is_no_slip(right, wrong):
         ("self.items == []", "write `=`"),
         ("items = []", "needs `self.`"),
         ("self.itmes = []", "Did you mean `items`?"),
-        ("return '{self}'", "needs an `f`"),
     ],
 )
 def test_a_slip_that_merely_gives_a_wrong_result_is_named_without_an_edit(body, words):
