@@ -19,7 +19,7 @@ from cardkit.code.syntax import DEFINITIONS, IMPORTS, binds, setting_up, stateme
 from cardkit.diagnosis import Diagnosis, Edit, program
 from cardkit.facts.scene import Scene
 from cardkit.tracing.model import GIVEN, Run, Watch
-from cardkit.tracing.recorder import Recorder
+from cardkit.tracing.recorder import MOST_LINES, Recorder
 from cardkit.tracing.story import story
 
 SECONDS = 1  # for each further run
@@ -29,6 +29,17 @@ MOST_MOMENTS = 60
 
 Names = dict[str, Any]
 Rerun = Callable[[Names, Trail, float], tuple[Failure | None, object]]
+
+
+@dataclass
+class Allowance:
+    """What is left to spend on records while one notebook is graded."""
+
+    looks: int = 8
+    lines: int = MOST_LINES
+
+
+allowance = Allowance()
 
 
 @dataclass(frozen=True)
@@ -41,21 +52,28 @@ class SecondLook:
 
     def explained(self, failure: Failure) -> tuple[Failure, Watch | None]:
         """The failure with the best cause that is known, and a hint only if that has a place."""
-        cause, scene, after = failure.cause, None, State(self.names)
+        cause, scene = failure.cause, None
         graded = mode.current.supervised  # the grader tries the edits itself
+        spent = graded and min(allowance.looks, allowance.lines) <= 0
         slow = self.seconds > SLOW and (graded or self.trail.ended)
+        if slow or spent or (graded and cause and cause.edits):
+            return _because(failure, cause), None
+        after = State(self.names)
         try:
-            if cause and cause.edits and not (graded or slow):
+            if cause and cause.edits:
                 edit = next((e for e in cause.edits if self._gets_further(failure, cause, e)), None)
                 cause = replace(cause, edits=(edit,)) if edit else None
-            if not (slow or failure.kind == "undefined" or (graded and cause and cause.edits)):
+            if failure.kind != "undefined":
                 scene = self._recorded(failure)
         finally:
             after.restore()
-        if scene and not (cause and cause.edits):
-            cause = facts.fault(scene) or cause
-        rows = tuple(row for row in failure.rows if not (cause and row[0] == "hint"))
-        failure = replace(failure, rows=rows, cause=cause or (facts.lead(scene) if scene else None))
+        # A record that ends early says nothing of how the code would have gone on.
+        whole = scene if scene and not (scene.run.stopped and scene.ended) else None
+        if whole and not (cause and cause.edits):
+            cause = facts.fault(whole) or cause
+        failure = _because(failure, cause)
+        if whole and not cause:
+            failure = replace(failure, cause=facts.lead(whole))
         if scene is None or len(scene.run.sources) == 1:  # none of the student's code ran
             return failure, None
         focus = _focus(scene.run, failure.cause)
@@ -66,10 +84,14 @@ class SecondLook:
         if not (chosen := list(self.trail.lines)[-MOST_GIVEN:]):
             return None
         recorder = Recorder(2, MOST_MOMENTS, things=10 if mode.current.watched else 4)
+        if graded := mode.current.supervised:
+            recorder.lines_left = allowance.lines
         trail = Trail(recorder, chosen)
         self.before.restore()
         again, _ = self.rerun(self.names, trail, SECONDS)
         run = recorder.run()
+        if graded:
+            allowance.looks, allowance.lines = allowance.looks - 1, recorder.lines_left
         same = again and (again.error, trail.count) == (failure.error, self.trail.count)
         if not run.moments or not (same or run.stopped):
             return None
@@ -89,14 +111,16 @@ class SecondLook:
             return False
         # At the same line of the check, a crash must be gone or give way to another slip.
         other = new.cause and (new.cause.kind, new.cause.why) != (cause.kind, cause.why)
-        moved = new.place and (new.error != failure.error or new.place.within != _within(failure))
-        later = new.place and failure.place and new.place.line > failure.place.line
+        old, now = failure.place, new.place
+        later = old and now and old.within == now.within and now.line > old.line
         crashed = failure.kind != "wrong" or not self.trail.ended
-        return bool(other or crashed and (new.kind == "wrong" or (moved and later)))
+        return bool(other or (crashed and (new.kind == "wrong" or later)))
 
 
-def _within(failure: Failure) -> str:
-    return failure.place.within if failure.place else ""
+def _because(failure: Failure, cause: Diagnosis | None) -> Failure:
+    """A hint is about the step's idea, so it gives way to a fault that is known."""
+    rows = tuple(row for row in failure.rows if not (cause and row[0] == "hint"))
+    return replace(failure, rows=rows, cause=cause)
 
 
 def _rebuilt(names: dict[str, Any], source: str, edited: str) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import ast
 import builtins
 import re
 from collections.abc import Callable, Mapping
+from itertools import takewhile
 from typing import Any
 
 from cardkit.code.syntax import binds
@@ -93,11 +94,13 @@ def _no_self(node: ast.Name) -> Found:
     method, owner = tree.method_around(node), tree.around(node, ast.ClassDef)
     if owner and not method and isinstance(parent(node), ast.Attribute):
         why = f"this line is outside every method, and out here there is no `{node.id}`."
-        if parent(node).attr.isupper() or not any(m.lineno < node.lineno for m in methods(owner)):
+        is_constant = parent(node).attr.isupper() and tree.is_stored(parent(node))
+        if is_constant or not any(method.lineno < node.lineno for method in methods(owner)):
             uses = [parent(use) for use in named(owner, node.id) if not tree.method_around(use)]
             fix = [tree.put(use, use.attr) for use in uses if isinstance(use, ast.Attribute)]
             yield blame(node, "`self` is outside a method", f"{why} Leave out `{node.id}.`", fix)
-        yield blame(node, "`self` is outside a method", why)
+        else:
+            yield from _below_its_method(node, owner, why)
     if not method or not owner:
         return
     first = next(iter(tree.parameters(method)), "")
@@ -114,6 +117,19 @@ def _no_self(node: ast.Name) -> Found:
         yield blame(method, MISSPELT, f"`{first}` should be `{node.id}`.", fix)
     else:
         yield lacks_self(method)
+
+
+def _below_its_method(node: ast.Name, owner: ast.ClassDef, why: str) -> Found:
+    """A line that follows a method, and is indented like the `def`."""
+    above = [line for line in owner.body if line.lineno <= node.lineno]
+    method = [line for line in above if isinstance(line, ast.FunctionDef)][-1]
+    after = owner.body[owner.body.index(method) + 1 :]
+    strays = list(takewhile(lambda line: not isinstance(line, ast.FunctionDef), after))
+    # After a loop or an `if`, it may be meant inside that, or after it.
+    ends = [line for line in every(method, ast.stmt)[1:] if line.end_lineno == method.end_lineno]
+    fixes = [tree.moved(strays, margin) for margin in dict.fromkeys(map(tree.margin, ends))]
+    why += f" To be part of `{method.name}`, it must be indented further."
+    yield blame(node, "`self` is outside a method", why, *fixes)
 
 
 def _bare_member(node: ast.Name, program: Program, names: Mapping[str, Any]) -> Found:

@@ -46,6 +46,7 @@ class Recorder:
         self, rounds: int = ROUNDS, most: int = MOST_MOMENTS, things: int = MOST_THINGS
     ) -> None:
         self.most = most  # past this many moments, only errors and ends are added
+        self.lines_left = MOST_LINES
         self.stopped = ""
         self._rounds, self._camera = rounds, Camera(things)
         self._moments: list[Moment] = []
@@ -56,7 +57,7 @@ class Recorder:
         self._ran: dict[str, set[int]] = {}
         self._given: list[str] = []
         self._mentioned: dict[str, None] = {}
-        self._lines = self._skipped = self._start = 0
+        self._skipped = self._start = 0
         self._printed = self._error = ""
         self._raised: BaseException | None = None
 
@@ -83,9 +84,9 @@ class Recorder:
     def note(self, frame: FrameType, event: str, argument: Any) -> None:
         """Take one event. Once `stopped` is set, the caller should end the run."""
         if event in ("line", "opcode"):
-            self._lines += 1
-            if self._lines > MOST_LINES and not self.stopped:
-                self.stopped = f"it was still running after {MOST_LINES:,} lines"
+            self.lines_left -= 1
+            if self.lines_left < 0 and not self.stopped:
+                self.stopped = "it was still running after thousands of lines"
                 if self._stack:
                     self._keep("line")
         if self.stopped:

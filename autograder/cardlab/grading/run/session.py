@@ -20,7 +20,7 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from cardkit import mode
-from cardkit.checking import checks
+from cardkit.checking import checks, second_look
 from cardkit.checking.crashes import of_error
 from cardkit.checking.failures import CheckFailed, Failure
 from cardkit.checking.probe import Probe
@@ -166,6 +166,7 @@ class Session:
                     self.pristine.keep(value)
 
     def exchange(self, step: Step) -> None:
+        second_look.allowance.looks = 0  # a record of this run would not be shown
         mode.sources.append(step.source)  # for tests that read an earlier answer's code
         for name in (name for name in step.names if name in self.reference):
             own, solutions = self.names.get(name), self.reference[name]
