@@ -4,9 +4,10 @@ question = make("aliases", "any text")
 mark(question, "[1, 2]").right
 """
 
+from cardkit.questions.breaking import break_it, break_with_lines
 from cardkit.questions.diagrams import class_diagram, diagram
 from cardkit.questions.dice import Dice
-from cardkit.questions.forms import break_it, break_with_lines, find, order, predict, write
+from cardkit.questions.forms import find, order, predict, write
 from cardkit.questions.marking import mark
 from cardkit.questions.model import CLOSED_FORMS, FORMS, GAP, Marked, Question, Trial, Wrong
 from cardkit.questions.programs import block

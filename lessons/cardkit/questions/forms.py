@@ -6,16 +6,15 @@ belief is left, or if two lead to the same answer.
 """
 
 import traceback
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import replace
 
 from cardkit.questions import typed
 from cardkit.questions.dice import Dice
 from cardkit.questions.model import GAP, Question, Trial, Wrong
-from cardkit.questions.programs import FILENAME, NOTHING, Run, called, filled, run, tidy
+from cardkit.questions.programs import FILENAME, NOTHING, Run, filled, run, tidy
 from cardkit.questions.skill import Discard
 
-_Input = int | Sequence[int]
 _NOTICED = "The error was noticed here, but this line is right. Where did its bad value come from?"
 _ON_THE_WAY = "This line is right. It only made the call in which the error happened."
 
@@ -113,68 +112,6 @@ def order(
     while len(set(lines)) > 1 and [line for line in mixed if line != extra] == lines:
         mixed = dice.mixed(mixed)
     return replace(question, choices=tuple(mixed))
-
-
-def break_it(
-    rule: str,
-    code: str,
-    good: str,
-    bad: str,
-    call: str,
-    between: tuple[int, int],
-    inputs: Iterable[_Input],
-    why: str,
-    wrong: Mapping[str, _Input],
-) -> Question:
-    """The student gives whole numbers for which the code breaks the rule, once `good` is `bad`.
-
-    `call` has {} for each number, or [{}] for a list of them. The key is the first of `inputs`
-    that shows the bug. `wrong` maps an explanation to an input that does not.
-    """
-    fixed, faulty = tidy(code), tidy(code.replace(good, bad))
-
-    def shows(given: _Input) -> bool:
-        numbers = [given] if isinstance(given, int) else list(given)
-        line = called(call, numbers)
-        allowed = all(between[0] <= number <= between[1] for number in numbers)
-        return allowed and run(f"{fixed}\n{line}").result != run(f"{faulty}\n{line}").result
-
-    def text(given: _Input) -> str:
-        return str(given) if isinstance(given, int | list) else ", ".join(map(str, given))
-
-    key = next(filter(shows, inputs), None)
-    if key is None:
-        raise Discard("none of the inputs shows the bug")
-    count = call.count("{}")
-    what = "a whole number" if count == 1 else f"{count} whole numbers"
-    what = "a list of whole numbers" if "[{}]" in call else what
-    blanks = call.replace("[{}]", "{}").replace("{}", "?")
-    prompt = (
-        f"{rule} The code has a bug. Give {what} from {between[0]} to {between[1]} "
-        f"for which `{blanks}` goes wrong."
-    )
-    beliefs = [Wrong(text(given), said) for said, given in wrong.items() if not shows(given)]
-    distinct = distinct_beliefs(text(key), beliefs, str)
-    return Question(
-        "break", prompt, faulty, text(key), why, distinct, fixed=fixed, call=call, between=between
-    )
-
-
-def break_with_lines(
-    rule: str, code: str, fixed: str, answer: str, why: str, wrong: Mapping[str, str]
-) -> Question:
-    """The student writes lines that run on the `fixed` code, and go differently on `code`."""
-    fixed, code = tidy(fixed), tidy(code)
-
-    def shows(lines: str) -> bool:
-        wanted, got = run(f"{fixed}\n{lines}"), run(f"{code}\n{lines}")
-        return not wanted.error and wanted.result != got.result
-
-    if not shows(tidy(answer)):
-        raise Discard("the answer does not show the bug")
-    beliefs = tuple(Wrong(tidy(v), text) for text, v in wrong.items() if not shows(tidy(v)))
-    prompt = f"{rule} The code has a bug. Write a few lines that use it and print a wrong result."
-    return Question("break", prompt, code, tidy(answer), why, beliefs, fixed=fixed)
 
 
 def distinct_beliefs(

@@ -142,7 +142,13 @@ def _break(question: Question, answer: str) -> Marked:
     # Only numbers come from the student, so loops can be counted and nobody waits for a clock.
     line = called(question.call, numbers)
     right, got = run(f"{question.fixed}\n{line}"), run(f"{question.code}\n{line}")
-    return _compared(question, line, right, got, lambda w: typed.numbers(w.answer) == numbers)
+
+    def matches(wrong: Wrong) -> bool:
+        if wrong.span:
+            return wrong.span[0] <= numbers[0] <= wrong.span[1]
+        return typed.numbers(wrong.answer) == numbers
+
+    return _compared(question, line, right, got, matches)
 
 
 def _break_with_lines(question: Question, lines: str) -> Marked:
@@ -164,9 +170,7 @@ def _break_with_lines(question: Question, lines: str) -> Marked:
         and right.result != run_students(f"{question.fixed}\n{lines}").result
     ):
         return _unread("Your lines print something new each time. Print a result that stays.")
-    return _compared(
-        question, lines, right, got, lambda w: typed.essence(w.answer) == typed.essence(lines)
-    )
+    return _compared(question, lines, right, got, lambda _: True)
 
 
 def _compared(

@@ -15,6 +15,7 @@ class Wrong:
 
     answer: str
     why: str
+    span: tuple[int, int] | None = None  # break: any number from one to the other shows this belief
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from cardkit.questions import (
     predict,
     programs,
 )
-from cardkit.questions.course import check_first, shared_lists, tests
+from cardkit.questions.course import check_first, conditions, shared_lists, tests
 from cardkit.questions.dice import Dice
 from cardkit.questions.forms import order, write
 
@@ -182,6 +182,12 @@ def test_any_input_that_shows_the_bug_is_right(answer):
 @pytest.mark.parametrize("answer", ["1", "0, 1, 2", "0, 10", "-1, 2", "0, 1.5", "0, 'x'", "0, 1+2"])
 def test_an_input_outside_the_rule_does_not_count(answer):
     assert mark(climbing(), answer).why == "Give 2 whole numbers from 0 to 9."
+
+
+def test_any_value_from_the_middle_gets_that_beliefs_explanation():
+    question = conditions.two_limits(Dice(1))
+    assert {mark(question, str(n)).why for n in range(33, 48)} == {conditions.MIDDLE}
+    assert mark(question, "0").why == ""
 
 
 def test_an_input_that_works_is_wrong():

@@ -5,13 +5,17 @@ import shutil
 import subprocess
 import sys
 
+import nbformat
 import pytest
 
 from cardkit.questions import SkillError, make, mark, skills
 from cardlab.course import Course
 from cardlab.errors import CardlabError
 from cardlab.publishing.handout import write_handout
+from cardlab.publishing.site.build import write_site
 from courses import ROOT
+from kernels import said
+from published import plain_server, visit
 
 MANUAL = (ROOT / "docs" / "questions.md").read_text(encoding="utf-8")
 EXAMPLE = re.search(r"```python\n(from cardkit.*?)```", MANUAL, re.DOTALL)[1]
@@ -49,6 +53,32 @@ def test_it_reaches_a_student_in_the_handout(tiny, tmp_path):
     folder = tmp_path / "student" / "given" / course.labs[0]
     said = subprocess.check_output([sys.executable, "-c", program], cwd=folder, text=True)
     assert said == f"{folder}/cardkit/questions/__init__.py\n{make('slices', 1).code}\n"
+
+
+ON_THE_SITE = """
+import hashlib
+from cardkit.questions import mark, skills
+
+made = [skill.make("site", form) for skill in skills().values() for form in skill.forms]
+print("slices" in skills(), all(mark(q, q.answer).right for q in made))
+print(hashlib.sha256(repr(made).encode()).hexdigest())
+"""
+
+
+@pytest.mark.full
+def test_on_the_site_it_is_there_and_every_skill_asks_the_same(tiny, tmp_path, browser, capsys):
+    add(tiny)
+    cells = [nbformat.v4.new_markdown_cell("# Ask"), nbformat.v4.new_code_cell(ON_THE_SITE)]
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), "lessons/01_ask.ipynb")
+    write_site(Course.find(tiny), [], tmp_path / "served" / "site")
+    with plain_server(tmp_path / "served") as address, visit(browser, f"{address}/site") as student:
+        student.enter("lessons/01_ask.ipynb")
+        there = said(student.run_to_the_end().cells[1])
+    capsys.readouterr()
+    exec(ON_THE_SITE, {})
+    assert there.split() == capsys.readouterr().out.split()
+    assert there.startswith("True True")
 
 
 @pytest.mark.parametrize(

@@ -10,9 +10,7 @@ ALL_OF_THEM = (
     "A class can be made only when every abstract method has been written, in it or above it."
 )
 UPWARDS = "An object is an instance of its own class, and of every class above it."
-ONE_WAY = (
-    '"Is a" goes only upwards. An object is no instance of a class below its own, or beside it.'
-)
+ONE_WAY = '"Is a" goes only upwards. It does not hold for a class below, or beside.'
 
 
 def _tried(*kinds: str) -> str:
@@ -121,7 +119,7 @@ def is_an_instance(dice: Dice) -> Question:
 
     return predict(
         code,
-        f"{UPWARDS} It is an instance of no other class here.",
+        f"{UPWARDS} For other classes, the answer is `False`.",
         {
             UPWARDS: believing("type(thing) is kind"),
             ONE_WAY: believing("True"),

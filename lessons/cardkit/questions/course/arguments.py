@@ -63,7 +63,7 @@ def count_the_arguments(dice: Dice) -> Question:
         why = f"{BY_ITSELF} So this call gives three arguments to two parameters."
     elif call == f"{kind}.plus({two})":
         why = (
-            f"`{kind}` is the class, and no object. So {two} becomes `self`, and `n` gets nothing."
+            f"`{kind}` is the class, not an object. So {two} becomes `self`, and `n` gets nothing."
         )
     else:
         why = (

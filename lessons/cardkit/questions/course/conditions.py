@@ -2,7 +2,7 @@ from cardkit.questions import Dice, Question, Skill, break_it, predict
 
 skill = Skill("conditions", "Find the value at which a condition is wrong", lessons=[1, 7])
 
-MIDDLE = "A value far from a limit does not test that limit. Try the limit, and its neighbours."
+MIDDLE = "A value from the middle does not test a limit. Try each limit, and its neighbours."
 OTHER_LIMIT = "The code is right at this limit. Test the other limit too."
 OR_TRAP = "`or` joins two whole conditions. A number alone, such as `{}`, always counts as true."
 THINGS = (("Lift", "weight"), ("Ticket", "age"), ("Room", "size"), ("Car", "speed"))
@@ -34,7 +34,7 @@ def two_limits(dice: Dice) -> Question:
         between=(0, 100),
         inputs=[at],
         why=f"`{field} {bad}` should be `{field} {good}`. The two differ only at {at}.",
-        wrong={MIDDLE: (low + high) // 2, OTHER_LIMIT: other},
+        wrong={MIDDLE: range(low + 2, high - 1), OTHER_LIMIT: other},
     )
 
 
@@ -65,7 +65,7 @@ def steps(dice: Dice) -> Question:
         between=(0, 60),
         inputs=[at, at - 1],
         why=f"`{field} {bad}` should be `{field} >= {at}`. The two differ for only one number.",
-        wrong={MIDDLE: (low + high) // 2, OTHER_LIMIT: other},
+        wrong={MIDDLE: range(low + 2, high - 1), OTHER_LIMIT: other},
     )
 
 

@@ -138,7 +138,7 @@ def which_except(dice: Dice) -> Question:
         {block(*handlers)}
         print("{three}")
     """
-    fits = f"Every `{own}` is a `ValueError`, but a plain `ValueError` is no `{own}`."
+    fits = f"Every `{own}` is a `ValueError`, but a plain `ValueError` is not one of these."
     both = code.replace(f'print("{one}")', f'print("{one}"); print("{two}")')
     if raised == "ValueError" and first == own:
         return predict(code, fits, {fits: code.replace(f"except {own}", "except Exception")})
@@ -164,7 +164,7 @@ def around_or_inside(dice: Dice) -> Question:
         ),
     )
     return order(
-        f"`{name}` prints each number times {times}. At a text that is no number, "
+        f"`{name}` prints each number times {times}. At a text that is not a number, "
         f'it prints "{word}" and {then}.',
         f"def {name}(texts):\n    {GAP}",
         answer,
@@ -173,7 +173,7 @@ def around_or_inside(dice: Dice) -> Question:
         why,
         {
             why: other,
-            "`int` raises `ValueError` for a text that is no number.": answer.replace(catch, extra),
+            "`int` raises `ValueError` for a word.": answer.replace(catch, extra),
         },
     )
 

@@ -53,10 +53,11 @@ def what_comes_back(dice: Dice) -> Question:
 @skill.asks("predict", lesson=3)
 def sort_or_sorted(dice: Dice) -> Question:
     _, name = dice.holder()
+    low, middle, high = sorted(dice.numbers(3))
     changes, makes = f"{name}.sort()", f"sorted({name})"
     line = dice.pick("", f"{name} = ") + dice.pick(changes, makes)
     code = f"""
-        {name} = {dice.numbers(3)}
+        {name} = {dice.pick([middle, low, high], [high, low, middle], [middle, high, low])}
         {line}
         print({name})
     """

@@ -36,7 +36,7 @@ def lost_self(dice: Dice) -> Question:
         (f"self.{field} = {start}", f"{field} = {start}", LOCAL.format(field)),
         (f"self.{field} = self.", f"{field} = self.", LOCAL.format(field)),
         (f"self.{field} + n", f"{field} + n", f"`add` has no variable called just `{field}`."),
-        (f"self.{field} = {field}", f"{field} = self.{field}", "`=` stores into its left side."),
+        (f"self.{field} = {field}", f"{field} = self.{field}", "This changes only the parameter."),
         (f"self.{field} ==", f"{field} ==", "This compares the parameter with itself."),
     )
     wrong = {

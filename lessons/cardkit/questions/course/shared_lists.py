@@ -10,6 +10,7 @@ DEFAULT = (
 HANDED_IN = "The object keeps the caller's own list. An underscore does not copy or protect it."
 HANDED_OUT = "The method returns the object's own list, so the caller can change it."
 OWN = "Each object makes a new list in `__init__`. So nothing is shared."
+NEEDS_TWO = "The bug needs two objects. Change one, and then look at the other."
 
 
 def _start(name: str) -> dict[str, str]:
@@ -121,7 +122,7 @@ def needs_two_objects(dice: Dice) -> Question:
         fixed if why == DEFAULT else code.replace(_start(name)[why], _start(name)[OWN]),
         f"{one}second = {kind}()\nprint(second.{count}())",
         why,
-        {"One object alone works well. Try two.": f"{one}print(first.{count}())"},
+        {NEEDS_TWO: f"{one}print(first.{count}())"},
     )
 
 

@@ -7,7 +7,7 @@ NOT_BY_ITSELF = (
     "If a subclass has its own `__init__`, that of the superclass does not run by itself. "
     "`super().__init__(...)` runs it."
 )
-SAME_OBJECT = "`super()` is no second object. The superclass's method works on the same `self`."
+SAME_OBJECT = "`super()` is not a new object. The superclass's method works on the same `self`."
 
 
 @skill.asks("order")

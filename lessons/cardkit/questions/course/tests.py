@@ -18,7 +18,7 @@ skill = Skill("tests", "Write a test that passes on right code and fails on a bu
 
 FROM_THE_RULE = "Take the expected value from the rule, and not from what the code gives."
 AFTER_THE_ERROR = "Seeing the error is only half of the test. Also assert that nothing has changed."
-AT_THE_LIMIT = "A value far from the limit works with this bug too. Test the limit itself."
+AT_THE_LIMIT = "That passes with the bug too. Test the limit itself, and the number just below it."
 
 
 RUN_TESTS = block(

@@ -51,9 +51,7 @@ def named_or_called(dice: Dice) -> Question:
         {lines}
         print({it}.{field})
     """
-    why = (
-        "A method runs once for each call with `()`. Its name alone does nothing, and is no error."
-    )
+    why = "A method runs once for each call with `()`. Its name alone does nothing."
     return predict(
         code,
         why,
