@@ -183,7 +183,12 @@ def test_a_canvas_sheet(sheet, text):
 
 @pytest.mark.parametrize(
     "text, title, third",
-    [(MOODLE, "Grade", "8.33"), (GERMAN, "Bewertung", "8,33"), (FRENCH, "Note", "8,33")],
+    [
+        (MOODLE, "Grade", "8.33"),
+        ("Who,,,,,Points\n" + MOODLE, "Grade", "8.33"),
+        (GERMAN, "Bewertung", "8,33"),
+        (FRENCH, "Note", "8,33"),
+    ],
 )
 def test_a_moodle_sheet_in_any_language(sheet, text, title, third):
     roster = read_roster(sheet(text), "lab1")

@@ -112,6 +112,8 @@ def test_members_who_both_hand_in(term):
         ("aquill,bmarrow\nztansley,nobody", "Line 2 of groups.csv has 'nobody'"),
         ("aquill,bmarrow\nztansley,4101", "Line 2 of groups.csv puts aquill in a second group"),
         ("Partner 1,Partner 2\naquill,ztansley\nbmarrow,x", "Line 3 "),
+        ("Partner 1,Partner 2,Note\n,,none yet", "names no group"),
+        ("Group,Username\nA,aquill\nA,bmarow", "Line 3 of groups.csv has 'bmarow'"),
     ],
 )
 def test_a_bad_sheet_of_groups_changes_nothing(term, cardlab, text, message):
@@ -142,6 +144,13 @@ def test_other_labs_folders_are_not_unplaced(term):
 def test_a_misspelt_folder_may_be_an_absent_students(term):
     said = term.collect({"aquill/": 8, "marrowby/": 8}, "--roster", saved(CANVAS))
     assert "Handed in nothing (1):\n  Zoë" in said and "(1):\n  Bo Marrowby" in said
+
+
+def test_a_group_that_hands_in_under_its_own_name(term):
+    said = term.collect({"HW_Owls_attempt_2025-12-14-09-15-42_": 8}, "--roster", saved(CANVAS))
+    assert "Handed in nothing" not in said
+    term.run("collect", LAB, "--groups", saved("Group,Username\nOwls,aquill\nOwls,bmarrow"))
+    assert term.scores() == {"aquill": 8, "bmarrow": 8, "ztansley": 0}
 
 
 def test_a_canvas_quizs_uploads(term):

@@ -102,8 +102,8 @@ class Absences:
         of_lms = {kind for kind in kinds if not kind.startswith(OWN_KINDS)}
         if of_lms & (self._known.scopes[student] | set(map(scope, person.keys))):
             return False
-        if of_lms and ("account" not in kinds or " " in stranger):  # No user name has a space.
-            return True
+        if of_lms and not ("account" in kinds and self._known.names[stranger]):
+            return True  # It may be a group's.
         text = folded(f"{stranger} {self._known.names[stranger]}")
         return any(len(word) > 2 and word in text for word in folded(person.name).split())
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 
 from cardlab.course import Course
@@ -10,8 +11,8 @@ from cardlab.gradebook.db import open_gradebook
 from cardlab.gradebook.identity import NAMED
 from cardlab.lms.directory import Directory
 from cardlab.lms.groups import store_members
-from cardlab.lms.roster import find_roster, plain, tables
-from cardlab.lms.sheets import Row, Sheet, read_sheet
+from cardlab.lms.roster import find_roster
+from cardlab.lms.sheets import Row, Sheet, plain, read_sheet, tables
 from cardlab.text import count
 
 GROUP = ("groupname", "group", "groups", "team", "teamname", "pair", "gruppe")
@@ -35,6 +36,10 @@ def enter_groups(course: Course, lab: str, path: Path, encoding: str | None = No
                     f"Line {row.line} of {sheet.name} puts {student} in a second group, so no "
                     "group was stored; give each student one."
                 )
+        if not groups:
+            raise CardlabError(
+                f"{sheet.name} names no group. To drop all groups, give a sheet with one student."
+            )
         gone = "DELETE FROM cardlab_member WHERE lab = ? AND team LIKE ?"
         book.execute(gone, [lab, f"{NAMED}%"])
         for group, members in groups.items():
@@ -48,30 +53,46 @@ def _places(sheet: Sheet, lab: str, directory: Directory) -> Places:
         group = table.column(*GROUP)
         members = [c for c in table.columns if MEMBER.fullmatch(plain(table.header[c]))]
         roster = find_roster(table, lab) if group is not None else None
-        if roster:  # It has ids, so it may bring students whom we have not met.
-            students = directory.meet(list(dict.fromkeys(roster.people.values())))
-            rows = ((row, person) for row, person in roster.people.items() if row[group])
-            return [(row, row[group], students[person]) for row, person in rows]
+        if roster:
+            people = list(dict.fromkeys(roster.people.values()))
+            # An LMS's sheet may bring students whom we have not met. In a typed one, it is a typo.
+            typed = roster.kind == "class list"
+            students = directory.match(people) if typed else directory.meet(people)
+            return [
+                (
+                    row,
+                    row[group],
+                    students.get(person) or _find(sheet, row, person.wanted_id, directory),
+                )
+                for row, person in roster.people.items()
+                if row[group]
+            ]
         if members:
-            others = [c for c in table.columns if c != group] if group is None else members
-            return _named(sheet, table.body, group, others, directory)
+            # Beside a single column of students, and none of groups, the others are partners.
+            alone = group is None and len(members) == 1
+            return _named(sheet, table.body, group, table.columns if alone else members, directory)
     widest = max((len(row.cells) for row in sheet.rows), default=0)
-    return _named(sheet, sheet.rows, None, list(range(widest)), directory)
+    return _named(sheet, sheet.rows, None, range(widest), directory)
 
 
 def _named(
-    sheet: Sheet, rows: tuple[Row, ...], group: int | None, columns: list[int], known: Directory
+    sheet: Sheet, rows: tuple[Row, ...], group: int | None, columns: Sequence[int], known: Directory
 ) -> Places:
     """Without a column of groups, each row is one."""
-    places = []
-    for row in rows:
-        name = str(row.line) if group is None else row[group]
-        for cell in (row[column] for column in columns if name and row[column]):
-            if not (student := known.find(cell)):
-                raise CardlabError(
-                    f"Line {row.line} of {sheet.name} has {cell!r}, which does not name one "
-                    "student of this course, so no group was stored; use their user name or "
-                    "address, and collect with a --roster that has them."
-                )
-            places.append((row, name, student))
-    return places
+    named = ((row, str(row.line) if group is None else row[group]) for row in rows)
+    return [
+        (row, name, _find(sheet, row, row[column], known))
+        for row, name in named
+        for column in columns
+        if name and row[column]
+    ]
+
+
+def _find(sheet: Sheet, row: Row, cell: str, known: Directory) -> str:
+    if student := known.find(cell):
+        return student
+    raise CardlabError(
+        f"Line {row.line} of {sheet.name} has {cell!r}, which does not name one student of this "
+        "course, so no group was stored; use their user name or address, and collect with a "
+        "--roster that has them."
+    )

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from cardlab.errors import CardlabError
 from cardlab.lms.dates import read_times
-from cardlab.lms.sheets import Row, Sheet, number, read_sheet
+from cardlab.lms.sheets import Row, Table, number, plain, read_sheet, tables
 from cardlab.people import Person, account, folded, slug, unescaped
 
 # Headers, as `plain` gives them. A Moodle sheet in another language is read by its shape.
@@ -30,32 +30,6 @@ BLACKBOARD_ITEM = re.compile(
 )
 ITEMS = {"Brightspace": BRIGHTSPACE_ITEM, "Blackboard": BLACKBOARD_ITEM}  # name, then maximum
 EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
-
-
-def plain(header: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFC", header).casefold()))
-
-
-@dataclass(frozen=True)
-class Table:
-    """A sheet from its header down."""
-
-    sheet: Sheet
-    header: Row
-    body: tuple[Row, ...]
-
-    @property
-    def columns(self) -> range:
-        return range(len(self.header.cells))
-
-    def column(self, *names: str) -> int | None:
-        return next(
-            (c for name in names for c in self.columns if plain(self.header[c]) == name), None
-        )
-
-    def mostly(self, pattern: re.Pattern[str], column: int) -> bool:
-        cells = [row[column] for row in self.body if row[column]]
-        return sum(bool(pattern.fullmatch(cell)) for cell in cells) * 2 > len(cells)
 
 
 @dataclass(frozen=True)
@@ -148,11 +122,6 @@ def _grade_column(table: Table, maximum: int | None) -> int:
     return maximum - 1 if maximum else (_time_column(table, None) or 0) - 3
 
 
-def tables(sheet: Sheet) -> list[Table]:
-    """The sheet under each row that may be its header, since a title may stand above that."""
-    return [Table(sheet, row, sheet.rows[i + 1 :]) for i, row in enumerate(sheet.rows[:10])]
-
-
 def find_roster(table: Table, lab: str) -> Roster | None:
     roster = _moodle(table, lab) or _canvas(table) or _class_list(table)
     return _checked(roster) if roster and roster.people else None
@@ -192,6 +161,9 @@ def _moodle(table: Table, lab: str) -> Roster | None:
     if not table.mostly(PARTICIPANT, column) or PARTICIPANT.fullmatch(table.header[column]):
         return None
     found = {row: match for row in table.body if (match := PARTICIPANT.fullmatch(row[column]))}
+    above, below = (sum(bool(c.text) for c in row.cells) for row in (table.header, table.body[0]))
+    if table.body[0] not in found and below > above:  # This is a title, and that the header.
+        return None
     # The maximum is one number all the way down, and the grades stand just before it.
     shaped = [
         c

@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import re
+import unicodedata
 import warnings
 import zipfile
 from dataclasses import dataclass
@@ -74,6 +75,37 @@ class Sheet:
             parts += [self.text[done:start], new]
             done = end
         return self.byte_order_mark + "".join([*parts, self.text[done:]]).encode(self.encoding)
+
+
+def plain(header: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFC", header).casefold()))
+
+
+@dataclass(frozen=True)
+class Table:
+    """A sheet from its header down."""
+
+    sheet: Sheet
+    header: Row
+    body: tuple[Row, ...]
+
+    @property
+    def columns(self) -> range:
+        return range(len(self.header.cells))
+
+    def column(self, *names: str) -> int | None:
+        return next(
+            (c for name in names for c in self.columns if plain(self.header[c]) == name), None
+        )
+
+    def mostly(self, pattern: re.Pattern[str], column: int) -> bool:
+        cells = [row[column] for row in self.body if row[column]]
+        return sum(bool(pattern.fullmatch(cell)) for cell in cells) * 2 > len(cells)
+
+
+def tables(sheet: Sheet) -> list[Table]:
+    """The sheet under each row that may be its header, since a title may stand above that."""
+    return [Table(sheet, row, sheet.rows[i + 1 :]) for i, row in enumerate(sheet.rows[:10])]
 
 
 def read_sheet(path: Path, encoding: str | None = None) -> Sheet:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 
 from cardlab.errors import CardlabError
-from cardlab.lms.roster import ITEMS, Roster, plain
-from cardlab.lms.sheets import number
+from cardlab.lms.roster import ITEMS, Roster
+from cardlab.lms.sheets import number, plain
 
 CANVAS_ITEM = re.compile(r"(.*?)\s*\(\d+\)", re.DOTALL)
 

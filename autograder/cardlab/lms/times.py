@@ -14,8 +14,7 @@ from cardlab.gradebook.identity import Identities
 from cardlab.gradebook.lateness import moment, read_timestamp, zones
 from cardlab.lms.attempts import Shelf
 from cardlab.lms.dates import read_times
-from cardlab.lms.roster import plain, tables
-from cardlab.lms.sheets import Row, Sheet, read_sheet
+from cardlab.lms.sheets import Row, Sheet, plain, read_sheet, tables
 
 A_DATE = re.compile(r"\d+[./-]\d+[./-]\d+|\d:\d\d|\d\D+20\d\d\b")
 ZONE = re.compile(r" ([A-Z]{3,5}|[A-Z]\w+/[\w/]+)$")
