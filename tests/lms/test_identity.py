@@ -79,6 +79,7 @@ def test_a_canvas_group_is_marked_once_and_nobody_gets_zero_meanwhile(term):
     assert list(standings(Path.cwd())) == ["aquill"]
     names = zipfile.ZipFile("back.zip").namelist()
     assert names == [f"{RED}feedback.zip", "by hand/bmarrow/feedback.html"]
+    assert b"Ada Quillfeather, Bo Marrowby" in zipfile.ZipFile("back.zip").read(names[1])
 
     # The other member hands in again, late, with an extension of the first one's.
     term.dates("extensions = { aquill = 2025-12-17 }")

@@ -3,7 +3,7 @@
 import re
 import sqlite3
 from collections import defaultdict
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from cardlab.course import Course
@@ -93,6 +93,26 @@ class Identities:
             if scope(key) == "account" and "@" in key:
                 people[value(key).partition("@")[0]].add(self.person(student))
         return people
+
+
+@lru_cache(maxsize=1)
+def class_of(
+    db: sqlite3.Connection, root: Path, lab: str
+) -> tuple[Identities, dict[str, list[str]]]:
+    """Who is who, and the members of each one's group. Read once, and not for each student."""
+    known = Identities(root, db)
+    teams = known.teams(lab).items()
+    return known, {student: members for team, members in teams for student in (team, *members)}
+
+
+def signed(db: sqlite3.Connection, course: Course, lab: str, student: str) -> str:
+    """The name on a hand-in. One that a member sent for their group has everyone's."""
+    members = class_of(db, course.root, lab)[1].get(student, [])
+    query = "SELECT first_name, last_name FROM student WHERE id = ?"
+    return ", ".join(
+        " ".join(filter(None, db.execute(query, [member]).fetchone() or ())) or member
+        for member in (members if student in members else [student])
+    )
 
 
 def student_id(course: Course, lab: str, text: str) -> str:

@@ -4,14 +4,12 @@ import sqlite3
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
-from functools import lru_cache
 from math import isclose
-from pathlib import Path
 
 from cardlab.bookkeeping import Listed, stored_listed
 from cardlab.course import Course
 from cardlab.gradebook.db import open_gradebook, submission_id, value
-from cardlab.gradebook.identity import Identities
+from cardlab.gradebook.identity import Identities, class_of
 from cardlab.gradebook.lateness import (
     OTHER_ZONE,
     Recorded,
@@ -36,7 +34,7 @@ def recorded(db: sqlite3.Connection, course: Course, lab: str, student: str) -> 
     time, extension, our_time, written, theirs, penalty = row
     zero = course.option("LateSubmissionPlugin.penalty_method", "") == "zero"
     custom = course.option("AssignLatePenalties.plugin_class", "")
-    known, groups = _known(db, course.root, lab)
+    known, groups = class_of(db, course.root, lab)
     group = {student, *groups.get(student, ())}
     people = {known.person(member) for member in group}
     named = _named(course, lab, known)
@@ -54,14 +52,6 @@ def recorded(db: sqlite3.Connection, course: Course, lab: str, student: str) -> 
         called=tuple(name for name, found in named.items() if found in people),
         unclaimed=tuple(name for name, found in named.items() if nameless and not found),
     )
-
-
-@lru_cache(maxsize=1)
-def _known(db: sqlite3.Connection, root: Path, lab: str) -> tuple[Identities, dict[str, list[str]]]:
-    """Who is who, and the members of each one's group. Read once, and not for each student."""
-    known = Identities(root, db)
-    teams = known.teams(lab).items()
-    return known, {student: members for team, members in teams for student in (team, *members)}
 
 
 def _named(course: Course, lab: str, known: Identities) -> dict[str, str | None]:
@@ -108,7 +98,7 @@ def conflicts(course: Course, lab: str) -> list[str]:
     """Where course.toml overrules the gradebook or the LMS, or does not fit them."""
     dates = course.settings.labs.get(lab, LabDates())
     with open_gradebook(course, backup=False) as db:
-        named = _named(course, lab, _known(db, course.root, lab)[0])
+        named = _named(course, lab, class_of(db, course.root, lab)[0])
         notes = [
             f"course.toml has a date for {name}, which does not name one student of this course."
             for name, person in named.items()
@@ -130,7 +120,7 @@ def _overruled(db: sqlite3.Connection, course: Course, lab: str, dates: LabDates
 
     if dates.due and differs(moment(settings, dates.due), due):
         yield f"the gradebook's due date for {lab}, {due:%Y-%m-%d %H:%M} UTC"
-    known, _ = _known(db, course.root, lab)
+    known, _ = class_of(db, course.root, lab)
     for name, own in sorted(dates.extensions.items()):
         student = known.in_lab(known.find(name) or name, lab)
         found, ours = recorded(db, course, lab, student), moment(settings, own)

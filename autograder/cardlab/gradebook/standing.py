@@ -6,6 +6,7 @@ from cardlab.course import Course
 from cardlab.gradebook.acceptances import accepted_holds, among, holds_in
 from cardlab.gradebook.assignments import rows
 from cardlab.gradebook.db import submission_id
+from cardlab.gradebook.identity import signed
 from cardlab.gradebook.late_records import recorded
 from cardlab.gradebook.lateness import lateness
 from cardlab.gradebook.marks import Place
@@ -50,8 +51,7 @@ def standing(
         gone = "its folder is gone from submitted/; put it back"
         text = f"{cause}; run `cardlab grade {lab.name}`" if folder.exists() else gone
         holds.append(Hold("out of date", "", "", text))
-    names = db.execute("SELECT first_name, last_name FROM student WHERE id = ?", [student])
-    name = " ".join(part for part in names.fetchone() or () if part) or student
+    name = signed(db, course, lab.name, student)
     unread = {hold.notebook for hold in holds if hold.kind == "not graded"}
     waiting = sum(notebook not in unread for notebook in open_cells)
     texts = tuple(dict.fromkeys(map(str, holds)))
