@@ -32,7 +32,7 @@ LAYERS = {
         ["lms", "gradescope_runner"],
         ["publishing"],
         ["marking"],
-        ["commands"],
+        ["commands", "api"],
         ["cli", "__main__", "retired"],
     ],
 }
@@ -59,7 +59,7 @@ def test_imports_point_one_way(package):
         for target in imported(path):
             top, room = [*target.split("."), ""][:2]
             room = room if room in level else ""
-            upwards = top == name and room not in (own, "cli") and level[room] >= level[own]
+            upwards = top == name and room not in (own, "cli", "api") and level[room] >= level[own]
             if (
                 upwards
                 or (name, top) == ("cardkit", "cardlab")

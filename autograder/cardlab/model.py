@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import date, datetime
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cached_property
 from typing import Annotated, Any, Literal
@@ -207,6 +207,17 @@ class NotebookResult:
 
 
 @dataclass(frozen=True)
+class Move:
+    """The tests' score changed when the same hand-in was graded again."""
+
+    day: date
+    upgraded: bool  # by another version of cardlab
+    before: float
+    after: float
+    tests: tuple[tuple[str, str], ...]  # each with its notebook
+
+
+@dataclass(frozen=True)
 class Result:
     """What grading found in one hand-in. Manual scores and lateness are not in it."""
 
@@ -214,6 +225,7 @@ class Result:
     fingerprint: str  # of the hand-in, the lab and the settings that bear on scores
     notebooks: tuple[NotebookResult, ...]
     hand_in: str = ""  # the fingerprint of the hand-in alone
+    moves: tuple[Move, ...] = ()
 
     @property
     def score(self) -> float:

@@ -11,11 +11,12 @@ import psutil
 import pytest
 
 from cardlab import files
+from cardlab.commands.grade import FEWEST_FOR_WORKERS
 from cardlab.files import contents
 from courses import LAB, RIGHT, SOLVED, hand_in, standings
 
-SLOW = RIGHT + "\nimport time\ntime.sleep(0.2)"
-CLASS = 6
+SLOW = RIGHT + "\nimport time\ntime.sleep(0.1)"
+CLASS = FEWEST_FOR_WORKERS
 
 
 @pytest.fixture
@@ -67,7 +68,7 @@ def is_gone(process):
 )
 def test_a_killed_grader_leaves_nothing_behind(tiny, cardlab, handed_in, moment, sandbox):
     (tiny / "course.toml").write_text(f"[grading]\nsandbox = {sandbox}")
-    grader = subprocess.Popen([sys.executable, "-m", "cardlab", "grade", LAB, "--jobs", "2"])
+    grader = subprocess.Popen([sys.executable, "-m", "cardlab", "grade", LAB, "--jobs", "3"])
     try:
         wait_for((tiny / moment).exists)
         children = psutil.Process(grader.pid).children(recursive=True)

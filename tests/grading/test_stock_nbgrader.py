@@ -31,7 +31,7 @@ def assert_parity(course, cardlab, lab, class_):
     assert scores(course, lab) == ours
 
 
-@pytest.mark.full
+@pytest.mark.full(but=1)
 @pytest.mark.parametrize("name", LABS)
 def test_solved_untouched_and_wrong_score_the_same_in_every_cell(course, cardlab, name):
     lab = compile_lab(Course.find(), name)

@@ -59,7 +59,7 @@ def check_what_markers_did(root):
     now = {student.removeprefix("sample_"): s for student, s in standings(root, LAB1).items()}
     assert [student for student, s in now.items() if s.attention] == ["held"]
     assert all(now[student].final for student in ACCEPTED)
-    assert (now["corrected"].total, now["broken"].total) == (94.2, 83)
+    assert now["corrected"].total == 94.2
     override = now["override"].marks["3_hand", "hand_full"]
     assert (override.score, override.comment) == (1, "The message is close enough.")
     late = now["late"].marks["2_deck", "deck_sharing"]
@@ -77,15 +77,26 @@ def check_what_markers_did(root):
 
 @pytest.mark.full(but=1)
 @pytest.mark.parametrize("lab", [LAB1, LAB2])
-def test_it_exports_the_same_before_and_after_grading_again(stored, cardlab, lab):
+def test_it_exports_the_same_and_grading_again_moves_no_score_unannounced(stored, cardlab, lab):
     for now, then in exports(cardlab, lab):
         assert now == then
     check_what_markers_did(stored)
-    assert " 0 unchanged" in cardlab("grade", lab, "--force").output
+    said = cardlab("grade", lab).output
+    assert " 0 unchanged" in said
+    regraded = standings(stored, lab)
+    moved = {student for student, now in regraded.items() if now.result.moves}
+    # One had a part that 0.2 could not leave out, and one's code runs on a newer Python.
+    assert moved - {"sample_newer"} == ({"sample_broken"} if lab == LAB1 else set())
     for now, then in exports(cardlab, lab):
-        for rows in (now, then):
-            rows.pop("sample_newer", None)  # its `type` statement runs on a newer Python
-        assert now == then
+        assert {student for student in now if now[student] != then[student]} == moved
+    for student in moved:
+        assert student in said and "cardlab was upgraded" in said
+        page = (stored / "feedback" / student / lab / "index.html").read_text(encoding="utf-8")
+        assert "with a newer grader" in page and regraded[student].final
+    assert ("earlier upgrade" in cardlab("grade", lab).output) == bool(moved)
+    cardlab("report", lab)
+    report = (stored / "reports" / f"{lab}.html").read_text(encoding="utf-8")
+    assert report.count("after an upgrade of cardlab") == len(moved)
     check_what_markers_did(stored)
 
 

@@ -17,6 +17,8 @@ from cardlab.views.summary import Summary
 
 app = new_app()
 
+FEWEST_FOR_WORKERS = 10  # students
+
 
 @app.command()
 def command(
@@ -53,7 +55,8 @@ def grade_lab(
         terminal.say(f"Student code runs unconfined, with your rights, as {reason}.", "yellow")
     summary = Summary()
     tracked = terminal.track(students, len(students), f"Grading {name}")
-    summary.show(grade_class(course, name, tracked, summary.add, jobs, force))
+    is_large = len(students) >= FEWEST_FOR_WORKERS
+    summary.show(grade_class(course, name, tracked, summary.add, jobs, force, is_large))
     for note in conflicts(course, name):
         terminal.say(note, "yellow")
 

@@ -107,7 +107,7 @@ def _publish(db: sqlite3.Connection, course: Course, lab: Lab, result: Result) -
     kept = bookkeeping(course.folder("submitted", student, lab.name))
     carried = {name: kept[name] for name in CARRIED if name in kept}
     lessons_url = course.settings.lessons_url
-    state = (now.name, now.marks, now.late, now.attention, carried, lessons_url)
+    state = (now.name, now.marks, now.late, now.attention, result.moves, carried, lessons_url)
     shown = files.digest([engine(), repr(state)])
     where = "WHERE lab = ? AND student = ?"
     last = value(db, f"SELECT shown FROM cardlab_result {where}", lab.name, student)

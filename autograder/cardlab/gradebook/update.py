@@ -2,50 +2,86 @@
 
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from datetime import date
+from functools import partial
 
 from cardlab.authoring.masters import compile_lab
 from cardlab.course import Course
 from cardlab.errors import CardlabError
 from cardlab.fingerprints import engine, fingerprint, lab_fingerprint
+from cardlab.gradebook import backups
 from cardlab.gradebook.assignments import store_lab
 from cardlab.gradebook.db import open_gradebook, stored_lab, stored_result
 from cardlab.gradebook.save import record, refresh_student
 from cardlab.gradebook.standing import standing
-from cardlab.grading.engine import Grader
+from cardlab.gradebook.workers import in_workers
+from cardlab.grading.engine import Grader, cores
 from cardlab.grading.prove import verify
 from cardlab.grading.read import read_hand_in
-from cardlab.model import HandIn, Lab, Result, Standing
+from cardlab.model import HandIn, Lab, Move, Result, Standing
+
+_Tell = Callable[[Standing, bool, Result | None], None]
 
 
 def grade_class(
     course: Course,
     name: str,
     students: Iterable[str],
-    tell: Callable[[Standing, bool, Result | None], None],
+    tell: _Tell,
     jobs: int | None = None,
     force: bool = False,
+    workers: bool = False,
 ) -> Lab:
-    """`tell` hears each standing, whether it was graded now, and the result before that."""
+    """`tell` hears each standing, whether it was graded now, and the result before that.
+
+    With `workers`, other processes read, grade and record, and this one only listens.
+    """
     with open_gradebook(course) as db:
         lab = _current_lab(db, course, name)
-
-        def changed() -> Iterator[tuple[str, HandIn]]:
-            for student in students:
-                hand_in = read_hand_in(course, name, student)
-                old, graded_by = stored_result(db, name, student)
-                folder = course.folder("autograded", student, name)
-                whole = all((folder / f"{master.name}.ipynb").exists() for master in lab.masters)
-                same = old and old.fingerprint == fingerprint(lab, course.settings, hand_in)
-                if old and same and whole and graded_by == engine() and not force:
-                    tell(refresh_student(db, course, lab, old), False, None)
-                else:
-                    yield student, hand_in
-
-        with Grader.of(course, lab, jobs) as grader:
-            for result in grader.grade_all(changed()):
-                old = stored_result(db, name, result.student)[0]
-                tell(record(db, course, lab, result), True, old)
+    work = partial(_grade, course, lab, force)
+    if workers:
+        in_workers(work, tell, students, jobs or cores())
+    else:
+        work(tell, students, jobs or cores())
+    with open_gradebook(course, backup=False) as db:
+        backups.renew(course, db)
     return lab
+
+
+def _grade(
+    course: Course, lab: Lab, force: bool, tell: _Tell, students: Iterable[str], jobs: int
+) -> None:
+    def changed() -> Iterator[tuple[str, HandIn]]:
+        for student in students:
+            hand_in = read_hand_in(course, lab.name, student)
+            old, graded_by = stored_result(db, lab.name, student)
+            folder = course.folder("autograded", student, lab.name)
+            whole = all((folder / f"{master.name}.ipynb").exists() for master in lab.masters)
+            same = old and old.fingerprint == fingerprint(lab, course.settings, hand_in)
+            if old and same and whole and graded_by == engine() and not force:
+                tell(refresh_student(db, course, lab, old), False, None)
+            else:
+                yield student, hand_in
+
+    with open_gradebook(course, backup=False) as db, Grader.of(course, lab, jobs) as grader:
+        for result in grader.grade_all(changed()):
+            old, graded_by = stored_result(db, lab.name, result.student)
+            result = _with_moves(result, old, upgraded=graded_by != engine())
+            tell(record(db, course, lab, result), True, old)
+
+
+def _with_moves(new: Result, old: Result | None, upgraded: bool) -> Result:
+    """A score that moves though the hand-in is the same is noted with it, for good."""
+    if not old or not (old.hand_in == new.hand_in or old.fingerprint == new.fingerprint):
+        return new
+    before, after = (
+        {(n.name, v.name): v.score for n in result.notebooks for v in n.verdicts}
+        for result in (old, new)
+    )
+    tests = tuple(test for test in before | after if before.get(test, 0) != after.get(test, 0))
+    move = Move(date.today(), upgraded, old.score, new.score, tests)
+    return replace(new, moves=(*old.moves, move) if tests else old.moves)
 
 
 def refresh(

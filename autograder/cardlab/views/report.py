@@ -45,6 +45,7 @@ def render(
         queue=statistics.queue(lab, standings),
         rates={master.name: statistics.pass_rates(master, standings) for master in lab.masters},
         links=links,
+        moves=[(s, *move) for s in standings for move in statistics.moves(lab, s)],
         slips=statistics.slips(lab, standings),
         lessons_url=course.settings.lessons_url,
         test_marks=statistics.test_marks,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from math import ceil
 
 from cardkit.checking.failures import Failure
-from cardlab.model import Lab, Mark, Master, MasterCell, NotebookResult, Standing
+from cardlab.model import Lab, Mark, Master, MasterCell, Move, NotebookResult, Standing
 from cardlab.text import points
 from cardlab.views.causes import Cause, causes, message
 
@@ -199,6 +199,13 @@ def repairs(standings: Sequence[Standing]) -> list[tuple[str, list[Standing]]]:
         for note in dict.fromkeys(notes):
             found[note].append(standing)
     return sorted(found.items(), key=lambda item: -len(item[1]))
+
+
+def moves(lab: Lab, standing: Standing) -> list[tuple[Move, list[str]]]:
+    """Each time that a regrade changed this student's score, with the titles of those tests."""
+    made = standing.result.moves if standing.result else ()
+    titles = {(m.name, c.name): c.title for m in lab.masters if made for c in m.having("test")}
+    return [(move, [titles.get(test) or test[1] for test in move.tests]) for move in made]
 
 
 def queue(lab: Lab, standings: Sequence[Standing]) -> list[tuple[str, MasterCell, int]]:

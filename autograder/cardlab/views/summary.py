@@ -37,6 +37,11 @@ class Summary:
                 for n in result.notebooks
                 for s in n.slips
             ]
+        upgrades = [move for move in result.moves if move.upgraded]
+        if upgrades and before and result.moves != before.moves and result.moves[-1].upgraded:
+            self.tally["upgraded now"] += 1
+        elif upgrades:
+            self.tally["upgraded"] += 1
         if before and (change := round(result.score - before.score, 2)):
             sign = "+" if change > 0 else ""
             self.moved.append(
@@ -56,13 +61,25 @@ class Summary:
             "waiting": f"to mark by hand: `cardlab mark {lab.name}`",
             "late": "with a late penalty",
             "carried": "partly scored on the solution's earlier classes",
+            "upgraded": "scored differently since an earlier upgrade of cardlab; see the report",
         }.items():
             if tally[key]:
                 say(f"{count(tally[key], 'hand-in')} {what}.")
         if self.moved:
             say("\nTest scores that moved", "bold")
             terminal.table(["Student", "Before", "Now", "Change"], sorted(self.moved))
-        _list("Slips that were mended", ["Student", "Where", "Slip", "Cost"], self.slips)
+        if tally["upgraded now"]:
+            say(
+                f"cardlab was upgraded, and {count(tally['upgraded now'], 'unchanged hand-in')} "
+                "now scored differently. The report and the feedback name the tests. If you have "
+                "returned these grades, export them again.",
+                "bold yellow",
+            )
+        _list(
+            "Slips that were fixed, and parts left out",
+            ["Student", "Where", "Slip", "Cost"],
+            self.slips,
+        )
         _list("Repairs and tips, as the students read them", ["Student", "Note"], self.repairs)
         if self.attention:
             say("\nNeeds attention (not a zero)", "bold yellow")

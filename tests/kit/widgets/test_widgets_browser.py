@@ -82,6 +82,7 @@ def click(output, label, then):
     expect(output).to_contain_text(then)
 
 
+@pytest.mark.full(but=1)  # so this one always runs
 def test_card_explorer(lab):
     output = panel(lab, "card_explorer")
     output.get_by_label("rank", exact=True).fill("10")
