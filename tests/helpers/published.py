@@ -1,5 +1,6 @@
 """A built site on a plain file server, and a student's browser on it."""
 
+import json
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -31,9 +32,9 @@ def plain_server(folder):
 
 
 @contextmanager
-def visit(browser, address):
+def visit(browser, address, **options):
     """A new computer on the site's front page. A request to any other host is a failure."""
-    context = browser.new_context(viewport={"width": 1280, "height": 720})
+    context = browser.new_context(viewport={"width": 1280, "height": 720}, **options)
     context.set_default_timeout(MILLISECONDS)
     context.add_init_script(NO_SPINNERS)
     try:
@@ -89,6 +90,31 @@ class Visitor(Lab):
         """Run a cell with the keys, without waiting for its end."""
         self.cell(cell).locator(".cm-content").click()
         self.page.keyboard.press("ControlOrMeta+Enter")
+
+    def second_tab(self):
+        return Visitor(self.page.context.new_page(), self.address)
+
+    def keys(self, cell, text):
+        """Type at the end of a cell, key by key."""
+        self.cell(cell).locator(".cm-content").click()
+        self.page.keyboard.press("ControlOrMeta+End")
+        self.page.keyboard.type(text)
+
+    def stored(self, path):
+        """A file as the browser has stored it, in JSON."""
+        script = "path => jupyterapp.serviceManager.contents.get(path, {content: true})"
+        return json.dumps(self.page.evaluate(script, path)["content"], ensure_ascii=False)
+
+    def rename(self, path, name):
+        """Rename a file with F2, in the list of files."""
+        self.command("filebrowser:go-to-path", path=path)
+        self.page.locator(".jp-DirListing-item.jp-mod-selected .jp-DirListing-itemText").click()
+        self.page.keyboard.press("F2")
+        self.page.locator(".jp-DirListing-editor").fill(name)
+        self.page.keyboard.press("Enter")
+
+    def back_up(self, folder):
+        return self.download(self.page.get_by_role("button", name="Download my work"), folder)
 
     def put(self, cell, text):
         """Replace a cell's text at once. Unlike `type`, this reaches a cell of Markdown too."""

@@ -92,7 +92,8 @@ def _after_cell(result: ExecutionResult | None) -> None:
     if attempts or cause:
         view = steps_view(attempts, source, error, cause)
         view["text/markdown"] = edited.mark_steps(answer) + view["text/markdown"]
-        display(view, raw=True)
+        done = {attempt.step.title: attempt.done for attempt in attempts}  # for the site's progress
+        display(view, metadata={"cardkit": {"steps": done}}, raw=True)
 
 
 def _names() -> dict[str, Any]:

@@ -18,21 +18,6 @@ CARD, LAST = f"{LAB}/1_card.ipynb", f"{LAB}/4_deal_hands.ipynb"
 COURSE = Course.find(ROOT)
 
 
-@pytest.fixture(scope="module")
-def address(tmp_path_factory, request):
-    """The site's address. Only the long tests need every lab."""
-    folder = tmp_path_factory.mktemp("server")
-    write_site(COURSE, [] if request.config.getoption("--full") else [LAB], folder / "our course")
-    with plain_server(folder) as address:
-        yield f"{address}/our%20course"
-
-
-@pytest.fixture
-def student(browser, address):
-    with visit(browser, address) as visitor:
-        yield visitor
-
-
 def answers(path):
     cells = read(ROOT / "solutions" / path).cells
     return {c.id: c.source for c in cells if c.metadata.get("nbgrader", {}).get("solution")}

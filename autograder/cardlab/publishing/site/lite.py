@@ -23,7 +23,6 @@ EXTENSIONS = ("jupyterlite_pyodide_kernel", "jupyterlab_widgets")  # wheels for 
 FROM_THE_KERNEL = ("ipykernel", "piplite", "pyodide_kernel")  # wheels inside the first of those
 SETTINGS = {
     "@jupyterlab/docmanager-extension:plugin": {
-        "autosaveInterval": 20,
         "defaultViewers": {"markdown": "Markdown Preview"},
     },
     # Every cell is drawn, in view or not, so that nothing changes its height while scrolling.

@@ -1,6 +1,6 @@
-// The course's bar above JupyterLab, and the habits that keep a student's work safe.
+// What the bar's buttons do, and what the site adds to JupyterLab's own.
 
-import { keepFolders, packWork, unpackWork } from "./work.js";
+import { bar, say } from "./status.js";
 
 // Python reaches files and input() through a service worker, which a forced reload switches off.
 const worker = await navigator.serviceWorker?.getRegistration();
@@ -11,50 +11,35 @@ if (worker?.active?.state === "activated" && !navigator.serviceWorker.controller
   delete sessionStorage.reloaded;
 }
 
-const bar = document.createElement("div");
-bar.id = "course-bar";
-bar.innerHTML = `
-  <a href="../../index.html">← Course</a>
-  <span role="status">Your work is saved in this browser only. Download it at the end of each day.</span>
-  <button name="download" disabled>Download my work</button>
-  <button name="bring" disabled>Bring work back</button>
-  <input type="file" accept=".zip" hidden>`;
-document.body.append(bar);
-const [home, status, download, bring, chooser] = bar.children;
-
-function say(text, isProblem = false) {
-  status.textContent = status.title = text;
-  bar.classList.toggle("problem", isProblem);
-}
-
 if (!navigator.serviceWorker) {
   say("Python cannot reach your files here. Open the site with https://, and not in a private window.", true);
 }
 
-while (!window.jupyterapp) await new Promise((wake) => setTimeout(wake, 50));
-const app = window.jupyterapp;
-await app.restored;
-const { contents } = app.serviceManager;
-const documents = () => [...app.shell.widgets("main")].map((widget) => widget.context).filter(Boolean);
+// These wait for JupyterLab.
+const [{ app, now }, { keepWorkSafe, saveAll, unsaved }, { packWork, unpackWork }, { linkOnward }] = await Promise.all(
+  ["./drive.js", "./saving.js", "./work.js", "./onward.js"].map((name) => import(name)),
+);
+const [home, , download, bring, chooser] = bar.children;
 const files = (count) => `${count} file${count === 1 ? "" : "s"}`;
-const now = () => new Date().toLocaleString("sv").replace(" ", "_").replaceAll(":", ""); // 2027-03-02_235900
+await keepWorkSafe();
 
-// One save at a time, whoever asks: two at once look to JupyterLab like a change from elsewhere.
-let saving = Promise.resolve();
-function queueSaves() {
-  for (const context of documents().filter((context) => !Object.hasOwn(context, "save"))) {
-    const save = context.save.bind(context);
-    context.save = () => (saving = saving.then(save, save));
-  }
+async function isSaved() {
+  const failed = await saveAll();
+  if (failed.length) say(`${failed.join(", ")} could not be saved. Press Download my work to keep it.`, true);
+  return !failed.length;
 }
-queueSaves();
-app.shell.currentChanged.connect(queueSaves);
 
-// The notebook in front is always saved, since what was typed during a save is not marked as new.
-function saveAll() {
-  const front = app.shell.currentWidget?.sessionContext && app.shell.currentWidget.context;
-  const changed = documents().filter((context) => context.model.dirty || context === front);
-  return Promise.all(changed.map((context) => context.save()));
+async function leave() {
+  if (await isSaved()) location.assign(home.href);
+}
+
+// Each open notebook has a Python of its own, so the one that has ended is closed.
+async function goOn(path, ended) {
+  if (!(await isSaved())) return;
+  await app.commands.execute("docmanager:open", { path });
+  await ended.sessionContext.shutdown();
+  await ended.context.save();
+  ended.close();
 }
 
 async function act(waiting, action) {
@@ -69,15 +54,14 @@ async function act(waiting, action) {
   download.disabled = bring.disabled = false;
 }
 
-home.onclick = async (click) => {
+home.onclick = (click) => {
   click.preventDefault();
-  await saveAll();
-  location.assign(home.href);
+  leave();
 };
 
 download.onclick = () =>
   act("Packing your work…", async () => {
-    const { url, count } = await packWork(contents);
+    const { url, count } = await packWork(unsaved());
     if (!count) return "You have no saved work here yet.";
     const name = `my-work_${now()}.zip`;
     Object.assign(document.createElement("a"), { href: url, download: name }).click();
@@ -90,14 +74,10 @@ chooser.onchange = () =>
     const [zip] = chooser.files;
     chooser.value = "";
     const aside = `replaced_${now()}`;
-    const { paths, displaced } = await unpackWork(contents, zip, aside);
-    for (const context of documents()) if (paths.includes(context.path)) await context.revert();
-    return `Brought back ${files(paths.length)}.` + (displaced ? ` What was here before is in ${aside}.` : "");
+    const { count, displaced } = await unpackWork(zip, aside);
+    await saveAll(); // which loads the open notebooks again
+    return `Brought back ${files(count)}.` + (displaced ? ` What was here before is in ${aside}.` : "");
   });
-
-contents.fileChanged.connect((_, { newValue }) => {
-  if (newValue?.path && newValue.type !== "directory") keepFolders(contents, newValue.path);
-});
 
 app.commands.commandExecuted.connect(async (_, { id }) => {
   if (/^(notebook|runmenu):(run|restart)/.test(id)) saveAll();
@@ -111,5 +91,11 @@ app.commands.commandExecuted.connect(async (_, { id }) => {
   }
 });
 
+// JupyterLab opens the link's notebook while it brings back last time's, and either may end up in front.
+// By now it has taken the path out of the address.
+const linked = new URL(performance.getEntriesByType("navigation")[0].name).searchParams.get("path");
+if (linked) await app.commands.execute("docmanager:open", { path: linked }).catch(() => say(`There is no ${linked}.`, true));
+
+linkOnward(leave, goOn);
 navigator.storage?.persist?.(); // asks the browser not to delete the work when its disk is full
 download.disabled = bring.disabled = false;

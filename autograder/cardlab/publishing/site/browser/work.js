@@ -1,7 +1,9 @@
-// The student's work: the files in the browser's storage, as against those that the site publishes.
+// The student's work: the files in the browser's storage, into a zip and back.
+
+import { storage, store } from "./drive.js";
 
 const address = (path) => new URL(path, import.meta.url).href;
-const folderOf = (path) => path.split("/").slice(0, -1).join("/");
+const visible = (files) => files.filter(({ path }) => !/(^|\/)(\.|__pycache__)/.test(path)).length;
 
 // Python's zipfile is already on the site, so no second zip library is needed.
 let python;
@@ -18,55 +20,34 @@ async function zipper(name) {
   return (await python).globals.get(name);
 }
 
-// Every file that the student has saved, with its content.
-async function savedFiles(contents, folder = "") {
-  const index = [...folder.split("/").filter(Boolean), "all.json"].map(encodeURIComponent).join("/");
-  const published = await fetch(address(`../api/contents/${index}`))
-    .then((answer) => answer.json())
-    .catch(() => ({ content: [] }));
-  const isPublished = (item) =>
-    published.content.some((other) => other.name === item.name && other.last_modified === item.last_modified);
-  const files = [];
-  for (const item of (await contents.get(folder, { content: true })).content) {
-    if (item.name.startsWith(".")) continue;
-    if (item.type === "directory") files.push(...(await savedFiles(contents, item.path)));
-    else if (!isPublished(item)) files.push(await contents.get(item.path, { content: true }));
-  }
+// Every file that the student has saved, by path.
+async function savedFiles() {
+  const files = new Map();
+  await storage.iterate(({ type, format, content }, path) => {
+    if (type !== "directory") files.set(path, { path, format, content });
+  });
   return files;
 }
 
-// Store a file's folders too. They then stay in view even if the site stops publishing that lab.
-export async function keepFolders(contents, path) {
-  const folder = folderOf(path);
-  if (!folder) return;
-  await keepFolders(contents, folder);
-  await contents.save(folder, { type: "directory", format: "json" });
-}
-
-async function store(contents, { path, format, content }) {
-  await keepFolders(contents, path);
-  await contents.save(path, { type: "file", format, content });
-}
-
-// All the work as a zip's address, and the number of files in it.
-export async function packWork(contents) {
-  const files = await savedFiles(contents);
-  const packed = (await zipper("pack"))(JSON.stringify(files));
+// All the work as a zip's address, and the number of files in it that the student can see.
+export async function packWork(unsaved) {
+  const files = await savedFiles();
+  for (const file of unsaved) files.set(file.path, file);
+  const packed = (await zipper("pack"))(JSON.stringify([...files.values()]));
   const zip = await (await fetch(`data:application/zip;base64,${packed}`)).blob();
-  return { url: URL.createObjectURL(zip), count: files.length };
+  return { url: URL.createObjectURL(zip), count: visible([...files.values()]) };
 }
 
 // Put a zip's files in their places. Other work that lay there is first copied to the folder `aside`.
-export async function unpackWork(contents, zip, aside) {
+export async function unpackWork(zip, aside) {
   const reader = new FileReader();
   await new Promise((onload, onerror) => Object.assign(reader, { onload, onerror }).readAsDataURL(zip));
-  const { files, problem } = JSON.parse((await zipper("unpack"))(reader.result.split(",")[1] ?? ""));
+  const unpacked = (await zipper("unpack"))(reader.result.split(",")[1] ?? "");
+  const { files: incoming, problem } = JSON.parse(unpacked);
   if (problem) throw new Error(`${problem} Nothing was changed.`);
-  const incoming = new Map(files.map((file) => [file.path, JSON.stringify(file.content)]));
-  const displaced = (await savedFiles(contents)).filter(
-    ({ path, content }) => incoming.has(path) && incoming.get(path) !== JSON.stringify(content),
-  );
-  for (const file of displaced) await store(contents, { ...file, path: `${aside}/${file.path}` });
-  for (const file of files) await store(contents, file);
-  return { paths: [...incoming.keys()], displaced: displaced.length };
+  const [combine, saved] = [await zipper("combine"), await savedFiles()];
+  const { files, displaced } = JSON.parse(combine(JSON.stringify(incoming), JSON.stringify([...saved.values()])));
+  for (const file of displaced) await store({ ...file, path: `${aside}/${file.path}` });
+  for (const file of files) await store(file);
+  return { count: visible(files), displaced: visible(displaced) };
 }

@@ -8,10 +8,13 @@ import json
 import zipfile
 from base64 import b64decode, b64encode
 from pathlib import PurePosixPath
+from typing import Any
 
 NOTE = "about-this-zip.txt"
 ABOUT = "This is your work. To go on with it, open the course's site and press Bring work back.\n"
 MOST_MB = 200
+_RECORDS = ".ipynb_checkpoints"  # the hidden folder in which cardkit keeps the answers' versions
+_LOGS = ("cardkit-versions.jsonl", "my_practice.txt")  # to which lines are only ever added
 
 
 def pack(files: str) -> str:
@@ -20,12 +23,8 @@ def pack(files: str) -> str:
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(NOTE, ABOUT)
         for file in json.loads(files):
-            content = file["content"]
-            if file["format"] == "json":
-                content = json.dumps(content, indent=1)
-            elif file["format"] == "base64":
-                content = b64decode(content)
-            archive.writestr(file["path"], content)
+            if not _is_clutter(PurePosixPath(file["path"])):
+                archive.writestr(file["path"], _bytes(file))
     return b64encode(packed.getvalue()).decode()
 
 
@@ -45,15 +44,39 @@ def unpack(packed: str) -> str:
             files = [
                 _record(path.relative_to(root), archive.read(member))
                 for path, member in members.items()
-                if path.is_relative_to(root) and path != root / NOTE and not _hidden(path)
+                if path.is_relative_to(root) and path != root / NOTE and not _is_clutter(path)
             ]
     except Exception:  # zipfile and json have many ways to refuse a file
         return json.dumps({"problem": f"This file is damaged, or is no zip. {choose}"})
     return json.dumps({"files": files})
 
 
-def _hidden(path: PurePosixPath) -> bool:
-    return path.is_absolute() or any(part.startswith(".") for part in path.parts)
+def combine(incoming: str, saved: str) -> str:
+    """{"files": what to store, "displaced": the other work that lies in their places}."""
+    here = {file["path"]: file for file in json.loads(saved)}
+    files, displaced = [], []
+    for file in json.loads(incoming):
+        path, old = PurePosixPath(file["path"]), here.get(file["path"], file)
+        if path.name in _LOGS:  # keep both computers' lines
+            lines = dict.fromkeys([*_bytes(old).splitlines(), *_bytes(file).splitlines()])
+            file = _record(path, b"\n".join(lines) + b"\n")
+        elif _bytes(old) != _bytes(file):
+            displaced.append(old)
+        files.append(file)
+    return json.dumps({"files": files, "displaced": displaced})
+
+
+def _is_clutter(path: PurePosixPath) -> bool:
+    hidden = (part.startswith(".") and part != _RECORDS for part in path.parts)
+    return path.is_absolute() or any(hidden) or "__pycache__" in path.parts
+
+
+def _bytes(file: dict[str, Any]) -> bytes:
+    content = "" if file["content"] is None else file["content"]
+    if file["format"] == "base64":
+        return b64decode(content)
+    text = json.dumps(content, indent=1) if file["format"] == "json" and content != "" else content
+    return text.encode(errors="replace")
 
 
 def _record(path: PurePosixPath, data: bytes) -> dict[str, object]:
