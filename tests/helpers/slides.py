@@ -16,6 +16,7 @@ _FOCUSED = "document.activeElement.matches('.jp-deck-mod-visible.jp-mod-active')
 _IDLE = f"""{NOTEBOOK}.sessionContext.isReady
     && {NOTEBOOK}.sessionContext.kernelDisplayStatus === 'idle'
     && !{_CELLS}.some(cell => cell.model.executionState === 'running')"""
+_FRAMES = "async () => { for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame) }"
 _DRAWN = "panel => [...panel.querySelectorAll('.widget-html')].map(part => part.innerHTML).join()"
 # A text's size on the screen is its font size, times the zoom or the scale of its drawing.
 _SMALLEST = """panel => {
@@ -60,8 +61,12 @@ class Slides:
         self.page, self.outside_requests = page, []
         page.on("request", self._note_request)
         page.goto(address)
-        page.locator(".jp-Deck .jp-deck-mod-visible.jp-mod-active:focus").wait_for()
-        page.locator("#jupyterlab-splash").wait_for(state="detached")
+        self.wait_for_start()
+
+    def wait_for_start(self):
+        self.page.locator("#slides-stop").wait_for(state="attached")
+        self.page.locator(".jp-Deck .jp-deck-mod-visible.jp-mod-active:focus").wait_for()
+        self.page.locator("#jupyterlab-splash").wait_for(state="detached")
         self.wait_for_kernel()
 
     def _note_request(self, request):
@@ -74,7 +79,23 @@ class Slides:
     def press(self, key):
         """Press a key, and wait until the cell that it leads to is ready for the next."""
         self.page.keyboard.press(key)
+        self.page.evaluate(_FRAMES)
         self.page.wait_for_function(f"{_FOCUSED} && {_IDLE}")
+
+    def go_to(self, text):
+        """Page Down until the marked cell holds this text."""
+        while text not in self.source():
+            assert self.active() < self.count() - 1, f"no cell has {text!r}"
+            self.press("PageDown")
+
+    def overflow(self):
+        """By how many pixels the slide is too long for the screen."""
+        self.page.evaluate(_FRAMES)
+        script = "outer => outer.scrollHeight - outer.clientHeight"
+        return self.page.locator(".jp-Deck .jp-WindowedPanel-outer").evaluate(script)
+
+    def cell(self, index):
+        return self.page.locator(".jp-Deck .jp-Cell").nth(index)
 
     def click(self, button):
         """Click where the button is now, as slowly as a person does, and without scrolling."""
@@ -95,7 +116,7 @@ class Slides:
         return self.page.evaluate(f"{_CELLS}[{index}].model.executionCount")
 
     def widget(self, index):
-        panel = self.page.locator(".jp-Deck .jp-Cell").nth(index).locator(".cardkit-panel")
+        panel = self.cell(index).locator(".cardkit-panel")
         panel.locator("[role=status]").wait_for()
         return panel
 

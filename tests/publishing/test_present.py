@@ -3,8 +3,11 @@
 import re
 import shutil
 
+import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from browser import NOTEBOOK
 from cardlab.errors import CardlabError
 from cardlab.publishing.present import copy_for_lecture, find_lesson
 from kernels import LESSONS, ROOT, read
@@ -56,11 +59,13 @@ def test_each_lecture_gets_a_new_copy_without_outputs(course):
 
 
 def walk(slides, notebook):
-    """Go through the whole lesson by Space, and try each widget as a lecturer would."""
-    tried = 0
+    """Go through the whole lesson by Space. Each slide must fit, and each widget work."""
+    tried, too_long = 0, {}
     while slides.active() < slides.count() - 1:
         index, source = slides.active(), slides.source()
         slides.press("Space")
+        if (pixels := slides.overflow()) > 0:
+            too_long[source[:40]] = pixels
         if not WIDGET_CALL.search(source):
             continue
         tried += 1
@@ -79,6 +84,7 @@ def walk(slides, notebook):
         slides.press("PageDown")
         assert (slides.active(), slides.runs(index)) == (index + 1, runs), name
         assert slides.drawn(panel) == state, name
+    assert too_long == {}
     assert tried == sum(bool(WIDGET_CALL.search(cell.source)) for cell in notebook.cells) > 0
 
 
@@ -105,8 +111,96 @@ def test_lesson_0_goes_by_the_keyboard(browser, course):
         assert slides.outside_requests == []
 
 
-@pytest.mark.full
-@pytest.mark.parametrize("path", LESSONS[1:], ids=lambda path: path.stem)
-def test_every_widget_suits_a_projector(browser, course, path):
+@pytest.mark.full(but=1)
+@pytest.mark.parametrize("path", [LESSONS[3], *LESSONS[1:3], *LESSONS[4:]], ids=lambda p: p.stem)
+def test_every_slide_and_widget_suits_a_projector(browser, course, path):
     with presenting(browser, course, path.stem) as slides:
         walk(slides, read(path))
+
+
+def lesson(course, *slides):
+    """Each slide is a list of cells' sources; code begins with `>`."""
+    cells = []
+    for slide in slides:
+        for number, source in enumerate(slide):
+            cells.append(
+                new_code_cell(source[1:]) if source[0] == ">" else new_markdown_cell(source)
+            )
+            cells[-1].metadata.slideshow = {"slide_type": "fragment" if number else "slide"}
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
+    nbformat.write(new_notebook(cells=cells, metadata=kernel), course / "own.ipynb")
+    return "own.ipynb"
+
+
+def test_the_clicker_works_off_the_straight_path(browser, course):
+    name = lesson(
+        course,
+        ["# Title"],
+        ["## Predict", ">print('kind' in dir())", "<details><summary>Why</summary><p>So.</p></details>"],
+        ["## Later", ">kind = 1\nimport cardkit\ncardkit.widgets.object_diagram(a=[])"],
+        ["## Endless", ">import time\nwhile True: time.sleep(0.1)"],
+        ["## The end"],
+    )
+    with presenting(browser, course, name) as slides:
+        page, why = slides.page, slides.page.locator(".jp-Deck details p")
+        slides.go_to("<details>")
+        assert not why.is_visible()
+        slides.press("PageDown")
+        assert why.is_visible() and slides.active() == 3
+
+        slides.go_to("pause")
+        slides.click(slides.widget(5).get_by_label("Statement"))
+        page.keyboard.type("b = a")
+        slides.press("PageDown")
+        assert slides.active() == 6
+        page.mouse.click(640, 710)  # the margin
+        slides.press("PageUp")
+        assert slides.active() == 5
+        slides.click(page.locator(".jp-Deck-Remote .jp-deck-mod-direction-forward"))
+        at = slides.active()
+        slides.press("PageUp")
+        assert slides.active() == at - 1 >= 5
+
+        while slides.active() > 1:
+            slides.press("PageUp")
+        slides.go_to("<details>")
+        page.wait_for_function(f"!{NOTEBOOK}.model.dirty")
+        page.reload()
+        slides.wait_for_start()
+        assert slides.active() == 3
+        slides.press("PageUp")
+        slides.press("PageDown")
+        assert slides.cell(2).locator(".jp-OutputArea-output").inner_text().strip() == "False"
+
+        slides.go_to("while True")
+        page.keyboard.press("PageDown")
+        page.get_by_role("button", name="■ Stop").click()
+        slides.cell(8).get_by_text("KeyboardInterrupt").first.wait_for()
+
+        cells = slides.count()
+        for key in ("PageDown", "PageDown", "PageDown", "Shift+Enter", "Space", "PageDown"):
+            slides.press(key)
+            page.mouse.click(640, 700)
+        assert (slides.active(), slides.count()) == (cells - 1, cells)
+
+
+@pytest.mark.parametrize("folder", ["source", "solutions"])
+def test_a_labs_copy_has_slides_its_earlier_notebooks_and_no_hidden_test(course, folder):
+    path = course / folder / "lab1_cards" / "3_hand.ipynb"
+    copy = copy_for_lecture(course, find_lesson(course, str(path)))
+    assert not any("HIDDEN TESTS" in other.read_text() for other in copy.parent.glob("*.ipynb"))
+    assert (copy.parent / "1_card.ipynb").is_file()
+    cells = read(copy).cells
+    assert not any("# Hidden test" in cell.source for cell in cells)
+    starts = [cell.source for cell in cells if cell.metadata.slideshow.slide_type == "slide"]
+    assert len(starts) > 5 and all(source.startswith("#") for source in starts)
+
+
+@pytest.mark.full
+def test_a_lab_is_presented_from_its_title_with_its_earlier_classes(browser, course):
+    with presenting(browser, course, "solutions/lab1_cards/2_deck.ipynb") as slides:
+        assert slides.is_in_view(slides.page.get_by_role("heading", name="A deck of cards"))
+        slides.go_to("Step 1: A new deck")
+        at = slides.active()
+        slides.press("PageDown")
+        assert "✓ Step 1" in slides.cell(at).inner_text()

@@ -11,32 +11,13 @@ from collections.abc import Sequence
 from datetime import datetime
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
 import nbformat
 
 from cardlab.errors import CardlabError
-
-_NOTEBOOK = ".jp-Deck .jp-Notebook"
-_CELL = f"{_NOTEBOOK}.jp-mod-commandMode .jp-Cell:focus"  # not a widget's button, nor an editor
-_WIDGET = ":has(.cardkit-panel)"
-_RUN, _NEXT = "notebook:run-cell-and-select-next", "notebook:move-cursor-down"
-# jupyterlab-deck's own keys wait for a focus that JupyterLab 4.1 and later never give.
-# Where two rows have the same key, the narrower selector wins.
-_KEYS = [
-    ("Space", _RUN, _CELL),
-    ("PageDown", _RUN, _NOTEBOOK),
-    ("ArrowRight", _NEXT, _CELL),
-    ("ArrowLeft", "notebook:move-cursor-up", _CELL),
-    ("Shift Space", "notebook:move-cursor-up", _CELL),
-    ("PageUp", "notebook:move-cursor-up", _NOTEBOOK),
-    # Running a widget's cell again would wipe its game.
-    ("Space", _NEXT, _CELL + _WIDGET),
-    ("PageDown", _NEXT, f"{_NOTEBOOK} .jp-Cell{_WIDGET}"),
-    # Running the last cell, which is always a pause, would add a new one.
-    *((key, _NEXT, f"{_CELL}:last-child") for key in ("Space", "PageDown", "Shift Enter")),
-]
+from cardlab.files import listing, write
+from cardlab.publishing.lecture_copy import lecture_cells
 
 
 def present(root: Path, name: str, dark: bool = False, options: Sequence[str] = ()) -> int:
@@ -50,6 +31,7 @@ def present(root: Path, name: str, dark: bool = False, options: Sequence[str] = 
             f"--ServerApp.root_dir={copy.parent}",
             f"--LabApp.default_url=/doc/tree/{quote(copy.name)}",
             "--LabApp.extension_manager=readonly",
+            f"--LabApp.extra_labextensions_path={Path(scratch, 'extensions')}",
             *options,
         ]
         with subprocess.Popen(command, env=os.environ | _configure(Path(scratch), dark)) as server:
@@ -61,7 +43,7 @@ def present(root: Path, name: str, dark: bool = False, options: Sequence[str] = 
 def find_lesson(root: Path, name: str) -> Path:
     """The lesson called `3`, `03`, `03_shuffling` or `shuffling`, or the notebook at that path."""
     if name.endswith(".ipynb") and Path(name).is_file():
-        return Path(name)
+        return _without_hidden_tests(root, Path(name))
     lessons = sorted((root / "lessons").glob("*.ipynb"))
     if not lessons:
         raise CardlabError(
@@ -75,24 +57,22 @@ def find_lesson(root: Path, name: str) -> Path:
     return found[0]
 
 
+def _without_hidden_tests(root: Path, path: Path) -> Path:
+    """A lab's master is shown as it is in solutions/."""
+    if path.resolve().parent.parent != (root / "source").resolve():
+        return path
+    if not (solved := root / "solutions" / path.resolve().parent.name / path.name).is_file():
+        raise CardlabError(f"{path} would show its hidden tests; run `cardlab build` first.")
+    return solved
+
+
 def copy_for_lecture(root: Path, lesson: Path) -> Path:
     """Copy the lesson, without the outputs that would spoil it, into a new folder in presented/."""
     try:
         notebook = nbformat.read(lesson, 4)
     except Exception as error:  # nbformat has many ways to refuse a file
         raise CardlabError(f"{lesson} is not a readable notebook; restore it.") from error
-    cells = []
-    for cell, following in zip(notebook.cells, [*notebook.cells[1:], None], strict=False):
-        cells.append(cell)
-        if cell.cell_type == "code":
-            cell.outputs, cell.execution_count = [], None
-        if _ends_slide(following) and (cell.cell_type == "code" or following is None):
-            # Running a cell moves on. Give it somewhere to go, so that its output can be seen.
-            pause = {"slideshow": {"slide_type": "fragment"}}
-            cells.append(nbformat.v4.new_markdown_cell("&nbsp;", metadata=pause))
-    notebook.cells, notebook.nbformat_minor = cells, 5
-    for number, cell in enumerate(cells):
-        cell.setdefault("id", f"cell-{number}")
+    notebook.cells, notebook.nbformat_minor = lecture_cells(notebook.cells), 5
 
     (root / "presented").mkdir(exist_ok=True)
     (root / "presented" / ".gitignore").write_text("*\n")
@@ -101,22 +81,20 @@ def copy_for_lecture(root: Path, lesson: Path) -> Path:
     if lesson.parent.resolve() == (root / "lessons").resolve():  # its pictures and data
         others = shutil.ignore_patterns("*.ipynb", "cardkit", ".*", "__pycache__")
         shutil.copytree(lesson.parent, copy.parent, ignore=others, dirs_exist_ok=True)
+    elif notebook.metadata.get("cardlab", {}).get("lab"):  # its earlier notebooks, and its data
+        names = {f"{name}.ipynb" for name in notebook.metadata.cardlab.get("notebooks", [])}
+        master = root / "source" / notebook.metadata.cardlab.lab
+        for name in names.union(listing(master)):
+            if (lesson.parent / name).is_file():
+                write(copy.parent / name, (lesson.parent / name).read_bytes())
     nbformat.write(notebook, copy)
     return copy
 
 
-def _ends_slide(following: Any) -> bool:
-    if following is None:
-        return True
-    return following.metadata.get("slideshow", {}).get("slide_type") in ("slide", "subslide")
-
-
 def _configure(home: Path, dark: bool) -> dict[str, str]:
     """Write throwaway settings, so that the lecturer's own JupyterLab stays as it is."""
-    shortcuts = [{"keys": [key], "command": does, "selector": where} for key, does, where in _KEYS]
     settings = {
         "@deathbeds/jupyterlab-deck/plugin": {"active": True},
-        "@jupyterlab/shortcuts-extension/shortcuts": {"shortcuts": shortcuts},
         "@jupyterlab/notebook-extension/tracker": {
             "windowingMode": "none",
             "scrollPastEnd": False,
@@ -129,13 +107,18 @@ def _configure(home: Path, dark: bool) -> dict[str, str]:
     }
     texts = {f"settings/{name}.jupyterlab-settings": json.dumps(v) for name, v in settings.items()}
     texts["config/custom/custom.css"] = files(__package__).joinpath("present.css").read_text()
+    script = files(__package__).joinpath("present.js").read_text("utf-8")
+    texts["extensions/cardlab-slides/static/slides.js"] = f"{{{script}}}"  # its names stay its own
+    built = {"_build": {"load": "static/slides.js", "extension": "./extension"}}
+    package = {"name": "cardlab-slides", "version": "1.0.0", "jupyterlab": built}
+    texts["extensions/cardlab-slides/package.json"] = json.dumps(package)
     # Outside a course folder, Formgrader would only fill the terminal with complaints.
     unused = {"nbgrader.server_extensions.formgrader": False}
     server = {"ServerApp": {"jpserver_extensions": unused}}
     texts["config/jupyter_server_config.json"] = json.dumps(server)
     for name, text in texts.items():
         (home / name).parent.mkdir(parents=True, exist_ok=True)
-        (home / name).write_text(text)
+        (home / name).write_text(text, "utf-8")
     return {
         "CARDKIT_SLIDES": "1",
         "PYTHONSTARTUP": str(

@@ -1,8 +1,10 @@
 """A live diagram of names, objects and what they share."""
 
 import ast
+import json
 import textwrap
 from html import escape
+from importlib.resources import files
 from typing import Any
 
 import ipywidgets as ui
@@ -38,14 +40,20 @@ class ObjectDiagram(Panel):
         self.statements: list[str] = []
         self.frames: list[tuple[str, str, str]] = []  # picture, caption, problem
         self.steps, self.shown = textwrap.dedent(steps), 0
-        entry = ui.Text(description="Statement", placeholder="such as b = a")
-        self.entry = self.field(entry, 400).add_class("cardkit-code")
-        self.entry.on_msg(self._on_enter)
+        entry = ui.Text(
+            description="Statement", placeholder="such as b = a", continuous_update=False
+        )
+        self.entry = self.field(entry, 400).add_class("cardkit-code").add_class("cardkit-statement")
+        sent = ui.Text(layout={"display": "none"})  # by statement.js
+        sent.observe(lambda new: self.do(lambda: self._run_sent(json.loads(new.new)[1])), "value")
+        script = files(__package__).joinpath("statement.js").read_text(encoding="utf-8")
+        self.script = f"<script>({script})()</script>"
         self.row(
             self.button("Next step", lambda: self.go_to(self.shown + 1), main=True),
             self.button("Back", lambda: self.go_to(self.shown - 1)),
             self.entry,
-            self.button("Run", self.run_entry),
+            sent,
+            self.button("Run", self.run_entry).add_class("cardkit-run"),
             self.button("Redraw", self.redraw),
         )
 
@@ -114,9 +122,13 @@ class ObjectDiagram(Panel):
         caption = f"{code(statement)} is {code(values[0])}" if values else ""
         self.frames.append((self._diagram(), caption, problem))
 
-    def _on_enter(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
-        if message.get("event") == "submit":
-            self.do(self.run_entry)
+    def _run_sent(self, text: str) -> None:
+        try:
+            self.run(text.strip())
+        except Problem:
+            self.entry.value = text  # to be corrected
+            raise
+        self.finish()
 
     def _diagram(self) -> str:
         names = {name: self.namespace[name] for name in self.watched if name in self.namespace}

@@ -140,6 +140,20 @@ def test_object_diagram(lab):
     click(output, "Redraw", "as they are now")
 
 
+def test_a_statement_runs_whole_while_python_is_busy(lab):
+    output = panel(lab, "object_diagram")
+    box = output.get_by_label("Statement")
+    box.fill("__import__('time').sleep(1)")
+    box.press("Enter")
+    box.press_sequentially("1234 + 5678\n")
+    expect(output).to_contain_text("1234 + 5678 is 6912")
+    box.press_sequentially("12 +")
+    click(output, "Redraw", "as they are now")
+    box.press_sequentially("\n")
+    expect(output).to_contain_text("SyntaxError")
+    expect(box).to_have_value("12 +")
+
+
 def test_die_and_urn(lab):
     die, urn = panel(lab, "die"), panel(lab, "urn")
     click(die, "Roll", "1 roll;")

@@ -43,7 +43,8 @@ drive.get = (path, options) =>
   });
 drive.rename = (from, to) => {
   const renameChild = (child) => drive.rename(`${from}/${nameOf(child)}`, `${to}/${nameOf(child)}`);
-  return rename.call({ __proto__: drive, rename: renameChild }, escaped(from), to);
+  const _fileChanged = { emit: (change) => drive._fileChanged.emit({ ...change, oldValue: { path: from } }) };
+  return rename.call({ __proto__: drive, rename: renameChild, _fileChanged }, escaped(from), to);
 };
 
 // It fetches a published file without encoding its name, and does so even if the student has their own.
@@ -64,4 +65,5 @@ export async function refuseIfTaken(from, to) {
     say(problem, true); // not every way of renaming shows its error
     throw new Error(problem);
   }
+  say();
 }
