@@ -136,7 +136,11 @@ def test_the_clicker_works_off_the_straight_path(browser, course):
     name = lesson(
         course,
         ["# Title"],
-        ["## Predict", ">print('kind' in dir())", "<details><summary>Why</summary><p>So.</p></details>"],
+        [
+            "## Predict",
+            ">print('kind' in dir())",
+            "<details><summary>Why</summary><p>So.</p></details>",
+        ],
         ["## Later", ">kind = 1\nimport cardkit\ncardkit.widgets.object_diagram(a=[])"],
         ["## Endless", ">import time\nwhile True: time.sleep(0.1)"],
         ["## The end"],

@@ -1,6 +1,6 @@
 """Turn a notebook into the cells of a lecture: slides, with no output to spoil them."""
 
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -14,7 +14,7 @@ def lecture_cells(cells: list[Any]) -> list[Any]:
     if not any(map(_starts_slide, cells)):
         cells = _slides_by_heading(cells)
     shown = []
-    for cell, following in pairwise([*cells, None]):
+    for cell, following in zip_longest(cells, cells[1:]):
         shown.append(cell)
         if cell.cell_type == "code":
             cell.outputs, cell.execution_count = [], None

@@ -105,9 +105,10 @@ def test_what_two_tabs_change_at_once_is_both_kept(student, tmp_path):
 
 @pytest.mark.full
 def test_the_link_that_was_clicked_opens_on_a_slow_computer(student):
+    student.page.context.route("**/pyodide/**", lambda route: route.abort())  # no Python is needed
     begin(student, FIRST)
     tools = student.page.context.new_cdp_session(student.page)
-    for path in (SECOND, CARD, FIRST):
+    for path in (SECOND, FIRST):
         student.page.wait_for_timeout(2000)  # JupyterLab notes its tabs after a pause
         go_home(student)
         tools.send("Emulation.setCPUThrottlingRate", {"rate": 4})

@@ -28,7 +28,8 @@ function steps({ cells }) {
       return metadata.nbgrader?.solution ? [Boolean(text(source).replace("YOUR ANSWER HERE", "").trim())] : [];
     }
     const title = text(source).match(/@cardkit\.check\(\s*(["'])(.*?)\1/)?.[2];
-    const ticked = outputs?.length > 0 && outputs.every((output) => text(output.text).startsWith("✓"));
+    const printed = (outputs ?? []).map((output) => (output.output_type === "error" ? "✗" : text(output.text))).join("");
+    const ticked = printed.startsWith("✓") && !/[✗○]/.test(printed);
     return title ? [underAnswers[title] ?? ticked] : [];
   });
 }
