@@ -62,6 +62,11 @@ class MasterCell:
         return str(self.json.get("id", ""))
 
     @property
+    def skill(self) -> str:
+        """The skill to practise if this test fails."""
+        return str(self.json.get("metadata", {}).get("cardlab", {}).get("skill", ""))
+
+    @property
     def label(self) -> str:
         return ", ".join(self.defines) or self.name
 

@@ -21,7 +21,7 @@ from cardlab.views.causes import causes
 from cardlab.views.feedback import pages
 from cardlab.views.report import render
 from cardlab.views.summary import Summary
-from courses import LAB, RIGHT, SECRET, SOLVED, WRONG, hand_in
+from courses import LAB, RIGHT, ROOT, SECRET, SOLVED, WRONG, hand_in
 
 CRASH = (
     "def fahrenheit(celsius):\n    scale = [9, 5]\n    return celsius * scale[0] / scale[2] + 32"
@@ -239,3 +239,23 @@ def test_it_fits_a_phone_and_a_name_in_the_report_opens_the_cause(graded, lab, s
         assert page.locator(".cause .marked").bounding_box()["y"] < 700
         page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
         assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_a_cause_leads_to_the_skill_behind_it(graded):
+    _, lab, standings = graded
+
+    def page(lab, standing):
+        return unescape(
+            pages(lab, standing, "https://example.org/{lesson}", root=ROOT)["index.html"].decode()
+        )
+
+    assert "To practise" not in page(lab, standings["wrong"])
+    named = {"metadata": {"cardlab": {"skill": "aliases"}}}
+    masters = [
+        replace(m, cells=tuple(replace(c, json=c.json | named) for c in m.cells))
+        for m in lab.masters
+    ]
+    lab = replace(lab, masters=tuple(masters))
+    assert 'cardkit.practice(skill="aliases")' in page(lab, standings["wrong"])
+    assert 'href="https://example.org/02_lists_in_objects"' in page(lab, standings["wrong"])
+    assert "To practise" not in page(lab, standings["right"]) + page(lab, standings["empty"])

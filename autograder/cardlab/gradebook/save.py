@@ -114,7 +114,8 @@ def _publish(db: sqlite3.Connection, course: Course, lab: Lab, result: Result) -
     names = ["index", *(master.name for master in lab.masters)]
     if shown != last or not all((folder / f"{name}.html").exists() for name in names):
         pictures = read_pictures(course, lab.name, result)
-        files.write_folder(folder, pages(lab, now, lessons_url, pictures) | carried, CARRIED)
+        drawn = pages(lab, now, lessons_url, pictures, course.root)
+        files.write_folder(folder, drawn | carried, CARRIED)
         files.write_folder(course.folder("autograded", student, lab.name), carried, CARRIED)
         db.execute(f"UPDATE cardlab_result SET shown = ? {where}", [shown, lab.name, student])
     store_lateness(db, course, lab.name, now)

@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 from cardkit.checking.failures import Failure
+from cardkit.notebook.skill_behind import skill_behind
 from cardlab.model import Lab, Mark, Master, MasterCell, NotebookResult, Standing
 from cardlab.views.autograded import notes
 from cardlab.views.causes import causes
@@ -27,7 +29,11 @@ class Item:
 
 
 def pages(
-    lab: Lab, standing: Standing, lessons_url: str = "", pictures: Mapping[str, str] | None = None
+    lab: Lab,
+    standing: Standing,
+    lessons_url: str = "",
+    pictures: Mapping[str, str] | None = None,
+    root: Path | None = None,
 ) -> dict[str, bytes]:
     """index.html for the whole lab, and a page for each notebook, as nbgrader's exchange wants.
 
@@ -41,7 +47,9 @@ def pages(
     for cause in causes(lab, standing):
         if at := place(cause, cells):
             marked[at[0]].add(at[1])
-        explained.append((cause, draw.explanation(cause, at and excerpt(*at), lessons_url)))
+        named = next((test.cell.skill for test in cause.tests), "")
+        advice = skill_behind(cause.diagnosis, cause.failure, named, root)
+        explained.append((cause, draw.explanation(cause, at and excerpt(*at), lessons_url, advice)))
     parts = {
         master.name: _part(master, result, standing, marked, pictures or {})
         for master, result in zip(lab.masters, notebooks, strict=True)

@@ -30,6 +30,7 @@ class Step:
     check: str  # the source of its check cell
     task: str  # Markdown, with the hints
     is_style: bool = False
+    skill: str = ""  # to practise if it fails
 
 
 @dataclass(frozen=True)
@@ -79,13 +80,14 @@ class Answer:
         found = checks_in(source) if cells[index].kind == "code" else ()
         if not (found and title_of(found[0])) or "HIDDEN TESTS" in source:
             return None
-        is_style = "style" in (dig(self.notebook.data["cells"][index], "metadata", "tags") or ())
+        metadata = dig(self.notebook.data["cells"][index], "metadata")
+        is_style = "style" in (dig(metadata, "tags") or ())
         values = (node for line in found[0].body for node in ast.walk(line))
         named = {snake_case(str(n.value)) for n in values if isinstance(n, ast.Constant)}
         if is_style and named & others and self.cell.name not in named:
             return None
-        title = title_of(found[0])
-        return Step(title, source, _task(title, cells[:index]), is_style)
+        title, skill = title_of(found[0]), str(dig(metadata, "cardlab", "skill") or "")
+        return Step(title, source, _task(title, cells[:index]), is_style, skill)
 
 
 def answer_for(source: str, cell_id: str | None) -> Answer | None:

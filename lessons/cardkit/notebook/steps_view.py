@@ -1,11 +1,13 @@
 """Draws an answer's steps. It is Markdown, so that Jupyter shows a task as the notebook does."""
 
 from collections.abc import Sequence
+from urllib.parse import quote
 
 from cardkit.checking.failures import Failure
 from cardkit.code.frames import cell_key
 from cardkit.diagnosis import Diagnosis
 from cardkit.notebook import markup
+from cardkit.notebook.skill_behind import Advice, skill_behind
 from cardkit.notebook.steps import Attempt
 from cardkit.pictures.player import offer
 
@@ -32,7 +34,7 @@ def steps_view(
     html = [_step(attempt, source, attempt is first) for attempt in attempts]
     plain = [f"[{_mark(attempt)[0]}] {attempt.step.title}" for attempt in attempts]
     if cause:
-        html.insert(0, _cause(cause, source))
+        html.insert(0, _cause(cause, source) + _practice(skill_behind(cause)))
         plain.insert(0, str(cause))
     elif not (first or error):
         html.append("<div><b>All done.</b> Save the notebook, and continue below.</div>")
@@ -53,6 +55,8 @@ def _step(attempt: Attempt, source: str, is_open: bool) -> str:
     title = markup.text(attempt.step.title)
     line = f'<b style="color:{colour}">{mark}</b> ' + (f"<b>{title}</b>" if is_open else title)
     columns = [_failure(attempt.failure, source)] if attempt.failure else []
+    if failure := attempt.failure:
+        columns[0] += _practice(skill_behind(failure.cause, failure, attempt.step.skill))
     if attempt.step.task:
         columns.append(f"\n\n{attempt.step.task}\n\n")
     body = "".join(f'<div style="flex:1 1 24em;min-width:0">{c}</div>' for c in columns if c)
@@ -81,3 +85,13 @@ def _cause(cause: Diagnosis, source: str) -> str:
     where = "" if cause.cell == cell_key(source) else " of another cell"
     tip = f'<small style="color:{markup.QUIET}">No line numbers? Press Esc, then Shift+L.</small>'
     return markup.cause(cause, where) + tip
+
+
+def _practice(advice: Advice | None) -> str:
+    if not advice:
+        return ""
+    title = markup.sentence(advice.title)
+    if advice.lesson:
+        title = f'<a href="{quote(advice.lesson.as_posix())}#Practice">{title}</a>'
+    call = f'<code style="user-select:all">{markup.text(advice.call)}</code>'
+    return f'<div style="margin-top:6px">To practise: {title}. In a new cell, run {call}.</div>'

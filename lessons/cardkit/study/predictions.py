@@ -19,11 +19,12 @@ from IPython.display import display
 
 from cardkit import mode
 from cardkit.notebook.answers import dig
+from cardkit.notebook.lessons import lesson_number, up_to
 from cardkit.notebook.saved import Saved, notebooks_here
-from cardkit.study.lessons import lesson_number, up_to
 from cardkit.study.store import Store
 
 _KEY_LENGTH = 60  # as in predictions.js
+_has_sent = False  # the list of fold-outs. A page that is loaded again gets it with the first cell.
 
 
 @dataclass(frozen=True)
@@ -60,13 +61,15 @@ def _before_cell(info: ExecutionInfo) -> None:
 
 
 def _after_cell(result: ExecutionResult | None) -> None:
+    global _has_sent
     info = result.info if result else None
     if mode.in_slides():  # the hall answers by a vote
         if found := _prediction(info):
             from cardkit.study.rounds import Practice  # widgets are slow to load
 
             Practice(found.lesson, found.skill or None, screen="offer").show()
-    elif info and _by_hand(info) and "import cardkit" in (info.raw_cell or ""):
+    elif info and _by_hand(info) and (not _has_sent or "import cardkit" in (info.raw_cell or "")):
+        _has_sent = True
         folds = {p.fold: p.name for p in _here() if p.fold}
         if folds:
             _send(folds)

@@ -6,13 +6,13 @@ from html import escape
 
 from cardkit import mode, questions
 from cardkit.checking.recording import record
+from cardkit.notebook.lessons import lesson_files, up_to
 from cardkit.notebook.markup import sentence
 from cardkit.pictures.charts import as_text
 from cardkit.pictures.player import player
 from cardkit.questions import Skill
 from cardkit.study import schedule
 from cardkit.study.attempt import Attempt
-from cardkit.study.lessons import lesson_files, up_to
 from cardkit.study.question_view import note
 from cardkit.study.sheet import Sheet, button
 from cardkit.study.skills_view import lesson_link, skills_picture, tally

@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cardkit.study.lessons import course_folder
+from cardkit.notebook.lessons import course_folder
 
 NAME = "my_practice.txt"
 

@@ -26,6 +26,7 @@ def write_site(course: Course, labs: Sequence[str], target: Path) -> None:
     handout.refuse_leaks(course, contents | toolbox | {own.name: welcome}, "site")
 
     front, lessons = plain_pages(decode(welcome), contents)
+    contents["practice.ipynb"] = Path(__file__).with_name("practice.ipynb").read_bytes()
     jupyter = lite.build(contents, handout.toolbox_wheel(toolbox))
     files.write(target / ".nojekyll", "")  # or GitHub Pages drops names that start with _
     files.write_folder(target / "jupyter", jupyter)

@@ -21,10 +21,12 @@ def lesson_number(name: str) -> int | None:
     return int(found[1]) if (found := re.match(r"(\d\d)_", name)) else None
 
 
-def lesson_files() -> dict[int, Path]:
+def lesson_files(root: Path | None = None) -> dict[int, Path]:
     """Each lesson's notebook by its number, as a path from the open notebook."""
-    paths = sorted((course_folder() / "lessons").glob("*.ipynb"), key=lambda p: -len(p.name))
-    numbered = {lesson_number(path.name): Path(os.path.relpath(path)) for path in paths}
+    folder = (root or Path(os.path.relpath(course_folder()))) / "lessons"
+    folder = Path() if folder.resolve() == Path.cwd() else folder
+    paths = sorted(folder.glob("*.ipynb"), key=lambda path: -len(path.name))
+    numbered = {lesson_number(path.name): path for path in paths}
     return {n: numbered[n] for n in sorted(n for n in numbered if n is not None)}  # not its copies
 
 
