@@ -52,7 +52,7 @@ def skill_behind(
     root: Path | None = None,
 ) -> Advice | None:
     """The skill that the cause points to; or, for a wrong result, the one that its test `named`."""
-    if cause:
+    if cause and cause.kind != "A text is wrong":  # which tells only where, not why
         named = next((skill for skill, kinds in KINDS.items() if cause.kind in kinds), "")
     elif not (failure and failure.started and failure.kind in ("wrong", "limit")):
         return None

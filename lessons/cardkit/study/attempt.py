@@ -46,9 +46,10 @@ class Attempt:
     def html(self, onwards: str, give_up: str) -> str:
         """`onwards` are the buttons that leave an answered question."""
         question = self.question
-        parts = [f"<p>{sentence(question.prompt)}</p>"]
+        needs_room = self.closed and question.pictures
+        parts = [] if needs_room else [f"<p>{sentence(question.prompt)}</p>"]
         if question.shown:
-            parts.append(f"<pre>{escape(question.shown)}</pre>" * self.editing)
+            parts.append(f"<pre>{escape(question.shown)}</pre>")
         if question.form == "diagram":
             parts.append(view.choices(question, self.given, self.closed))
         elif self.editing and question.form == "order":
@@ -64,6 +65,8 @@ class Attempt:
             watch = button("Watch it run", "watch") if self.program else ""
             last = buttons("" if self.closed else again, onwards, watch)
         code = view.program(question, self.given, self.closed)
+        if self.given and not self.editing and question.form in ("order", "write"):
+            code += f'<small>Your code</small><pre class="listing">{escape(self.given)}</pre>'
         left = f'<div class="program">{code}</div>' if code else ""
         return f'<div class="columns">{left}<div>{"".join(parts)}{last}</div></div>'
 

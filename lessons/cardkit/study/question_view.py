@@ -1,5 +1,6 @@
 """Draws a question, the place for its answer, and the verdict."""
 
+import re
 from collections.abc import Iterable
 from html import escape
 from string import ascii_uppercase
@@ -11,6 +12,7 @@ from pygments.lexers.python import PythonLexer
 from cardkit.notebook.markup import sentence
 from cardkit.questions import GAP, Marked, Question
 
+_WIDEST_IN_PAIRS = 420  # pixels
 _LEXER, _FORMATTER = PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)
 
 
@@ -33,12 +35,16 @@ def program(question: Question, given: str, closed: bool) -> str:
 def choices(question: Question, given: str, closed: bool) -> str:
     """The diagrams. Once it is answered, only the right one and the student's."""
     pictures = question.pictures or [f"<pre>{escape(text)}</pre>" for text in question.choices]
-    each = [
-        _choice(question, letter, f"<b>{letter}</b><div>{picture}</div>", given, closed, not index)
-        for index, (letter, picture) in enumerate(zip(ascii_uppercase, pictures, strict=False))
-        if not closed or letter in (given, question.answer)
-    ]
-    return f'<div class="choices" role="radiogroup">{"".join(each)}</div>'
+    widths = re.findall(r'viewBox="0 0 (\d+)', "".join(pictures))
+    is_wide, each = any(int(width) > _WIDEST_IN_PAIRS for width in widths), []
+    for index, (letter, picture) in enumerate(zip(ascii_uppercase, pictures, strict=False)):
+        html = f"<b>{letter}</b><div>{picture}</div>"
+        if not closed or letter in (given, question.answer):
+            each.append(_choice(question, letter, html, given, closed, first=not index))
+        if is_wide and not closed:
+            each.append(f'<figure aria-hidden="true">{html}</figure>')
+    kind = "choices" + " wide" * is_wide + " closed" * closed
+    return f'<div class="{kind}" role="radiogroup">{"".join(each)}</div>'
 
 
 def _choice(
@@ -72,14 +78,14 @@ def verdict(question: Question, given: str, marked: Marked | None, closed: bool)
     shown, typed = list(marked.rows if marked else ()), question.form == "predict"
     if marked and marked.right:
         shown += [("it prints", question.answer)] * typed
-        shown += [("your code", given)] * (question.form in ("order", "write"))
         return note(f"<b>✓ Right.</b> {sentence(marked.why)}", rows(shown), kind="right")
     parts = []
     if marked:
-        parts.append(f"<b>✗ Not quite.</b> {sentence(marked.why)}")
+        is_repeated = closed and marked.why in question.why and marked.why != question.why
+        parts.append(f"<b>✗ Not quite.</b> {'' if is_repeated else sentence(marked.why)}")
         shown += [("you said", given)] * typed
     if closed:
-        label = {"predict": "it prints", "diagram": "the diagram", "find": "the wrong line"}
+        label = {"predict": "it prints", "diagram": "the answer is", "find": "the bug is in line"}
         shown.append((label.get(question.form, "one answer"), question.answer))
     parts.append(rows(shown))
     if closed and not (marked and question.why in marked.why):

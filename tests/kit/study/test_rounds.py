@@ -104,7 +104,8 @@ def test_nothing_opens_before_an_answer_and_every_answer_can_be_watched(form):
 def test_a_wrong_belief_gets_its_own_explanation(form):
     sheet = asking(form)
     belief = sheet.attempt.question.wrong[0]
-    assert f"✗ Not quite. {belief.why.replace('`', '')}" in answer(sheet, belief.answer)
+    said = answer(sheet, belief.answer)
+    assert "✗ Not quite." in said and said.count(belief.why.replace("`", "")) == 1
 
 
 def test_only_the_first_readable_answer_counts():
