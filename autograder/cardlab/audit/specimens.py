@@ -45,11 +45,20 @@ class Excuse:
 
 
 @dataclass(frozen=True)
+class Weak:
+    """A hand-in with several faults, and the points that a fair teacher would give its code."""
+
+    answers: Answers
+    fair: float
+
+
+@dataclass(frozen=True)
 class Specimens:
     right: dict[str, Answers]
     mistakes: dict[str, Mistake]
     excuses: dict[Change, Excuse]
     written: dict[str, list[str]] = field(default_factory=dict)  # for the demo, by grade_id
+    weak: dict[str, Weak] = field(default_factory=dict)
 
 
 class _Entry(BaseModel):
@@ -74,17 +83,27 @@ class _ChangeEntry(_Entry):
     free: bool = False
 
 
-Entry = TypeVar("Entry", bound=_Entry)
+class _WeakEntry(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+    base: str
+    fair: float
+    faults: list[str]
+    edits: list[tuple[str, str, str]]
+
+
+Entry = TypeVar("Entry", bound=BaseModel)
 
 
 def read_specimens(course_root: Path, lab: Lab) -> Specimens:
     """The lab's specimens. Every file is optional."""
     folder = course_root / "autograder" / "specimens" / lab.name
+    right = {path.stem: _right(path, lab) for path in sorted(folder.glob("right/[!.]*.py"))}
     return Specimens(
-        {path.stem: _right(path, lab) for path in sorted(folder.glob("right/[!.]*.py"))},
+        right,
         _mistakes(folder / "mistakes.toml", lab),
         _excuses(folder / "equivalent.toml"),
         _written(folder / "written.toml"),
+        _weak(folder / "weak.toml", right),
     )
 
 
@@ -132,16 +151,34 @@ def _mistakes(path: Path, lab: Lab) -> dict[str, Mistake]:
             raise CardlabError(f"{place} needs either `edits` or `source`; give one of the two.")
         source = answers[entry.cell] if entry.source is None else entry.source
         for old, new in entry.edits:
-            if source.count(old) != 1:
-                raise CardlabError(
-                    f"{place} edits {old!r}, which stands {source.count(old)} times in the "
-                    f"solution's {entry.cell}; quote text that stands there once."
-                )
-            source = source.replace(old, new)
+            source = _edited(source, old, new, place, f"the solution's {entry.cell}")
         mistakes[name] = Mistake(
             entry.about, entry.cell, source, tests[entry.test], entry.test, entry.hint
         )
     return mistakes
+
+
+def _weak(path: Path, right: dict[str, Answers]) -> dict[str, Weak]:
+    weak = {}
+    for name, table in _toml(path).items():
+        place = f"[{name}] in {path}"
+        entry = _checked(_WeakEntry, table, place)
+        _known(entry.base, list(right), "right answer", place)
+        answers = dict(right[entry.base])
+        for cell, old, new in entry.edits:
+            _known(cell, list(answers), "answer cell", place)
+            answers[cell] = _edited(answers[cell], old, new, place, f"{entry.base}'s {cell}")
+        weak[name] = Weak(answers, entry.fair)
+    return weak
+
+
+def _edited(source: str, old: str, new: str, place: str, cell: str) -> str:
+    if source.count(old) != 1:
+        raise CardlabError(
+            f"{place} edits {old!r}, which stands {source.count(old)} times in {cell}; "
+            "quote text that stands there once."
+        )
+    return source.replace(old, new)
 
 
 def _excuses(path: Path) -> dict[Change, Excuse]:

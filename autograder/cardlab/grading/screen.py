@@ -72,7 +72,8 @@ class _Screen:
         subject = failure.subject if self._passes(failure.subject) else ""
         cause = failure.cause if self._is_sound(failure.cause) else None
         facts = failure.kind, error, subject, place, failure.answer
-        return Failure(failure.title, tuple(rows), failure.started, cause, *facts, carried=True)
+        topic = failure.topic if self._passes(failure.topic) else ""
+        return Failure(failure.title, tuple(rows), failure.started, cause, *facts, True, topic)
 
     def _is_own(self, at: Place | Diagnosis | None) -> bool:
         if at is None or at.line < 1 or not self._passes(at.within):

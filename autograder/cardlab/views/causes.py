@@ -1,6 +1,6 @@
 """Why one student lost points: the tests that failed, gathered by what broke them."""
 
-import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from cardkit.checking.failures import Failure
@@ -16,7 +16,8 @@ class Lost:
     notebook: str
     cell: MasterCell
     mark: Mark
-    failure: Failure | None  # none if it passed once a slip was mended
+    failure: Failure | None  # none if it passed once a slip was fixed
+    unscreened: Failure | None = None  # for the instructor alone
 
 
 @dataclass
@@ -44,7 +45,7 @@ class Cause:
     def lessons(self) -> list[str]:
         """Those to revisit. A slip is in the Python, so the tests' lessons say nothing about it."""
         lessons = {test.cell.lesson for test in self.tests} - {""}
-        return [] if self.diagnosis else sorted(lessons)
+        return [] if self.slip or (self.diagnosis and self.diagnosis.edits) else sorted(lessons)
 
 
 def causes(lab: Lab, standing: Standing) -> list[Cause]:
@@ -54,7 +55,7 @@ def causes(lab: Lab, standing: Standing) -> list[Cause]:
     for master, notebook in zip(lab.masters, notebooks, strict=True):
         _add_failures(found, master, notebook, standing)
         _add_slips(found, master, notebook, standing)
-    return sorted(found.values(), key=lambda cause: -cause.cost)
+    return sorted({id(c): c for c in found.values()}.values(), key=lambda cause: -cause.cost)
 
 
 def message(failure: Failure) -> str:
@@ -66,21 +67,30 @@ def message(failure: Failure) -> str:
 def _add_failures(
     found: dict[str, Cause], master: Master, notebook: NotebookResult, standing: Standing
 ) -> None:
-    def cause_of(failure: Failure) -> Cause:
-        key = _key(failure.cause or (master.name, *_signs(failure)))
-        return found.setdefault(key, Cause(key, master.name, failure, failure.cause))
+    """Failures that share any sign have one cause."""
 
+    def cause_of(failure: Failure) -> Cause:
+        keys = [_key(sign) for sign in _signs(master.name, failure)]
+        new = Cause(keys[0], master.name, failure, failure.cause)
+        cause = next((found[key] for key in keys if key in found), new)
+        if failure.cause and not cause.diagnosis:  # the failure that explains most stands for all
+            cause.failure, cause.diagnosis = failure, failure.cause
+        found.update({key: found.get(key, cause) for key in keys})
+        return cause
+
+    cells = {cell.name: cell for cell in master.cells}
     # An answer that stopped explains the tests that miss its class.
     stopped: dict[str, Cause] = {}
     for error in notebook.errors:
-        stopped |= dict.fromkeys(re.findall(r"\w+", error.title), cause_of(error))
-    cells = {cell.name: cell for cell in master.having("test")}
+        names = cells[error.answer].defines if error.answer and error.answer in cells else ()
+        stopped = dict.fromkeys(names, cause_of(error)) | stopped
     for verdict in notebook.verdicts:
         cell, mark = cells[verdict.name], standing.marks.get((master.name, verdict.name), Mark())
         lost = cell.points - (mark.score or 0 if mark.by_hand else verdict.score)
         if (failure := verdict.failure) and lost > 0:
-            cause = stopped.get(_missing(failure)) or cause_of(failure)
-            cause.tests.append(Lost(master.name, cell, mark, failure))
+            misses = failure.kind == "undefined" or (failure.error and not failure.place)
+            cause = (stopped.get(failure.subject) if misses else None) or cause_of(failure)
+            cause.tests.append(Lost(master.name, cell, mark, failure, verdict.unscreened))
             cause.cost += lost
 
 
@@ -89,7 +99,7 @@ def _add_slips(
 ) -> None:
     cells = {cell.name: cell for cell in master.having("test")}
     for slip in notebook.slips:
-        key = _key(slip.cause)
+        key = _key(_named(slip.cause))
         cause = found.setdefault(key, Cause(key, master.name, diagnosis=slip.cause))
         cause.slip = slip
         marks = {name: standing.marks.get((master.name, name), Mark()) for name in slip.tests}
@@ -100,28 +110,27 @@ def _add_slips(
         cause.cost += slip.cost * charged / (sum(test.cell.points for test in won) or 1)
 
 
-def _key(what: Diagnosis | tuple[str, ...]) -> str:
-    return cell_key(
-        repr((what.kind, what.line, what.code) if isinstance(what, Diagnosis) else what)
-    )
-
-
-def _signs(failure: Failure) -> tuple[str, ...]:
-    """What failures with one cause share: the line that crashed, the error, or else the hint."""
+def _signs(notebook: str, failure: Failure) -> Iterator[tuple[object, ...]]:
+    """What this failure would share with another of the same cause, the surest first."""
     rows = dict(failure.rows)
+    if failure.cause:
+        yield _named(failure.cause)
+        if failure.cause.edits or failure.kind == "left out":
+            return
     if not failure.started:
-        return (failure.rows[0][1],)
-    got = rows.get("you got", "")
-    if "at" in rows:
-        return (rows["at"].split("\n")[0],)
-    if re.match(r"(?!Assertion)\w+Error: ", got):
-        return (got,)
-    return (rows["hint"],) if "hint" in rows else (failure.title, message(failure))
+        yield notebook, "not started", failure.subject
+    elif failure.place:
+        yield failure.place.cell, failure.place.line
+    elif failure.error and failure.error != "AssertionError":
+        yield notebook, failure.error, failure.subject or rows.get("you got")
+    if failure.topic and not failure.place:
+        yield notebook, failure.topic
+    yield notebook, rows.get("hint") or (failure.title, message(failure))
 
 
-def _missing(failure: Failure) -> str:
-    """The name that a test itself looked for in vain, or ""."""
-    rows = dict(failure.rows)
-    text = "" if failure.cause or "at" in rows else rows.get("not started", rows.get("you got", ""))
-    found = re.search(r"(\w+)'? is not defined", text)
-    return found[1] if found else ""
+def _named(cause: Diagnosis) -> tuple[object, ...]:
+    return cause.kind, cause.line, cause.code
+
+
+def _key(sign: tuple[object, ...]) -> str:
+    return cell_key(repr(sign))

@@ -1,6 +1,5 @@
 """A student's code as HTML: a whole cell, or the lines around one that is wrong."""
 
-import re
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 
@@ -16,7 +15,6 @@ LONGEST_HIGHLIGHTED = 30_000
 AROUND = 3  # lines
 _LEXER, _FORMATTER = PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)
 _ROW = '<div class="{}"><b>{}</b><code>{}</code></div>'
-_AT = re.compile(r"line (\d+)[^:\n]*: +(.*)")
 
 
 def listing(
@@ -35,13 +33,11 @@ def excerpt(source: str, line: int) -> Markup:
 
 def place(cause: Cause, cells: Sequence[str]) -> tuple[str, int] | None:
     """The cell and line at fault, if one of these cells has that text on that line."""
-    if wrong := cause.diagnosis:
-        line, code = wrong.line, wrong.code
-        cells = sorted(cells, key=lambda cell: cell_key(cell) != wrong.cell)
-    elif cause.failure and (at := _AT.match(dict(cause.failure.rows).get("at", ""))):
-        line, code = int(at[1]), at[2]
-    else:
+    at = cause.diagnosis or (cause.failure and cause.failure.place)
+    if not at:
         return None
+    line, code = at.line, at.code
+    cells = sorted(cells, key=lambda cell: cell_key(cell) != at.cell)
     same = (
         c for c in cells if [t.strip() for t in c.split("\n")[line - 1 : line]] == [code.strip()]
     )

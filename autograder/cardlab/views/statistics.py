@@ -112,25 +112,21 @@ def pass_rates(master: Master, standings: Sequence[Standing]) -> list[Rate]:
 
 
 def mistakes(lab: Lab, standings: Sequence[Standing]) -> list[CommonFailure]:
-    """Causes, commonest first. Unnamed ones that always come together count as one."""
-    merged: dict[tuple[str, ...], CommonFailure] = {}
-    for mistake in _by_cause(lab, standings):
-        kind = mistake.example.cause.kind if mistake.example.cause else ""
-        same = (mistake.notebook, kind, *mistake.keys)
-        merged.setdefault(same, mistake).tests.update(mistake.tests)
-    return sorted(merged.values(), key=lambda mistake: -len(mistake.students))
-
-
-def _by_cause(lab: Lab, standings: Sequence[Standing]) -> list[CommonFailure]:
+    """Causes, commonest first. Two students share one if it is of one kind, or fails one test."""
     out_of = Counter(name for standing in standings for name in notebooks(standing))
-    found: dict[tuple[str, ...], CommonFailure] = {}
+    found: dict[tuple[str, str], CommonFailure] = {}
     for standing, cause in _causes(lab, standings):
-        if wrong := cause.diagnosis:
+        wrong, failure = cause.diagnosis, cause.failure
+        if wrong and (wrong.edits or cause.slip or not failure):
             example = Failure(wrong.kind, ((f"line {wrong.line}", wrong.code),), cause=wrong)
             told, same = wrong.why, wrong.kind
-        elif cause.failure and cause.failure.started:
-            example, told = cause.failure, message(cause.failure)
-            same = dict(example.rows).get("hint") or f"{example.title}: {told}"
+        elif failure and failure.started:
+            # A hidden test is about one thing only, so it tells causes apart best.
+            test = min(cause.tests, key=lambda test: not test.cell.is_hidden, default=None)
+            failure = (test and test.failure) or failure
+            example = (test and test.unscreened) or failure
+            told = dict(failure.rows).get("hint") or (wrong.why if wrong else message(example))
+            same = f"{failure.title}: {dict(failure.rows).get('hint') or failure.error}"
         else:
             continue
         lesson = next(iter(cause.lessons), "")
@@ -140,7 +136,12 @@ def _by_cause(lab: Lab, standings: Sequence[Standing]) -> list[CommonFailure]:
         if standing.student not in mistake.keys:
             mistake.keys[standing.student] = cause.key
             mistake.students.append(standing)
-    return list(found.values())
+    merged: dict[tuple[str, ...], CommonFailure] = {}
+    for mistake in found.values():  # unnamed causes that always come together count as one
+        kind = mistake.example.cause.kind if mistake.example.cause else ""
+        together = (mistake.notebook, kind, *mistake.keys)
+        merged.setdefault(together, mistake).tests.update(mistake.tests)
+    return sorted(merged.values(), key=lambda mistake: -len(mistake.students))
 
 
 def slips(lab: Lab, standings: Sequence[Standing]) -> dict[str, list[tuple[Standing, Cause]]]:

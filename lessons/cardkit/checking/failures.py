@@ -55,6 +55,7 @@ class Failure:
     place: Place | None = None  # where the student's code was
     answer: str = ""  # the id of the answer, if running its cell failed
     carried: bool = False  # from a run on the solution's earlier classes
+    topic: str = ""  # the same for checks that ask the same thing of the student's code
     story: tuple[Told, ...] = ()  # the last of the student's own lines that ran
 
     def of(self, error: BaseException | None) -> "Failure":

@@ -3,7 +3,10 @@
 import ast
 import builtins
 import re
+import sys
+import traceback
 from collections.abc import Callable
+from itertools import takewhile
 from typing import Any, NoReturn
 
 from cardkit import mode
@@ -23,6 +26,7 @@ from cardkit.checking.outdated import outdated, undefined, used_by
 from cardkit.checking.recording import mentioned
 from cardkit.checking.talk import Answers, Talk, scripted
 from cardkit.checking.trail import Trail
+from cardkit.code.frames import is_library
 from cardkit.code.objects import fields
 from cardkit.diagnosis import Diagnosis, broken, diagnose, diagnose_result
 from cardkit.facts.scene import Wanted
@@ -30,6 +34,7 @@ from cardkit.facts.scene import Wanted
 MOST_LINES_RUN = 60
 MOST_LINES_TYPED = 30
 MOST_LINES_OF_SCREEN = 40
+_PLUMBING = {"all", "any", "list", "range", "zip"}  # says nothing about what a check asks
 
 Errors = type[BaseException] | tuple[type[BaseException], ...]
 
@@ -226,7 +231,19 @@ class Probe:
             rows.append(("the screen", _shortened(lines_of(screen), MOST_LINES_OF_SCREEN)))
         rows += [("you got", got), ("at", where), ("we wanted", wanted), ("hint", hint)]
         kept = tuple((label, clipped(text)) for label, text in rows if text)
-        return Failure(self.title, kept, cause=cause)
+        return Failure(self.title, kept, cause=cause, topic=self._topic())
+
+    def _topic(self) -> str:
+        """What the last line asked of the student's code; for a whole talk, also which part."""
+        last = next(reversed(self.trail.lines.values()), "")
+        passed_over = (self.names.keys() - self._notebook.keys()) | _PLUMBING
+        asked = sorted(name for name in mentioned(last) - passed_over if not name.isupper())
+        asked += ["compared"] * bool(re.search("[=!]=|[<>]", last))
+        if self._talk and self._talk.prompts:
+            frames = (frame.f_code for frame, _ in traceback.walk_stack(sys._getframe()))
+            *_, helper = takewhile(lambda code: is_library(code.co_filename), frames)
+            asked.append(helper.co_name)
+        return " ".join(asked)
 
     def _require_current(self, code: str) -> None:
         for name in used_by(code, self._outdated) if self._outdated else ():

@@ -12,6 +12,7 @@ from IPython.core.getipython import get_ipython
 from IPython.utils.capture import capture_output
 
 from cardkit import mode
+from cardkit.checking import checks
 from cardkit.checking.crashes import of_error
 from cardkit.checking.failures import CheckFailed, Failure
 from cardkit.checking.limits import Stopped, time_limit
@@ -131,7 +132,8 @@ def _run_whole(source: str, names: dict[str, Any]) -> Failure | None:
 
 def _check(source: str, names: dict[str, Any]) -> tuple[str, Failure | None]:
     """A check's title and failure. A plain test's title is its first line."""
-    with scripted() as talk:
+    passed = len(checks.passed)
+    with scripted():
         failure = _run_whole(source, names)
-    title = failure.title if failure else talk.printed.strip().removeprefix("✓ ")
+    title = failure.title if failure else " ".join(checks.passed[passed:])
     return title or source.split("\n")[0].lstrip("# "), failure

@@ -18,6 +18,7 @@ import psutil
 from cardkit import mode
 from cardkit.checking import recording, talk
 from cardkit.checking.failures import described
+from cardkit.code.check_cells import checks_in
 from cardkit.code.running import compiled_cell
 from cardkit.code.syntax import statements
 from cardlab.grading.run import steady
@@ -56,6 +57,7 @@ def learn(course_code: list[str]) -> None:
     for source in course_code:
         with suppress(SyntaxError):
             compiled_cell(source, COURSE)
+        checks_in(source)
         for node in (inner for outer in statements(source) for inner in ast.walk(outer)):
             match node:
                 case ast.Call(ast.Attribute(ast.Name("t")), [ast.Constant(str(code)), *_]):

@@ -24,6 +24,7 @@ from cardkit.checking import checks, second_look
 from cardkit.checking.crashes import of_error
 from cardkit.checking.failures import CheckFailed, Failure
 from cardkit.checking.probe import Probe
+from cardkit.code.check_cells import checks_in
 from cardkit.code.frames import STUDENTS, innermost, is_students, place, remember
 from cardkit.code.running import Statement, run_cell
 from cardkit.code.syntax import IMPORTS, parse
@@ -211,7 +212,7 @@ def _confirm(test: Step) -> None:
     """Raise unless the test, which raised nothing itself, really passed."""
     if output.swallowed:
         raise output.swallowed
-    if len(checks.passed) < f"\n{test.source}".count("\n@cardkit.check("):
+    if len(checks.passed) < sum(not check.col_offset for check in checks_in(test.source)):
         raise AssertionError("the check did not run to its end")
 
 
