@@ -44,9 +44,9 @@ def guesses(cell: Unreadable, at: int) -> list[Guess]:
             above = max((n for n in starts if n < reach and not _opens(cell, n)), default=0)
             result = attempt("\n".join(guess.source.split("\n")[: cell.statements.get(above, 0)]))
         else:
-            reach = cell.bad
+            reach = cell.bad + 1
         odd = oddness.of_layout(result, step) if isinstance(result, ast.Module) else 0
-        found.append((min(reach, cell.bad), replace(guess, cost=guess.cost + 10 * odd)))
+        found.append((reach, replace(guess, cost=guess.cost + 10 * odd)))
     furthest = max((reach for reach, _ in found), default=0)
     return [guess for reach, guess in found if reach == furthest]
 

@@ -33,7 +33,7 @@ def strangers(own: Counter[str], others: Counter[str]) -> set[str]:
     return {word for word in own if own[word] + others[word] == 1} - _EVERYBODYS
 
 
-def of_statement(tree: ast.Module, statement: str, in_class: bool) -> int:
+def of_statement(tree: ast.Module, in_class: bool) -> int:
     odd = 0
     for node in ast.walk(tree):
         odd += ABSURD * _is_absurd(node)
@@ -42,8 +42,8 @@ def of_statement(tree: ast.Module, statement: str, in_class: bool) -> int:
                 odd += 3 * bool(balance(text) or re.search(r"\w\(|\w\.\w| \+ |[\"]|^\W*[,+]", text))
             case ast.Call(ast.Name("print"), [_, _, *_] as parts):  # commas and + are seldom mixed
                 odd += any(isinstance(p, ast.BinOp) and _has_text(p) for p in parts)
-            case ast.Return(ast.Tuple() as value) | ast.Assign([ast.Name()], ast.Tuple() as value):
-                odd += not (ast.get_source_segment(statement.strip(), value) or "").startswith("((")
+            case ast.Return(ast.Tuple()) | ast.Assign([ast.Name()], ast.Tuple()):
+                odd += 1
             case ast.Expr(ast.Call(ast.Attribute(ast.Call(_, [_, *_])))) | ast.Raise(
                 ast.Call(ast.Attribute())
             ):
@@ -86,6 +86,9 @@ def _is_absurd(node: ast.AST) -> bool:
             return True
         case ast.Tuple([*_, ast.Compare(ast.Name("end" | "sep") | ast.Constant())]):
             return True
+        case ast.Assign([ast.Name()], ast.Tuple(parts) as value):
+            is_bare = bool(parts) and parts[0].col_offset == value.col_offset
+            return is_bare and not all(isinstance(part, _DISPLAYS) for part in parts)
         case ast.Assign([ast.Tuple(names)], value):
             if isinstance(value, ast.Tuple):
                 return len(names) != len(value.elts)

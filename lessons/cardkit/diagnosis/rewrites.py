@@ -61,7 +61,7 @@ def _plain(odd: str) -> list[str]:
 
 def _keywords(word: str) -> list[str]:
     close = get_close_matches(word.lower(), keyword.kwlist, cutoff=0.8)
-    return nearest(word, keyword.kwlist) or close
+    return [] if word == "int" else nearest(word, keyword.kwlist) or close
 
 
 # fmt: off
@@ -69,7 +69,7 @@ _ALWAYS = [
     Rewrite("A character only looks right", r"[^\S -~\t\n]|[\u200b\ufeff]", _plain,
             "this line has a character that cannot be seen. Type its spaces again."),
     Rewrite("A character only looks right", rf"[^\s\w -~{TEXT}]|`", _plain,
-            "{old} only looks like `{new}`. Delete it, and type `{new}` yourself."),
+            "this {old} only looks like `{new}`. Delete it, and type `{new}` yourself."),
     Rewrite(FOREIGN, r"\b(else +if|elseif|elsif)\b", "elif"),
     Rewrite(FOREIGN, r"\belse(?=[ (].*\S.*:\s*\Z)", "elif",
             "`else` takes no condition. With one, write `elif`.", when=r"\A\s*else"),
@@ -79,6 +79,7 @@ _ALWAYS = [
     Rewrite(FOREIGN, r" *\|\| *", " or "),
     Rewrite(FOREIGN, r"!(?=[\w(])", "not "),
     Rewrite(FOREIGN, r"===", "=="),
+    Rewrite(FOREIGN, rf"\b(end|sep) *(?={TEXT})", r"\1=", when=r"\bprint\b"),
     Rewrite(FOREIGN, r"!==|<>|=!|=/=|\bnot ==?", "!="),
     Rewrite(FOREIGN, r"(?<!=)==?([<>])", r"\1="),
     Rewrite(FOREIGN, r"([<>])==", r"\1="),
@@ -123,7 +124,8 @@ _PERHAPS = [
             "a comma is missing after `{old}`.", 1),
     Rewrite("A `+` is missing", rf"({TEXT}++) *(?={_WORD})|({_VALUE}) *(?={TEXT})", r"\1\2 + ",
             "a `+` is missing after `{old}`, to join the parts of this text.", 1),
-    Rewrite("A `*` is missing", r"\b(\d+)(?=[A-Za-z])", r"\1 * ", "to multiply, write `{new}`.", 1),
+    Rewrite("A `*` is missing", r"(\b\d+(?=[A-Za-z])|\)(?=\d))", r"\1 * ",
+            "to multiply, write a `*` after `{old}`.", 1),
     Rewrite("A dot is missing", r"\b(self|cls) +(?=\w)", r"\1.", "a dot is missing: `{new}`.", 1),
     Rewrite(NAME, r"(?<=\w) (?=\w)", lambda _: ["_"], "a name cannot have a space in it.", 2,
             when=rf"\A\s*((def|class) \w+ \w|{_WORD}( \w+)+ *=)"),
@@ -144,8 +146,9 @@ _PERHAPS = [
             "a slice stands in square brackets: `{new}`.", 1, r"\A(?!.*\b(range|print|def)\b)"),
     Rewrite("A bracket is wrong", r"(?<=\w)\(([^()]+)\)(?=(,.*)? *[-+]?=[^=])", r"[\1]",
             "an item of a list or a dictionary stands in square brackets: `{new}`.", 2),
-    Rewrite(QUOTE, r"""(?s)\A(\s*)(["'])\2{0,3}(.*[^"'])\2{0,4}\s*\Z""", r"\1\2\2\2\3\2\2\2",
-            "a docstring must begin and end with three quotes.", 1, rf"\A\s*[{TEXT}\"']", True),
+    Rewrite(QUOTE, r"""(?s)\A(?=.*(?:""|''))(\s*)(["'])\2{0,3}(.*[^"'])\2{0,4}\s*\Z""",
+            r"\1\2\2\2\3\2\2\2", "a docstring must begin and end with three quotes.", 1,
+            rf"\A\s*[{TEXT}\"']", True),
     Rewrite(QUOTE, r"'([^'\"]*\w'\w[^'\"]*)'", r'"\1"',
             "the `'` inside this text ends it early. Put the text between `\"` and `\"`.", 1,
             raw=True),

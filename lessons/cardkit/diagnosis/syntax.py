@@ -28,6 +28,7 @@ from cardkit.diagnosis.unreadable import (
 
 UNRECOGNISED = "Python cannot read a line"
 MOST_CHARACTERS = 600_000  # parsed in all, for the guesses at one statement
+LONGEST_STATEMENT = 5000  # characters
 MOST_SLIPS = 5  # in one statement
 
 
@@ -66,6 +67,8 @@ def _guesses(cell: Unreadable) -> list[Guess]:
     if cell.bad == len(cell.lines):
         return []
     for last in cell.endings():
+        if len(cell.text(cell.bad, last)) > LONGEST_STATEMENT:
+            continue
         if found := _Search(cell, last).guesses():
             return found
     return [_fact(cell)]
@@ -137,5 +140,5 @@ class _Search:
             return 0
         strangers = oddness.strangers(oddness.words(masked(guess.source)), self.others)
         made_up = {word.lstrip(".") for word in strangers} - self.written
-        odd = 2 * len(strangers) + oddness.of_statement(tree, guess.source, self.in_class)
+        odd = 2 * len(strangers) + oddness.of_statement(tree, self.in_class)
         return odd + oddness.ABSURD * bool(made_up and guess.kind not in (NAME, UNOPENED))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 TEXT = "\ue000"  # stands for each character of a string
 HEADER = r"\s*(?i:class|def|if|elif|else|for|while|try|except|finally|with)\b"
 _HIDDEN = re.compile(
-    r"""\#[^\n]* | (?:\b[rbfRBF]{1,2})?
+    r"""\#[^\n]* | (?:\b[rbfRBF]{1,2})? (?<!\\)
     (?: ("{3}|'{3}) (?:\\.|[^\\])*? \1 | (["']) (?:\\.|[^\\\n])*? \2 )""",
     re.DOTALL | re.VERBOSE,
 )
@@ -132,6 +132,8 @@ class Unreadable:
                 hanging = n
         end = self._end(first)
         is_closed = not is_docstring and balance("".join(self.code[first : end + 1])) == 0
+        if any(re.match(r"\s*(def|class|return)\b", code) for code in self.code[first + 1 : end]):
+            is_closed = False  # by the bracket of another slip
         is_cut = is_closed and hanging < end and self.code[hanging].endswith(tuple("([{,"))
         return list(dict.fromkeys([end] * is_closed + [hanging] * (not is_cut)))
 

@@ -375,6 +375,7 @@ def test_any_damage_gets_a_diagnosis_with_a_real_line():
         "if x:\n",
         "%time x = (",
         "x" * 300_000,
+        "'\\" * 90_000,
     ]
     for _ in range(60):
         place = chance.randrange(len(SHOP))

@@ -29,6 +29,10 @@ SURE = [
     ("x // = 10", "x //= 10"),
     ("1st = 2\nprint(1st)", "_1st = 2\nprint(_1st)"),
     ("my total = 2\nprint(my total)", "my_total = 2\nprint(my_total)"),
+    ("a = (b - 32)5 / 9", "a = (b - 32) * 5 / 9"),
+    ("x = list(\nreturn x\na = len(b))", "x = list()\nreturn x\na = len(b)"),
+    ("x = 1\n if a:\n    b = len(a", "x = 1\nif a:\n    b = len(a)"),
+    ("print(a, end'')", "print(a, end='')"),
     ("a = 2x", "a = 2 * x"),
     ("int x = a % 10", "x = a % 10"),
     ("if a: pass\nelse x = 1", "if a: pass\nelse: x = 1"),
@@ -86,6 +90,7 @@ def test_where_the_text_does_not_say_every_meaning_is_offered(wrong, meanings):
     [
         ("if (a 100 != 0):\n  pass", "cannot read"),
         ("return (x, end='')", "cannot read"),
+        ("'a' = 'b'", "cannot read"),
         ("a = 0 and b = 0", "cannot read"),
         ("x = (a b - 32) * 5", "cannot read"),
         ("x = round(a /", "never closed"),
