@@ -14,7 +14,7 @@ from cardlab.errors import CardlabError
 from cardlab.publishing.handout import write_handout
 from cardlab.publishing.site.build import write_site
 from courses import ROOT
-from kernels import said
+from kernels import LESSONS, read, said
 from published import plain_server, visit
 
 MANUAL = (ROOT / "docs" / "questions.md").read_text(encoding="utf-8")
@@ -69,7 +69,7 @@ print(hashlib.sha256(repr(made).encode()).hexdigest())
 def test_on_the_site_it_is_there_and_every_skill_asks_the_same(tiny, tmp_path, browser, capsys):
     add(tiny)
     cells = [nbformat.v4.new_markdown_cell("# Ask"), nbformat.v4.new_code_cell(ON_THE_SITE)]
-    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
+    kernel = read(LESSONS[0]).metadata
     nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), "lessons/01_ask.ipynb")
     write_site(Course.find(tiny), [], tmp_path / "served" / "site")
     with plain_server(tmp_path / "served") as address, visit(browser, f"{address}/site") as student:
