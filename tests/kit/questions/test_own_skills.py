@@ -60,6 +60,8 @@ import hashlib
 from cardkit.questions import mark, skills
 
 made = [skill.make("site", form) for skill in skills().values() for form in skill.forms]
+tests = (skills()["tests"].make(seed, "write") for seed in range(99))
+made.append(next(q for q in tests if "pytest" in q.code))
 print("slices" in skills(), all(mark(q, q.answer).right for q in made))
 print(hashlib.sha256(repr(made).encode()).hexdigest())
 """

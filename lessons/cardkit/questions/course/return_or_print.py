@@ -110,7 +110,7 @@ def one_method(dice: Dice) -> Question:
 @skill.asks("find")
 def lost_result(dice: Dice) -> Question:
     name, value = _sum(dice)
-    fee, limit = dice.randint(1, 9), dice.randint(3, 6)
+    fee, limit = f"n + {dice.pick(10, 100)}", dice.randint(3, 6)
     functions = [
         block(f"def {name}(n):", f"    return {value}"),
         block(
@@ -133,7 +133,7 @@ def lost_result(dice: Dice) -> Question:
         print({name}({dice.randint(2, 9)}), total({dice.numbers(2)}))
         print(cost({limit + 2}), cost({limit - 1}))
     """
-    lost = dice.pick(value, "n - 1", str(fee), "sum(numbers)")
+    lost = dice.pick(value, "n - 1", fee, "sum(numbers)")
     bad = dice.pick(f"print({lost})", lost)
     wrong = {
         "This line prints what the calls give back. Which call gives back `None`?": "print(",
