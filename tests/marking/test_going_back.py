@@ -160,6 +160,21 @@ def test_a_replaced_picture_or_document_is_marked_again(graded, first, cardlab):
 
 
 @pytest.mark.full
+def test_pictures_that_version_0_2_did_not_note_are_shown_and_keep_their_marks(graded, cardlab):
+    for student, colour in {"gil": "red", "hal": "blue"}.items():
+        with_picture(graded, student, colour)
+    cardlab("grade", LAB)
+    with open_gradebook(Course.find(graded)) as db, db:
+        db.execute("UPDATE cardlab_result SET json = json_remove(json, '$.notebooks[0].pictures')")
+    first = Marker(graded)
+    view = first.look("gil")
+    assert picture("red") in view["answer"]["html"]
+    first.save(view, 1)
+    cardlab("grade", LAB, "--force")
+    assert (mark(graded, "gil").waiting, mark(graded, "hal").waiting) == (False, True)
+
+
+@pytest.mark.full
 def test_two_cells_of_one_answer_each_keep_their_own_picture(graded, first, cardlab):
     added = new_cell(PASTED, "markdown")
     added["attachments"] = {"image.png": {"image/png": picture("blue")}}

@@ -118,6 +118,15 @@ def test_its_marks_sheets_and_history_are_read(stored, cardlab):
     assert "put the card" in cardlab("marks", "history", LAB1, "--student=sample_corrected").output
 
 
+def test_its_acceptances_can_be_taken_back(stored, cardlab):
+    for student in ("sample_missing", "sample_far", "sample_text"):
+        assert cardlab("accept", LAB1, "--student", student, "--undo").exit_code == 0
+    now = standings(stored, LAB1)
+    assert now["sample_missing"].attention and now["sample_far"].attention
+    assert now["sample_text"].final  # the answer in answers.txt was marked
+    assert "1 graded" in cardlab("grade", LAB1, "--student=sample_missing").output
+
+
 def test_a_half_done_notebook_keeps_its_versions(stored, monkeypatch):
     monkeypatch.chdir(stored / "half_done" / LAB1)
     kept = [version.source for version in versions.kept() if version.answer == "card"]

@@ -29,7 +29,7 @@ def accept(course: Course, name: str, student: str, who: str) -> tuple[tuple[str
         with batch(db, lab.name, who) as made:
             acceptances.store(db, lab.name, result, now.holds)
             made.note("accept", "", student, "; ".join(now.attention), "accepted")
-            return now.attention, record(db, course, lab, result)
+            return now.attention, _record_again(db, course, lab, result)
 
 
 def reopen(course: Course, name: str, student: str, who: str) -> Standing:
@@ -40,7 +40,12 @@ def reopen(course: Course, name: str, student: str, who: str) -> Standing:
         with batch(db, lab.name, who) as made:
             acceptances.remove(db, lab.name, result)
             made.note("reopen", "", student, "accepted", "no longer accepted")
-            return record(db, course, lab, result)
+            return _record_again(db, course, lab, result)
+
+
+def _record_again(db: sqlite3.Connection, course: Course, lab: Lab, result: Result) -> Standing:
+    """Nothing was run, so a result from before an upgrade still awaits the next `grade`."""
+    return record(db, course, lab, result, stored_result(db, lab.name, result.student)[1])
 
 
 @contextmanager

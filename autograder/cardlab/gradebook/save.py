@@ -20,8 +20,10 @@ from cardlab.views.feedback import pages
 CARRIED = (TIMESTAMP, SECRET)  # nbgrader's exchange needs these beside the feedback
 
 
-def record(db: sqlite3.Connection, course: Course, lab: Lab, result: Result) -> Standing:
-    """Store a new result, in one transaction."""
+def record(
+    db: sqlite3.Connection, course: Course, lab: Lab, result: Result, graded_by: str = ""
+) -> Standing:
+    """Store a result, in one transaction. `graded_by` is the engine of one that is not new."""
     student = result.student
     with db:
         before = earlier(db, course, lab, result)
@@ -31,7 +33,7 @@ def record(db: sqlite3.Connection, course: Course, lab: Lab, result: Result) -> 
         key = {"assignment_id": assignment, "student_id": student}
         complete(db, submission := row_id(db, "submitted_assignment", key))
         _store_grades(db, submission, lab, result, before)
-        row = [lab.name, student, engine(), RESULT.dump_json(result).decode()]
+        row = [lab.name, student, graded_by or engine(), RESULT.dump_json(result).decode()]
         db.execute("INSERT OR REPLACE INTO cardlab_result VALUES (?, ?, ?, ?, '')", row)
         _write_notebooks(course, lab, result, before)
         return _publish(db, course, lab, result)

@@ -13,14 +13,13 @@ from cardlab.gradebook.db import open_gradebook, stored_result, value
 from cardlab.gradebook.marks import batch, changes
 from cardlab.gradebook.standing import standing
 from cardlab.gradebook.update import refresh
-from cardlab.grading.read import read_hand_in
 from cardlab.marking import elsewhere, hand_ins, history
 from cardlab.marking.answers import Answers
 from cardlab.marking.desk import Desk, Json, Request
 from cardlab.model import Lab, Standing
 from cardlab.publishing.report import renew_report
 from cardlab.subcommand import run_cardlab
-from cardlab.views.written import as_seen, as_typed
+from cardlab.views.written import as_typed
 
 PAUSE = 0.02  # seconds between two students' feedback, in which requests are answered
 QUIET = 0.15  # seconds after a request, when the page has drawn and the marker is reading
@@ -104,8 +103,7 @@ class Marking:
         view = desk.view()
         if answer := view["answer"]:
             student, text, shown = answer["student"], answer["text"], answer.pop("pictures")
-            data = read_hand_in(self.course, desk.lab, student).pictures if shown else {}
-            answer["html"] = as_seen(text, [(name, data.get(key, "")) for name, key in shown])
+            answer["html"] = elsewhere.formatted(self.course, desk.lab, student, text, shown)
             answer["text"] = as_typed(text)
             result = None if text else stored_result(desk.db, desk.lab, student)[0]
             lab = self.answers.stored

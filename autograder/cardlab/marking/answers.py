@@ -10,6 +10,7 @@ from cardlab.gradebook.marks import GIVEN, Given, Place, Slot, changes, slots
 from cardlab.gradebook.questions import Question, questions
 from cardlab.model import Lab, Result, Shown
 from cardlab.text import points
+from cardlab.views.written import names_a_picture
 
 
 @dataclass(frozen=True)
@@ -124,7 +125,7 @@ class Answers:
                 same = text.strip() if question.cell.is_code else " ".join(text.split())
                 words = [same] if same else ["", result.student]
                 shown = [key for _, key in pictures]
-                if not shown and "attachment:" in text:  # a picture that is not known is no twin
+                if not shown and names_a_picture(text):  # one that is not known is no twin
                     shown = [result.student]
                 keys = digest([*words, *shown])[:16], digest(words)[:16]
                 texts[question.id] = Text(text, keys[0], pictures, keys[1])

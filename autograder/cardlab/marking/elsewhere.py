@@ -1,4 +1,4 @@
-"""Where else a written answer may be: the student's documents, and prose among their cells."""
+"""What a marker reads from the hand-in itself: pictures, documents, and prose among the cells."""
 
 import base64
 from pathlib import PurePosixPath
@@ -8,9 +8,9 @@ from cardlab.errors import CardlabError
 from cardlab.grading import prose
 from cardlab.grading.match import Matcher, origins
 from cardlab.grading.read import read_hand_in
-from cardlab.model import Lab, Result
+from cardlab.model import HandIn, Lab, Result, Shown
 from cardlab.text import decode
-from cardlab.views.written import as_seen
+from cardlab.views.written import Pictures, as_seen, names_a_picture
 
 _LONGEST_SHOWN = 100_000  # characters of one text
 
@@ -30,10 +30,29 @@ def texts(course: Course, lab: Lab, result: Result) -> list[dict[str, str]]:
         master = masters.get(matcher.master_of(notebook))
         known = origins(master, notebook) if master else [None] * len(notebook.cells)
         if text := "\n\n".join(prose.unplaced(notebook.cells, known, answers)):
-            shown = (picture for some in notebook.pictures.values() for picture in some)
-            pictures = [(name, hand_in.pictures[key]) for name, key in shown if name in text]
-            found.append({"file": notebook.file, "html": as_seen(text, pictures)})
+            found.append({"file": notebook.file, "html": as_seen(text, _pictures(hand_in, text))})
     return found
+
+
+def formatted(course: Course, lab: str, student: str, text: str, shown: Shown) -> str:
+    """An answer as HTML. Version 0.2 noted no pictures, so those are looked for by their cells."""
+    if not (shown or names_a_picture(text)):
+        return as_seen(text)
+    hand_in = read_hand_in(course, lab, student)
+    noted = [(name, hand_in.pictures.get(key, "")) for name, key in shown]
+    return as_seen(text, noted or _pictures(hand_in, text))
+
+
+def _pictures(hand_in: HandIn, text: str) -> Pictures:
+    """Those of the cells that stand whole in this text."""
+    found = (
+        (name, hand_in.pictures[key])
+        for notebook in hand_in.notebooks
+        for index, shown in notebook.pictures.items()
+        if notebook.cells[index].source.strip() in text
+        for name, key in shown
+    )
+    return list(dict.fromkeys(found))
 
 
 def download(course: Course, lab: str, student: str, file: str) -> str:

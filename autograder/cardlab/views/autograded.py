@@ -8,7 +8,7 @@ from typing import Any
 from cardlab.authoring import notebooks
 from cardlab.model import Master, NotebookResult, Slip, Verdict
 from cardlab.text import points
-from cardlab.views.written import EMBEDDED, Pictures, as_typed, picture, pictures_of
+from cardlab.views.written import EMBEDDED, Pictures, as_typed, pictures_of
 
 CARRIED = (
     "An earlier notebook lost points, so this one was also run on the course's own earlier "
@@ -60,7 +60,8 @@ def _fixed(slip: Slip) -> str:
 def _written(answer: str, pictures: Pictures) -> str:
     """The text as typed, and its pictures under it."""
     shown = [*pictures, *(("", data) for data in EMBEDDED.findall(answer))]
-    return _inert(as_typed(answer)) + "".join(f"\n\n{picture('', data)}" for _, data in shown)
+    tags = (f'<img src="{data}" style="max-width:100%; border:0">' for _, data in shown if data)
+    return "\n\n".join([_inert(as_typed(answer)), *tags])
 
 
 def _inert(text: str) -> str:

@@ -41,6 +41,10 @@ def pictures_of(result: NotebookResult, answer: str, data: Mapping[str, str]) ->
     return [(name, data.get(key, "")) for name, key in result.pictures.get(answer, ())]
 
 
+def names_a_picture(text: str) -> bool:
+    return bool(re.search(r"(?i)!\[[^][]*\]\((?!data:)|<img ", text))
+
+
 def as_typed(text: str) -> str:
     """The text without the bytes of any picture that is embedded in it."""
     return EMBEDDED.sub("data:…", text)
@@ -54,10 +58,10 @@ def as_seen(text: str, pictures: Pictures = ()) -> Markup:
         unshown += [("picture", data) for data in EMBEDDED.findall(text)]
     else:
         html = _parser().render(text, {"pictures": pictures, "unshown": unshown})
-    return Markup(html + "".join(f"<p>{picture(name, data)}</p>" for name, data in unshown))
+    return Markup(html + "".join(f"<p>{_picture(name, data)}</p>" for name, data in unshown))
 
 
-def picture(name: str, data: str) -> str:
+def _picture(name: str, data: str) -> str:
     name = name.removeprefix("attachment:")[:200]
     if data:
         return f'<img src="{escape(data)}" alt="{escape(name)}">'
@@ -125,7 +129,7 @@ def _image(_: Any, tokens: Any, at: int, __: Any, env: dict[str, Any]) -> str:
     found = _find(source, unshown) or _find(source, env["pictures"]) or (unquote(source), "")
     if found in unshown:
         unshown.remove(found)
-    return picture(*found)
+    return _picture(*found)
 
 
 def _math(_: Any, tokens: Any, at: int, *__: Any) -> str:

@@ -114,7 +114,7 @@ function drawMark() {
   fill("#items", [
     ...rows,
     draft.adjustment &&
-      notice(`Adjusted by you: ${draft.adjustment > 0 ? "+" : ""}${draft.adjustment}`),
+      notice(`Adjusted by hand: ${draft.adjustment > 0 ? "+" : ""}${draft.adjustment}`),
     warning && notice(`${warning} `, keyButton("e", "Change them")),
     view.outdated &&
       notice(
