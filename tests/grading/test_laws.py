@@ -249,20 +249,24 @@ def test_an_edit_is_not_chosen_by_its_score(grade):
     [
         ("self.cards = []", "hand.cards.append(", False),
         ("self.cards = []; self.add = self.cards", "hand.add.append(", False),
-        ("self.cards = []; self.count = 0", "hand.count; hand.add_card(", True),
+        ("self.cards = []", "assert hand.count == len(hand); hand.add_card(", False),
+        ("self.cards = 1 // 0", "hand.cards.append(", True),
     ],
 )
 def test_a_later_answer_may_use_the_fields_of_a_faulty_class(grade, field, use, held):
     sample = Sample(LAB1).swap("hand", 'return "["', 'return "("')
     sample.set("hand", sample.source("hand").replace("_cards", "cards"))
-    sample.swap("hand", "self.cards = []", field).swap("deal_hands", "hand.add_card(", use)
-    if held:  # the solution's add_card cannot keep this count
-        sample.swap("hand", "self.cards.append(card)", "self.cards.append(card); self.count += 1")
-    last = grade(sample).notebooks[-1]
-    assert ([hold.kind for hold in last.holds], last.score == 25) == (
-        ["does not fit"] * held,
-        not held,
-    )
+    sample.swap("hand", "self.cards = []", f"self.count = 0; {field}")
+    sample.swap("hand", "self.cards.append(card)", "self.cards.append(card); self.count += 1")
+    last = grade(sample.swap("deal_hands", "hand.add_card(", use)).notebooks[-1]
+    assert [hold.kind for hold in last.holds] == ["does not fit"] * held
+    assert (last.score == 25) != held
+
+
+def test_a_constant_that_fails_costs_the_tests_that_need_its_value(grade):
+    sample = Sample(LAB4).swap("poker_hand", "(14, 5, 4, 3, 2)", "(Card.ACE, 5, 4, 3, 2)")
+    unknown = grade(Sample(LAB4).swap("poker_hand", "(14, 5, 4, 3, 2)", "(15, 5, 4, 3, 2)"))
+    assert grade(sample).notebooks[2].score == pytest.approx(unknown.notebooks[2].score * 0.8)
 
 
 # What is not the student's doing

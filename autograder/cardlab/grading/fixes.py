@@ -128,9 +128,10 @@ def _explained(result: NotebookResult, slips: Sequence[Slip]) -> NotebookResult:
 
     def explained(failure: Failure) -> Failure:
         for slip in (slip for slip in slips if slip.left_out):
-            stopped_there = failure.place and failure.place.code == slip.after.strip()
-            names = re.findall(r"(?m)^\s*(?:def +)?(\w+)\s*[(=:]", slip.before)
-            if stopped_there or (failure.kind == "error" and failure.subject in names):
+            code = failure.place.code if failure.place else ""
+            names = re.findall(r"(?m)^\s*(?:def +)?(\w+)\s*[(=:]", slip.before)[:1]
+            wanted = {failure.subject, *re.findall(r"\.(\w+)", code)} if failure.error else set()
+            if (code and code == slip.after.strip()) or wanted.intersection(names):
                 rows = [row for row in failure.rows if row[0] == RAN]
                 rows.append(("you got", f"a failure, as it needs line {slip.cause.line}"))
                 cause = replace(slip.cause, edits=())

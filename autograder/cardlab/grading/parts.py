@@ -60,13 +60,21 @@ def failing_part(source: str, line: int) -> Edit | None:
     for owner in (node for node in statements(source) if isinstance(node, ast.ClassDef)):
         for member in owner.body:
             if owner.lineno < first_line(member) <= line <= (last := member.end_lineno or 0):
-                return _replaced(first_line(member), last, member.col_offset, "pass")
+                return _replaced(first_line(member), last, member.col_offset, _emptied(member))
         for node in owner.decorator_list:
             if node.lineno <= line <= (last := node.end_lineno or 0):
                 return _replaced(node.lineno, last, 0, "")
         if owner.lineno <= line < first_line(owner.body[0]) and owner.bases:
             return _replaced(owner.lineno, owner.lineno, 0, f"class {owner.name}:")
     return None
+
+
+def _emptied(member: ast.stmt) -> str:
+    """A constant stays, with nothing in it, so that a method can still compare with it."""
+    match member:
+        case ast.Assign([ast.Name(name)]):
+            return f"{name} = ()"
+    return "pass"
 
 
 def _logical_lines(source: str) -> list[_Line]:

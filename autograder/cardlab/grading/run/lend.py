@@ -4,6 +4,7 @@ The solution supplies the members that the earlier tests judged. For the student
 members and fields are still the student's, with their mistakes.
 """
 
+import copy
 import dis
 import inspect
 import sys
@@ -16,12 +17,11 @@ from typing import Any
 
 from cardkit.checking.failures import DoesNotFit
 from cardkit.checking.talk import scripted
-from cardkit.code.objects import fields
 
 # Special methods that add an ability. The others change how an object is made, kept or compared.
 ABILITIES = {f"__{name}__" for name in ("repr", "len", "iter", "getitem", "contains", "lt", "gt")}
 SOLUTION = "__solution__"  # a name that only the solution's globals have
-_ABSENT, _ARGUMENTS = object(), "_made_with"
+_ABSENT, _TWIN, _CALLS = object(), "_twin", "_calls_for_the_twin"
 
 
 class Fallback:
@@ -54,46 +54,48 @@ def lend_helpers(own: type, reference: type, judged: Collection[str] | None = No
                 setattr(reference, name, Fallback(member, solutions, name) if is_shared else member)
     kept = _stored(theirs.values())
     names = _stored(mine.values()) - kept - _members(reference).keys()
-    changing = _stored(mine[name] for name in (mine.keys() & theirs.keys()) - {"__init__"})
     for name in names:
-        setattr(reference, name, _Field(name, own, kept, name in changing))
-    if names and isinstance(make := theirs.get("__init__"), FunctionType):
-        reference.__init__ = _remembering(make)  # type: ignore[misc]
+        setattr(reference, name, _Field(name, own, kept))
+    shared = [name for name in mine.keys() & theirs.keys() if not name.startswith("__")]
+    changing = names & _stored(mine[name] for name in shared)
+    for name in ["__init__"] * bool(names) + shared * bool(changing):
+        if isinstance(method := vars(reference).get(name), FunctionType):
+            setattr(reference, name, _noting_calls(method))
 
 
 class _Field:
     """A field of the student's class, on an object that the solution has made.
 
-    The student's list of cards is the solution's. Any other field has the value that the student's
-    constructor gives it, unless a replaced method should have changed it since.
+    The student's list of cards is the solution's. Any other field is kept by a twin: an object of
+    the student's class, on which the same methods are called.
     """
 
-    def __init__(self, name: str, own: type, kept: set[str], changes: bool) -> None:
-        self._name, self._own, self._kept, self._changes = name, own, kept, changes
+    def __init__(self, name: str, own: type, kept: set[str]) -> None:
+        self._name, self._own, self._kept = name, own, kept
 
     def __get__(self, thing: object, owner: type | None = None) -> Any:
         try:
-            return self if thing is None else vars(thing)[self._home(thing)]
-        except KeyError:
+            return self if thing is None else getattr(self._keeper(thing), self._name)
+        except AttributeError:
             raise DoesNotFit(f"the course's class has nothing like your {self._name}") from None
 
     def __set__(self, thing: object, value: object) -> None:
-        vars(thing)[self._home(thing)] = value
+        object.__setattr__(self._keeper(thing), self._name, value)
 
-    def _home(self, thing: object) -> str:
+    def _keeper(self, thing: object) -> object:
         has = vars(thing)
-        if self._name not in has and _ARGUMENTS in has:
-            twin: Any = object.__new__(self._own)
-            arguments, options = has[_ARGUMENTS]
+        if self._name in self._kept:
+            return thing
+        twin, calls = has.setdefault(_TWIN, object.__new__(self._own)), has.pop(_CALLS, ())
+        for name, arguments, options in calls:
             with suppress(Exception), scripted():
-                twin.__init__(*arguments, **options)
-            value = fields(twin).get(self._name, _ABSENT)
-            lists = [name for name in self._kept if isinstance(has.get(name), list)]
-            if len(lists) == 1 and _is_pile(value):
-                self._name = lists[0]
-            elif value is not _ABSENT and not self._changes:
-                has[self._name] = value
-        return self._name
+                # With copies, so that the twin gives no card to a real deck.
+                getattr(twin, name)(*copy.deepcopy(arguments), **copy.deepcopy(options))
+        lists = [name for name in self._kept if isinstance(has.get(name), list)]
+        if len(lists) == 1 and _is_pile(getattr(twin, self._name, None)):
+            self._name = lists[0]
+            return thing
+        return twin
 
 
 def _is_pile(value: object) -> bool:
@@ -101,13 +103,15 @@ def _is_pile(value: object) -> bool:
     return isinstance(value, list | deque) and not any(isinstance(v, str | int) for v in value)
 
 
-def _remembering(make: FunctionType) -> Any:
-    @wraps(make)
-    def __init__(self: object, *arguments: object, **options: object) -> None:
-        make(self, *arguments, **options)
-        vars(self)[_ARGUMENTS] = arguments, options
+def _noting_calls(method: FunctionType) -> Any:
+    @wraps(method)
+    def noting(self: object, *arguments: object, **options: object) -> object:
+        caller = sys._getframe(1)
+        if SOLUTION not in caller.f_globals or caller.f_locals.get("self") is not self:
+            vars(self).setdefault(_CALLS, []).append((method.__name__, arguments, options))
+        return method(self, *arguments, **options)
 
-    return __init__
+    return noting
 
 
 def _members(kind: type) -> dict[str, Any]:
