@@ -39,6 +39,7 @@ def history(root, student):
         return [(c.question, *in_words(c)[1:]) for c in changes(db, LAB, student=student)]
 
 
+@pytest.mark.full
 def test_an_adjustment_that_the_maximum_cut_off_comes_back(graded, first):
     first.save(first.look("ada"), 1, 3, score="3.5")
     before = mark(graded, "ada")
@@ -49,6 +50,7 @@ def test_an_adjustment_that_the_maximum_cut_off_comes_back(graded, first):
     assert (mark(graded, "ada").score, mark(graded, "ada").reasons) == (3.5, before.reasons)
 
 
+@pytest.mark.full
 def test_a_mark_that_undo_brings_back_follows_items_that_changed_meanwhile(graded, first):
     first.save(first.look("ada"), 1)
     batch = first.save(first.look("ada"), 2)
@@ -79,6 +81,7 @@ def test_the_history_tells_rescores_and_formgraders_edits_from_marks(graded, fir
     ]
 
 
+@pytest.mark.full
 def test_feedback_lists_missing_items_only_where_items_made_the_score(graded, first):
     first.save(first.look("ada"), score="0")
     first.save(first.look("di"), score="3")
@@ -107,6 +110,7 @@ def test_a_new_server_writes_what_a_killed_one_left_and_the_report_keeps_up(grad
     assert "11.75" in report.read_text("utf-8")
 
 
+@pytest.mark.full
 def test_the_command_takes_an_acceptance_back(graded, cardlab):
     before = standings(graded)["flo"]
     assert "nothing to undo" in cardlab("accept", LAB, "--student=flo", "--undo").output

@@ -104,12 +104,14 @@ def test_the_marker_and_the_feedback_show_what_the_student_saw(page, root):
         check(feedback.locator(".answer").last)
 
 
+@pytest.mark.full
 def test_answers_are_identical_only_if_their_pictures_are(page, root):
     compare(page, "gil")
     press(page, "3", "Enter")
     assert [mark(root, student) for student in ("gil", "hal", "ida")] == [2, None, 2]
 
 
+@pytest.mark.full
 def test_a_comment_arrives_as_typed_beside_what_was_missing(page, root):
     comment = "__init__ sets 7*8 = 56 and 7*7, in <b>$1 or $2"
     compare(page, "007")

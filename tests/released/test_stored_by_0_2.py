@@ -100,6 +100,7 @@ def test_it_exports_the_same_and_grading_again_moves_no_score_unannounced(stored
     check_what_markers_did(stored)
 
 
+@pytest.mark.full
 def test_groups_and_the_term_export_the_same(stored, cardlab):
     for now, then in exports(cardlab, LAB2):
         assert now == then
