@@ -56,8 +56,8 @@ def of_statement(tree: ast.Module, in_class: bool) -> int:
 
 
 def _is_absurd(node: ast.AST) -> bool:
-    parts = () if isinstance(node, ast.Expr | ast.Lambda) else ast.iter_child_nodes(node)
-    if any(_called(part) in _NO_VALUE for part in parts):
+    inner = () if isinstance(node, ast.Expr | ast.Lambda) else ast.iter_child_nodes(node)
+    if any(_called(part) in _NO_VALUE for part in inner):
         return True
     match node:
         case ast.Expr(value):
