@@ -17,6 +17,7 @@ import time
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import count
 from pathlib import Path
 
 import nbformat
@@ -40,11 +41,11 @@ class Cost:
     seconds: float
     processor: float
     megabytes: float
+    main: float  # the processor time of the command's own process
 
     def __str__(self) -> str:
-        return (
-            f"{self.seconds:.2f} s ({self.processor:.1f} s of processor, {self.megabytes:.0f} MB)"
-        )
+        work = f"{self.processor:.1f} s of processor, {self.main / self.processor:.1%} of it in the"
+        return f"{self.seconds:.2f} s ({work} main process, {self.megabytes:.0f} MB)"
 
 
 def timed(root: Path, *command: str) -> Cost:
@@ -52,16 +53,17 @@ def timed(root: Path, *command: str) -> Cost:
     used, start, peak = _processor(), time.perf_counter(), 0
     with open(root / "log.txt", "ab") as log:
         process = psutil.Popen(command, cwd=root, env=ENVIRONMENT, stdout=log, stderr=log)
-    while True:
-        with suppress(psutil.TimeoutExpired):
-            status = process.wait(0.25)
+    for tick in count():
+        if process.status() == psutil.STATUS_ZOMBIE:
             break
+        time.sleep(0.01)
         with suppress(psutil.Error):
-            family = [process, *process.children(recursive=True)]
+            family = [] if tick % 25 else [process, *process.children(recursive=True)]
             peak = max(peak, sum(member.memory_info().rss for member in family))
+    own, status = sum(process.cpu_times()[:2]), process.wait()
     if status:
         raise subprocess.SubprocessError((root / "log.txt").read_text()[-2000:])
-    return Cost(time.perf_counter() - start, _processor() - used, peak / 2**20)
+    return Cost(time.perf_counter() - start, _processor() - used, peak / 2**20, own)
 
 
 def _processor() -> float:
@@ -146,6 +148,19 @@ def classes(folder: Path, students: int) -> None:
     print(f"{lab}: {grade(course_of(folder / lab, students, lab), lab=lab)}")
 
 
+def weak_class(folder: Path, students: int) -> None:
+    """Everybody has three to six faults."""
+    right, root = grade(course_of(folder / "right", students)), course_of(folder / "weak", 0)
+    weak = list(read_specimens(root, master(LAB)).weak.values())
+    for number in range(students):
+        answers = weak[number % len(weak)].answers
+        own = {name: f"{text}\n# sample {number}" for name, text in answers.items()}
+        hand_in(root, f"sample{number:04}", own)
+    cost = grade(root)
+    print(f"A right class: {right}\nA weak class: {cost}")
+    print(f"The weak one takes {cost.seconds / right.seconds:.1f} times as long")
+
+
 def one_slip(folder: Path, students: int) -> None:
     """Processor time without the start-up, which a class of one would be mostly made of."""
     root = course_of(folder / "slips", 0)
@@ -191,6 +206,7 @@ if __name__ == "__main__":
     parts = {
         "stock": against_stock,
         "classes": classes,
+        "weak": weak_class,
         "slip": one_slip,
         "scaling": scaling,
         "endless": endless,

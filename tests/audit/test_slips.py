@@ -36,7 +36,7 @@ def test_the_command_counts_slips_and_fails_if_one_is_free(tiny, cardlab, monkey
     path.write_text(f"# %% fahrenheit\n{RIGHT}\n# %% warmest\n{WARMEST}\n", encoding="utf-8")
     done = cardlab("audit", "--slips", 4, "--jobs", 1)
     assert done.exit_code == 0
-    assert "Slips named and mended" in done.output and "gets full marks" not in done.output
+    assert "Slips named and fixed" in done.output and "gets full marks" not in done.output
     monkeypatch.setattr(mending, "PERCENT", 0)
     done = cardlab("audit", "--slips", 4, "--jobs", 1)
     assert done.exit_code == 1

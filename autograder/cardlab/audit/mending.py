@@ -89,7 +89,7 @@ def _count(found: Mending, lab: Lab, result: Result, specimen: str, slip: Slippe
     elif cause.cell != cell_key(slip.source) or cause.line not in slip.lines:
         why = f"another line is named: {cause}"
     elif fault(result) or any(edit.left_out for edit in edits):
-        why = f"named, but not mended: {cause}"
+        why = f"named, but not fixed: {cause}"
     else:
         found.mended += 1
         return

@@ -1,4 +1,4 @@
-"""Grades pairs of named mistakes: each must cost once, and neither may hide the other."""
+"""Grades several faults at once, with carrying on: pairs of mistakes, and weak hand-ins."""
 
 import random
 from collections.abc import Callable
@@ -62,3 +62,17 @@ def audit_pairs(
         [pair for pair in found if pair.together < max(pair.alone)],
         [pair for pair in found if pair.together > rounded(sum(pair.alone))],
     )
+
+
+def audit_weak(
+    course: Course, lab: Lab, specimens: Specimens, jobs: int | None = None
+) -> dict[str, tuple[float, bool]]:
+    """For each weak hand-in: its score less its fair mark, and whether it is held."""
+    weak = specimens.weak
+    files = {name: filled_in(lab, solution(lab) | one.answers) for name, one in weak.items()}
+    with Grader.of(graded_with(course, carry_forward=True, slip_percent=PERCENT), lab, jobs) as on:
+        results = list(on.grade_all((name, from_files(own)) for name, own in files.items()))
+    return {
+        r.student: (round(r.score - weak[r.student].fair, 2), any(n.holds for n in r.notebooks))
+        for r in results
+    }

@@ -13,7 +13,7 @@ from typer import Option
 from cardlab.audit.audit import Audit, audit_lab
 from cardlab.audit.mending import SLIPS_EACH, Mending, audit_slips
 from cardlab.audit.mutants import Change
-from cardlab.audit.pairs import PAIRS, Pairs, audit_pairs
+from cardlab.audit.pairs import PAIRS, Pairs, audit_pairs, audit_weak
 from cardlab.audit.specimens import entry_for
 from cardlab.authoring.masters import compile_lab
 from cardlab.commands.arguments import AnyLab, Jobs, new_app
@@ -23,6 +23,8 @@ from cardlab.terminal import say, table
 from cardlab.text import count
 
 app = new_app()
+
+NEAR = 5  # points from a fair mark
 
 
 @app.command()
@@ -71,6 +73,7 @@ def run_audits(
             with _progress("Pairing mistakes") as progress:
                 paired = audit_pairs(course, lab, audit.specimens, pairs, jobs, progress)
             figures[-1] |= _pair_findings(paired)
+            figures[-1] |= _weak_findings(audit_weak(course, lab, audit.specimens, jobs))
             sound &= not (paired.raised or paired.doubled)
     table(["", *names], [[row, *(lab[row] for lab in figures)] for row in figures[0]])
     return sound
@@ -114,7 +117,7 @@ def _findings(audit: Audit) -> None:
 
 def _slip_findings(mending: Mending) -> None:
     if mending.missed:
-        say(f"Slips that were not both named and mended ({len(mending.missed)}):", "bold")
+        say(f"Slips that were not both named and fixed ({len(mending.missed)}):", "bold")
         for specimen, slip, why in mending.missed:
             say(f"\n@@ {specimen}, {slip.cell}, line {min(slip.lines)}: {slip.kind}", "cyan")
             say(f"{slip.code}\n{why}")
@@ -122,12 +125,12 @@ def _slip_findings(mending: Mending) -> None:
     for specimen, slip in mending.unpaid:
         say(f"A slip in {specimen} gets full marks ({slip.kind}): {slip.code}\n", "red")
     for name in mending.gained:
-        say(f"The mistake {name} only gives a wrong result, but mending wins it points.\n", "red")
+        say(f"The mistake {name} only gives a wrong result, but a fix wins it points.\n", "red")
 
 
 def _slip_figures(mending: Mending) -> dict[str, str]:
     return {
-        "Slips named and mended": _share(mending.mended, mending.made),
+        "Slips named and fixed": _share(mending.mended, mending.made),
         "Slips with full marks": str(len(mending.unpaid)),
         "Mistakes that gain": str(len(mending.gained)),
     }
@@ -141,6 +144,16 @@ def _pair_findings(paired: Pairs) -> dict[str, str]:
             say(f"The mistakes {' and '.join(pair.names)} cost {fault}: {costs}.\n", "red")
     counts = {f"  cost {fault}": str(len(pairs)) for fault, pairs in faults.items()}
     return {"Pairs of mistakes": str(paired.tried)} | counts
+
+
+def _weak_findings(weak: dict[str, tuple[float, bool]]) -> dict[str, str]:
+    far = {name: gap for name, (gap, _) in sorted(weak.items()) if abs(gap) > NEAR}
+    for name, gap in far.items():
+        say(f"The weak hand-in {name} is {gap:+g} points from its fair mark.\n")
+    return {
+        f"Weak hand-ins within {NEAR}": f"{len(weak) - len(far)} of {len(weak)}",
+        "  held": str(sum(held for _, held in weak.values())),
+    }
 
 
 def _diff(change: Change, remark: str) -> None:
