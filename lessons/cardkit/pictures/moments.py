@@ -1,5 +1,6 @@
 """Draws one moment of a recorded run: its code, calls, objects and printed text."""
 
+import re
 import textwrap
 from functools import lru_cache
 from html import escape
@@ -8,8 +9,8 @@ from cardkit.pictures import object_layout
 from cardkit.pictures.object_graph import boxes_at
 from cardkit.tracing.model import GIVEN, Call, Moment, Run
 
-LINES_AROUND = 5
-LINES_PRINTED = 6
+LINES_AROUND = 4
+LINES_PRINTED = 4
 _CODE = "font:15px/1.4 ui-monospace,monospace;white-space:pre-wrap;overflow-wrap:anywhere"
 _SHADES = {"line": "#3584e4", "return": "#26a269", "end": "#26a269", "error": "#e5484d"}
 
@@ -78,12 +79,16 @@ def _listing(run: Run, call: Call, moment: Moment) -> str:
     shown = textwrap.dedent("\n".join(lines[first - 1 : last])).rstrip().split("\n")
     rows = []
     for number, line in enumerate(shown, first):
+        if re.fullmatch(r' *""".*"""', line) and number != call.line:
+            continue
+        margin = len(line) - len(line.lstrip(" ")) + 2  # where the rest of a long line goes
         colour = _SHADES[moment.event] if current else "#888888"
         marked = number == call.line
         shade = f"background:{colour}33;box-shadow:inset 4px 0 {colour}" if marked else ""
         rows.append(
             f'<div style="display:flex;{shade}">'
             f'<span style="flex:0 0 2.4em;text-align:right;margin-right:.8em;opacity:.6">{number}'
-            f"</span><span>{escape(line)}</span></div>"
+            f'</span><span style="padding-left:{margin}ch;text-indent:-{margin}ch">{escape(line)}'
+            "</span></div>"
         )
     return f'<div style="{_CODE}">{"".join(rows)}</div>'

@@ -39,6 +39,8 @@
     return key.startsWith("Page") ? now !== before : to !== undefined;
   };
   go(Number(root.dataset.start));
+  const fold = root.closest(".cardkit-watch");
+  fold?.addEventListener("toggle", () => fold.open && fold.scrollIntoView({block: "nearest"}));
   // JupyterLab takes keys at the document, so one listener for all players stands before that.
   window.cardkitKeys ??= addEventListener("keydown", event => {
     if (event.ctrlKey || event.altKey || event.metaKey) return;
