@@ -12,7 +12,7 @@ from cardkit import mode
 from cardkit.checking.failures import CheckFailed, Failure
 from cardkit.checking.limits import Stopped, stopped, time_limit
 from cardkit.checking.probe import Errors, Probe, notebook_names
-from cardkit.checking.second_look import Names, SecondLook
+from cardkit.checking.second_look import Names, SecondLook, this_round
 from cardkit.checking.talk import scripted
 from cardkit.checking.trail import Trail
 from cardkit.code import runs
@@ -50,6 +50,7 @@ def check(
         failure, probe = attempt(test.__globals__, Trail(), SECONDS)
         if failure is None:
             passed.append(title)
+            this_round().tested |= probe.trail.seen
             print(f"✓ {title}")
         elif failure.started or not mode.current.watched:
             watch, seconds = None, time.process_time() - start
@@ -70,8 +71,10 @@ def _attempt(test: Callable[[Probe], object], probe: Probe, seconds: float) -> F
     random.seed(probe.title)  # the same answer gets the same verdict
     running.append(probe)
     graded = mode.current.supervised  # which keeps its own clock and watches memory
+    limit = time_limit(None if graded else seconds)
+    probe.trail.seen = limit.seen
     try:
-        with scripted(), time_limit(None if graded else seconds):
+        with scripted(), limit:
             test(probe)
             return probe.failure(f"stopped: {stopped()}") if stopped() else None
     except CheckFailed as failed:

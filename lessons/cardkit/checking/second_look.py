@@ -3,7 +3,9 @@
 import ast
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 from cardkit import facts, mode
@@ -17,6 +19,7 @@ from cardkit.code.running import run_statement
 from cardkit.code.state import State
 from cardkit.code.syntax import DEFINITIONS, IMPORTS, binds, setting_up, statements
 from cardkit.diagnosis import Diagnosis, Edit, program
+from cardkit.facts.guesses import guesses
 from cardkit.facts.scene import Scene
 from cardkit.tracing.model import GIVEN, Run, Watch
 from cardkit.tracing.recorder import MOST_LINES, Recorder
@@ -25,6 +28,7 @@ from cardkit.tracing.story import story
 SECONDS = 1  # for each further run
 SLOW = 0.5  # a check that took so many seconds is not run again, unless it was stopped
 MOST_GIVEN = 30
+MOST_GUESSES = 3
 MOST_MOMENTS = 60
 
 Names = dict[str, Any]
@@ -40,6 +44,23 @@ class Allowance:
 
 
 allowance = Allowance()
+
+
+@dataclass
+class Round:
+    """The checks that one run of a cell has set off so far."""
+
+    tested: set[tuple[str, int]] = field(default_factory=set)  # the lines of those that passed
+    failed: bool = False
+
+
+def this_round() -> Round:
+    return _round(len(history := runs.typed()), "".join(history[-1:]))
+
+
+@lru_cache(maxsize=1)
+def _round(cells: int, last: str) -> Round:
+    return Round()
 
 
 @dataclass(frozen=True)
@@ -65,12 +86,13 @@ class SecondLook:
                 cause = replace(cause, edits=(edit,)) if edit else None
             if failure.kind != "undefined":
                 scene = self._recorded(failure)
+            # A record that ends early says nothing of how the code would have gone on.
+            whole = scene if scene and not (scene.run.stopped and scene.ended) else None
+            if whole and not (cause and cause.edits):
+                cause = facts.fault(whole) or cause or self._guessed(whole)
         finally:
             after.restore()
-        # A record that ends early says nothing of how the code would have gone on.
-        whole = scene if scene and not (scene.run.stopped and scene.ended) else None
-        if whole and not (cause and cause.edits):
-            cause = facts.fault(whole) or cause
+            this_round().failed = True
         failure = _because(failure, cause)
         if whole and not cause:
             failure = replace(failure, cause=facts.lead(whole))
@@ -95,16 +117,36 @@ class SecondLook:
         same = again and (again.error, trail.count) == (failure.error, self.trail.count)
         if not run.moments or not (same or run.stopped):
             return None
-        return Scene(run, self.trail.wanted, self.trail.error, self.trail.ended)
+        scene = Scene(run, self.trail.wanted, self.trail.error, self.trail.ended)
+        if not mode.current.watched or this_round().failed:
+            return scene
+        cells = {file: runs.as_typed(file) for file in {file for file, _ in this_round().tested}}
+        keys = {file: (cell_key(source), shift) for file, (source, shift) in cells.items()}
+        tested = {(keys[f][0], (line or 0) + keys[f][1]) for f, line in this_round().tested}
+        return replace(scene, tested=tested, loaded=mode.loaded)
 
-    def _gets_further(self, failure: Failure, cause: Diagnosis, edit: Edit) -> bool:
+    def _guessed(self, scene: Scene) -> Diagnosis | None:
+        """At the keyboard, for the first step that fails: a change that makes its check pass."""
+        if mode.current.watched and scene.ended and not this_round().failed:
+            for guess in islice(guesses(scene), MOST_GUESSES):
+                if guess.edits and (tried := self._tried(guess, guess.edits[0])) and not tried[0]:
+                    return replace(guess, edits=())
+        return None
+
+    def _tried(self, cause: Diagnosis, edit: Edit) -> tuple[Failure | None, Trail] | None:
+        """How the check fares after the edit; None if that is not in a cell that can run."""
         source = next((s for s in reversed(runs.sources()) if cell_key(s) == cause.cell), "")
         if not statements(source):
-            return True  # the parser has confirmed a syntax edit, and a module is not run again
+            return None
         self.before.restore()
         trail, edited = Trail(), edit.apply(source)
         with runs.pretending(edited):
-            new, _ = self.rerun(_rebuilt(self.names, source, edited), trail, SECONDS)
+            return self.rerun(_rebuilt(self.names, source, edited), trail, SECONDS)[0], trail
+
+    def _gets_further(self, failure: Failure, cause: Diagnosis, edit: Edit) -> bool:
+        if (tried := self._tried(cause, edit)) is None:
+            return True  # the parser has confirmed a syntax edit, and a module is not run again
+        new, trail = tried
         if new is None or trail.count != self.trail.count:
             return new is None or (trail.count > self.trail.count and trail.ended)
         if not new.started or new.rows == failure.rows or not trail.ended:

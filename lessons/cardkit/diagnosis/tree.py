@@ -44,6 +44,14 @@ def around(node: ast.AST, kind: type[Node]) -> Node | None:
     return next((outer for outer in ancestors(node) if isinstance(outer, kind)), None)
 
 
+def key(node: ast.AST) -> str:
+    """The `cell_key` of the node's cell."""
+    return _key(root(node).source)
+
+
+_key = lru_cache(maxsize=64)(cell_key)
+
+
 def root(node: ast.AST) -> Any:
     return [node, *ancestors(node)][-1]
 

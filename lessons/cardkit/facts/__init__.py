@@ -5,7 +5,7 @@ A fact says what a line did. It has no edit, so no grade depends on it.
 
 from cardkit.diagnosis import Diagnosis
 from cardkit.diagnosis.causes import first
-from cardkit.facts import raising, results, statements
+from cardkit.facts import origins, raising, results, statements
 from cardkit.facts.scene import Scene
 
 # Each of these is a fault, whatever the task.
@@ -20,6 +20,8 @@ _FAULTS = (
     results.no_property,
     results.not_filled_in,
     statements.cut_short,
+    statements.overwritten,
+    results.class_shown,
     raising.hidden,
 )
 # These say which line decided the outcome. What it should do instead is for the hint to say.
@@ -27,10 +29,14 @@ _LEADS = (
     raising.let_through,
     raising.refused,
     raising.assignable,
-    results.constant,
-    results.wrong_text,
+    origins.of_crash,
+    origins.wrong_type,
+    origins.mixed_up,
+    origins.constant,
+    origins.wrong_text,
     statements.shared,
     statements.endless,
+    origins.only_new_line,
 )
 
 

@@ -1,8 +1,7 @@
-"""Where a wrong result came from."""
+"""Results that were printed, dropped or never made."""
 
 import ast
 import re
-from difflib import SequenceMatcher
 
 from cardkit.code.syntax import binds
 from cardkit.diagnosis import tree
@@ -92,6 +91,14 @@ def no_property(scene: Scene) -> Found:
                     yield blame(method, "A decorator is missing", why)
 
 
+def class_shown(scene: Scene) -> Found:
+    for call in scene.ran(ast.Call):
+        for name in (n.id for n in call.args if isinstance(n, ast.Name)):
+            if last_word(call.func) in ("print", "str", "len") and scene.program.lineage(name):
+                why = f"`{name}` is the class itself. This line needs one of its objects."
+                yield blame(call, "A class is used as an object", why)
+
+
 def not_filled_in(scene: Scene) -> Found:
     for node in scene.ran(ast.Constant):
         function = tree.around(node, ast.FunctionDef)
@@ -102,40 +109,3 @@ def not_filled_in(scene: Scene) -> Found:
         if found[1] in {*tree.parameters(function), *binds(*function.body)}:
             why = f"`{found[0]}` was not filled in. This text needs an `f` before its quote."
             yield blame(node, "The `f` of an f-string is missing", why)
-
-
-def constant(scene: Scene) -> Found:
-    """The check asked for a constant, and one line gives that its value."""
-    asked = getattr(scene.asked, "value", None)
-    if asked is None or scene.error or not last_word(asked).isupper():
-        return
-    owners = scene.program.lineage(last_word(asked.value)) if hasattr(asked, "value") else []
-    body = owners[0].body if owners else scene.program.statements
-    setters = [node for node in body if last_word(asked) in binds(node)]
-    if setters and scene.wanted.value is not None and type(scene.wanted.got) in (int, str):
-        why = f"this line makes `{last_word(asked)}` {scene.wanted.got!r}."
-        yield blame(setters[-1], "A constant is wrong", why)
-
-
-def wrong_text(scene: Scene) -> Found:
-    """The line that holds the first wrong characters, or that built the whole text."""
-    got, wanted = scene.wanted.got, scene.wanted.value
-    results = [m for m in scene.last if m.event == "return" and len(m.calls) == 2]
-    if type(got) is not str or type(wanted) is not str or not results or scene.error:
-        return
-    function = scene.function(results[-1].call)
-    if not function or not str(results[-1].value).startswith(repr(got)[:-1][:20]):
-        return
-    changes = SequenceMatcher(None, got[:300], wanted[:300], autojunk=False).get_opcodes()
-    extra = next((got[i:j].strip() for tag, i, j, *_ in changes if tag != "equal"), "")
-    used = {last_word(node) for node in every(function, ast.expr)}
-    holder = parent(function)
-    tables = [n for n in holder.body if isinstance(n, ast.Assign) and binds(n) & used]
-    texts = [n for n in every(function, ast.Constant) if scene.has_run(n)]
-    texts += [n for table in tables for n in every(table, ast.Constant)]
-    holding = {n.lineno: n for n in texts if extra and type(n.value) is str and extra in n.value}
-    if len(holding) == 1 and not extra.isdigit():
-        why = f"the `{extra}` in your result comes from this line."
-        yield blame(holding.popitem()[1], "A text is wrong", why)
-    elif len(body := function.body[bool(ast.get_docstring(function)) :]) == 1 and not tables:
-        yield blame(body[0], "A text is wrong", "this line built the text that you got.")

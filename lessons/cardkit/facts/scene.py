@@ -1,11 +1,11 @@
 """A failed check's record, beside the code that it went through and what the check wanted."""
 
 import ast
+from collections.abc import Set
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from cardkit.code.frames import cell_key
 from cardkit.diagnosis import program, tree
 from cardkit.diagnosis.tree import Node, every
 from cardkit.tracing.model import GIVEN, Call, Moment, Run
@@ -27,6 +27,8 @@ class Scene:
     wanted: Wanted
     error: BaseException | None  # what the student's code died of
     ended: bool  # or else it was stopped
+    tested: Set[tuple[str, int]] = frozenset()  # the cells and lines of the steps that passed
+    loaded: Set[str] = frozenset()  # what came from earlier notebooks
 
     @cached_property
     def program(self) -> program.Program:
@@ -67,7 +69,7 @@ class Scene:
         ]
 
     def has_run(self, node: Any) -> bool:
-        return node.lineno in self.run.ran.get(cell_key(tree.root(node).source), ())
+        return node.lineno in self.run.ran.get(tree.key(node), ())
 
     def moments_at(self, node: Any) -> list[Moment]:
         return [moment for moment in self.last if self.statement(moment.call) is node]

@@ -2,6 +2,7 @@
 
 import ast
 
+from cardkit.code.syntax import binds
 from cardkit.diagnosis import tree
 from cardkit.diagnosis.program import methods, own_attributes, stored
 from cardkit.diagnosis.tree import Found, blame, every, last_word, parent
@@ -113,7 +114,13 @@ def always_true(scene: Scene) -> Found:
 
 
 def cut_short(scene: Scene) -> Found:
-    """A `for` loop that cannot go through all of its items."""
+    """A `return` with lines after it, or a loop that cannot go through all of its items."""
+    for line in scene.ran(ast.Return):
+        block = getattr(parent(line), "body", [])
+        for rest in block[block.index(line) + 1 :][:1] if line in block else ():
+            if not isinstance(rest, ast.Pass | ast.FunctionDef | ast.Raise | ast.Return):
+                why = f"this `return` ended the call, so line {rest.lineno} never ran."
+                yield blame(line, "A line never ran", why)
     for loop in scene.ran(ast.For):
         last, items = loop.body[-1], tree.text(loop.iter)
         if isinstance(last, ast.Return) and scene.has_run(last) and not every(loop, ast.Continue):
@@ -125,6 +132,22 @@ def cut_short(scene: Scene) -> Found:
                 advice = "so the loop skipped items. Leave a list as it is during its loop."
                 why = f"this line shortened `{items}` while line {loop.lineno} went through it, "
                 yield blame(call, "A loop skips items", why + advice)
+
+
+def overwritten(scene: Scene) -> Found:
+    """`total = ...` in a loop, where `total` was started above the loop and is not read in it."""
+    for loop in scene.ran(ast.For):
+        above = [n for n in getattr(parent(loop), "body", []) if n.lineno < loop.lineno]
+        started = binds(*(n for n in above if isinstance(n, ast.Assign) and _is_empty(n.value)))
+        for line in (line for line in loop.body if isinstance(line, ast.Assign)):
+            name = getattr(line.targets[0], "id", "")
+            if name in started and len(tree.named(loop, name)) == 1 and scene.has_run(line):
+                why = f"each round replaced `{name}` here, so only the last round counted."
+                yield blame(line, "A loop overwrites its result", why)
+
+
+def _is_empty(node: ast.expr) -> bool:
+    return tree.text(node) in ("0", "[]", '""', "''")
 
 
 def endless(scene: Scene) -> Found:

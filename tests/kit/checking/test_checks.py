@@ -52,7 +52,8 @@ def run(tmp_path, monkeypatch):
 def test_a_failure_shows_what_ran_with_spaces_made_visible(run):
     assert run(DIE, "t.equal('str(Die(6))', ' d6'); t.equal('str(Die(10))', 'd10')") == (
         "✗ It works\n"
-        "    cause       Line 8: this line built the text that you got.\n"
+        "    cause       Line 8: your text differs only in its spaces, "
+        "and this line put it together.\n"
         '                in Die.__str__:  return f" d{self.sides}"\n'
         "    you ran     str(Die(10))\n"
         "    you got     '·d10'   (4 characters)\n"

@@ -1,0 +1,169 @@
+"""Follows a wrong value back to the line that gave it."""
+
+import ast
+import re
+from difflib import SequenceMatcher
+from typing import Any
+
+from cardkit.code.syntax import binds
+from cardkit.diagnosis import tree
+from cardkit.diagnosis.program import own_attributes
+from cardkit.diagnosis.tree import Found, blame, every, last_word, parent
+from cardkit.facts.scene import Scene
+from cardkit.tracing.model import Moment
+
+WRONG = "A result is wrong"
+_AS_LIST = r"has no len|is not iterable|not subscriptable|item assignment|'(append|pop|remove)'"
+
+
+def of_crash(scene: Scene) -> Found:
+    """A variable of `self` was used as a list, and was something else."""
+    if not scene.crash or not re.search(_AS_LIST, str(scene.crash.value)):
+        return
+    held = _held(scene.crash)
+    for use in own_attributes(scene.statement(scene.crash.call)):
+        value = held.get(use.attr)
+        kind = scene.crash.thing(value).title if isinstance(value, int) else _type_of(value)
+        if f"'{kind}'" in str(scene.crash.value) and kind not in ("list", "deque", "dict", "set"):
+            for setter in _setters(scene, use.attr)[-1:]:
+                what = "None" if value == "None" else f"a value of type `{kind}`"
+                why = f"this line stored {what} in `{use.attr}`, "
+                yield blame(setter, WRONG, why + f"and line {use.lineno} then used it as a list.")
+
+
+def wrong_type(scene: Scene) -> Found:
+    """A call returned another type than Python, or the check, needs of it."""
+    refused = isinstance(scene.error, TypeError) and not scene.crash and scene.last
+    moment = scene.last[-1] if refused else _result(scene)
+    node = scene.statement(moment.call) if moment and moment.event == "return" else None
+    if not moment or not isinstance(node, ast.Return):
+        return
+    name, value = moment.call.name.rpartition(".")[2], moment.words(moment.value)
+    got, wanted = type(scene.wanted.got), type(scene.wanted.value)
+    if refused and re.search(r"returned non-|should return|as an integer", scene.run.error):
+        needs = {"__iter__": "an iterator", "__len__": "an int", "__hash__": "an int"}
+        if name in (*needs, "__str__", "__repr__"):
+            why = f"`{name}` returned {value} here, and Python needs {needs.get(name, 'a str')}."
+            yield blame(node, WRONG, why)
+    elif not refused and got is not wanted and not isinstance(node.value, ast.Attribute):
+        why = f"`{name}` returned {value} here, and the check wanted a `{wanted.__name__}`."
+        yield blame(node, WRONG, why.replace(" a `i", " an `i"))
+
+
+def mixed_up(scene: Scene) -> Found:
+    """A getter gave a wrong value, though the wanted one was at hand."""
+    moment, wanted = _result(scene), repr(scene.wanted.value)
+    use = getattr(scene.statement(moment.call), "value", None) if moment else None
+    if not moment or not isinstance(use, ast.Attribute):
+        return
+    name = moment.call.name.rpartition(".")[2]
+    if use.attr.strip("_") != name and _held(moment).get(f"_{name}") == wanted:
+        yield blame(
+            use, WRONG, f"`{name}` returned `{use.attr}` here. The {wanted} is in `_{name}`."
+        )
+    for setter in _setters(scene, use.attr)[-1:]:
+        given = (
+            m for m in scene.run.moments if scene.function(m.call) is tree.method_around(setter)
+        )
+        if (first := next(given, None)) and dict(first.call.variables).get(name) == wanted:
+            why = f"`{name}` came in as {wanted}, and this line stored {moment.value}."
+            yield blame(setter, WRONG, why)
+
+
+def constant(scene: Scene) -> Found:
+    """The check asked for a constant or a parent class, and one line decides that."""
+    match getattr(scene.asked, "value", None) if not scene.error else None:
+        case ast.Call(ast.Name("issubclass"), [ast.Name(name), base]) if scene.wanted.value:
+            for owner in scene.program.lineage(name)[:1]:
+                why = f"this class does not inherit from `{last_word(base)}`."
+                yield blame(owner, "A parent class is missing", why)
+        case ast.Name(name) | ast.Attribute(_, name) as asked if name.isupper():
+            owners = scene.program.lineage(last_word(getattr(asked, "value", asked)))
+            setters = owners[0].body if owners else scene.program.statements
+            setters = [node for node in setters if name in binds(node)]
+            if setters and type(scene.wanted.got) in (int, str, tuple):
+                why = f"this line gives `{name}` the value {scene.wanted.got!r}."
+                yield blame(setters[-1], "A constant is wrong", why)
+
+
+def wrong_text(scene: Scene) -> Found:
+    """The one line that holds the first wrong characters, or that sets the spaces."""
+    got, wanted, moment = scene.wanted.got, scene.wanted.value, _result(scene)
+    function = moment and scene.function(moment.call)
+    if type(got) is not str or type(wanted) is not str or not function:
+        return
+    changes = SequenceMatcher(None, got[:300], wanted[:300], autojunk=False).get_opcodes()
+    extra = next((got[i:j].strip() for tag, i, j, *_ in changes if tag != "equal"), "")
+    used = {last_word(node) for node in every(function, ast.expr)}
+    tables = [n for n in parent(function).body if isinstance(n, ast.Assign) and binds(n) & used]
+    own = [node for node in every(function, ast.Constant) if scene.has_run(node)]
+    texts: list[Any] = own + [node for table in tables for node in every(table, ast.Constant)]
+    if "".join(got.split()) == "".join(wanted.split()):
+        lines = {node.lineno: node for node in own if type(node.value) is str}
+        why = "your text differs only in its spaces, and this line put it together."
+    else:
+        lines = {n.lineno: n for n in texts if extra and type(n.value) is str and extra in n.value}
+        why = f"the `{extra}` in your result comes from this line."
+    if len(lines) == 1 and not extra.isdigit():
+        yield blame(lines.popitem()[1], "A text is wrong", why)
+
+
+def only_new_line(scene: Scene) -> Found:
+    """All that ran has passed an earlier step, but for one line."""
+    if scene.error or scene.wanted.error or not scene.ended:
+        return
+    new = [
+        node
+        for node in scene.ran(ast.stmt)
+        if (tree.key(node), node.lineno) not in scene.tested and not _is_routine(node)
+        if tree.around(node, ast.FunctionDef) and _top(node) not in scene.loaded
+    ]
+    if len(new) == 1 and not isinstance(new[0], ast.If | ast.While | ast.For):
+        line, result = new[0], _result(scene)
+        if isinstance(getattr(line, "value", None), ast.Attribute):
+            return  # it only passes on what another line stored
+        if result and scene.statement(result.call) is line:
+            yield blame(line, WRONG, "this line made the result that you got.")
+        elif scene.tested and isinstance(parent(line), ast.FunctionDef):
+            why = "of the lines that ran, this is the only one that no earlier step has tested."
+            yield blame(line, WRONG, why)
+
+
+def _is_routine(node: Any) -> bool:
+    """A check of the arguments, an empty start, a plain loop, or the return of a variable."""
+    match node:
+        case ast.If(_, [ast.Raise()], []) | ast.Return(ast.Name()) | ast.Pass():
+            return True
+        case ast.For(_, ast.Name() | ast.Attribute()):
+            return True
+    return isinstance(node, ast.Assign) and tree.text(node.value) in ("[]", "0", '""', "''")
+
+
+def _top(node: ast.AST) -> str:
+    return str(getattr([node, *tree.ancestors(node)][-2], "name", ""))
+
+
+def _result(scene: Scene) -> Moment | None:
+    """The return that gave the check its wrong value."""
+    returns = [m for m in scene.last if m.event == "return" and len(m.calls) == 2]
+    if scene.error or scene.wanted.value is None or scene.wanted.got is None or not returns:
+        return None
+    return returns[-1] if returns[-1].value == scene.run.moments[-1].value else None
+
+
+def _held(moment: Moment) -> dict[str, Any]:
+    own = dict(moment.call.variables).get("self")
+    return dict(moment.thing(own).rows) if isinstance(own, int) else {}
+
+
+def _type_of(text: str | None) -> str:
+    words = {"None": "NoneType", "True": "bool", "False": "bool"}
+    return words.get(text or "", "int" if str(text).isdigit() else "str" if text else "")
+
+
+def _setters(scene: Scene, name: str) -> list[ast.Attribute]:
+    """The lines that gave `self` this variable, in the order in which they ran."""
+    lines = (scene.statement(m.call) for m in scene.run.moments if m.event == "line")
+    late = [t for line in lines for t in getattr(line, "targets", ()) if last_word(t) == name]
+    folded = [a for a in scene.ran(ast.Attribute) if a.attr == name and tree.is_stored(a)]
+    return [target for target in folded if target not in late] + [t for t in late if t in folded]
