@@ -12,9 +12,10 @@ from cardkit import mode
 from cardkit.checking.failures import CheckFailed, Failure
 from cardkit.checking.limits import Stopped, stopped, time_limit
 from cardkit.checking.probe import Errors, Probe, notebook_names
-from cardkit.checking.second_look import Names, SecondLook, this_round
+from cardkit.checking.second_look import SecondLook
 from cardkit.checking.talk import scripted
 from cardkit.checking.trail import Trail
+from cardkit.checking.trials import Names, this_round
 from cardkit.code import runs
 from cardkit.code.frames import students_line
 from cardkit.code.state import State
@@ -50,7 +51,8 @@ def check(
         failure, probe = attempt(test.__globals__, Trail(), SECONDS)
         if failure is None:
             passed.append(title)
-            this_round().tested |= probe.trail.seen
+            if mode.current.watched:
+                this_round().passed.append(attempt)
             print(f"✓ {title}")
         elif failure.started or not mode.current.watched:
             watch, seconds = None, time.process_time() - start
@@ -71,10 +73,8 @@ def _attempt(test: Callable[[Probe], object], probe: Probe, seconds: float) -> F
     random.seed(probe.title)  # the same answer gets the same verdict
     running.append(probe)
     graded = mode.current.supervised  # which keeps its own clock and watches memory
-    limit = time_limit(None if graded else seconds)
-    probe.trail.seen = limit.seen
     try:
-        with scripted(), limit:
+        with scripted(), time_limit(None if graded else seconds):
             test(probe)
             return probe.failure(f"stopped: {stopped()}") if stopped() else None
     except CheckFailed as failed:

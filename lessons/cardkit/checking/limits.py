@@ -41,7 +41,6 @@ class time_limit:
     def __init__(self, seconds: float | None) -> None:
         self.seconds = seconds
         self.reason = ""
-        self.seen: set[tuple[str, int]] = set()  # the files and lines that it has watched
 
     def __enter__(self) -> None:
         self._frame = sys._getframe(1)
@@ -70,7 +69,6 @@ class time_limit:
                 return None
             frame.f_trace_opcodes = _spins(frame.f_code)
         if event in ("line", "opcode") and self is _thread.limit:
-            self.seen.add((frame.f_code.co_filename, frame.f_lineno))
             if not self.reason and self._overdue():
                 self.reason = f"still running at the time limit of {self.seconds:g} s"
             # The `with` line itself must be let through, or the block could never be left.

@@ -207,7 +207,7 @@ class Probe:
 
     def _slip(self, error: BaseException | None, crashed: bool) -> Diagnosis | None:
         self.trail.error = error
-        if self.trail.recorder:  # the first run has named it
+        if not self.trail.diagnosing:
             return None
         ran = "\n".join(self.trail.lines.values())
         return (error and diagnose(error)) or diagnose_result(ran, self._notebook, crashed)

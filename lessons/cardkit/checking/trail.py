@@ -20,7 +20,7 @@ class Trail:
         self.wanted = Wanted()
         self.error: BaseException | None = None  # of the student's, behind the failure
         self.ended = True  # or else the last line was stopped
-        self.seen: set[tuple[str, int]] = set()  # the files and lines that ran, at the keyboard
+        self.diagnosing = recorder is None  # a first run has named the slip for a record
         self.recorder, self._chosen = recorder, chosen
         self._most = recorder.most if recorder else 0
 

@@ -161,13 +161,13 @@ def _of_result(code: str, names: Mapping[str, Any], crashed: bool) -> Found:
         written = {function.name for function in tree.every(tree.root(owner), ast.FunctionDef)}
         implied = [name for word, name in CALLED_BY if word in words]
         implied += sorted({f"__{name.strip('_')}__" for name in written} & members.SPECIAL - SHOWN)
+        for name in ["__init__", *implied, *sorted(words & written)]:
+            yield from members.absent(whole, owner.name, name)
         for found in [
             *headers.of_class(owner),
             *members.absent(whole, owner.name, "__post_init__"),
         ]:
             yield found if crashed else replace(found, edits=())
-        for name in ["__init__", *implied, *sorted(words & written)]:
-            yield from members.absent(whole, owner.name, name)
         for function in program.methods(owner):
             if function in functions:
                 yield from members.hidden_method(whole, owner, function.name)

@@ -28,8 +28,11 @@ def of_class(owner: ast.ClassDef) -> Found:
             why = f"`=` makes no field of a dataclass. A field has a colon: `{meant}`."
             yield blame(node, "A field has no colon", why, fix)
     if any(last_word(base).endswith("Enum") for base in owner.bases):
-        for node in (n for n in lines if isinstance(n.value, ast.Dict | ast.List)):
-            if isinstance(lines[0].value, ast.Constant | ast.Call) and "__" not in tree.text(node):
+        kinds = [type(getattr(node.value, "value", node.value)) for node in lines]
+        numbered = kinds.count(int) + kinds.count(ast.Call) > len(kinds) / 2
+        for node, kind in zip(lines, kinds, strict=True):
+            is_table = kind in (ast.Dict, ast.List) or (numbered and kind in (str, ast.Tuple))
+            if is_table and len(set(kinds)) > 1 and "__" not in tree.text(node):
                 why = "each assignment in an enum makes a member, and so does this table. "
                 yield blame(node, "A table is inside an enum", why + "Move it out of the class.")
 

@@ -23,6 +23,7 @@ _FAULTS = (
     statements.overwritten,
     results.class_shown,
     raising.hidden,
+    raising.not_caught,
 )
 # These say which line decided the outcome. What it should do instead is for the hint to say.
 _LEADS = (
@@ -36,7 +37,6 @@ _LEADS = (
     origins.wrong_text,
     statements.shared,
     statements.endless,
-    origins.only_new_line,
 )
 
 

@@ -108,41 +108,6 @@ def wrong_text(scene: Scene) -> Found:
         yield blame(lines.popitem()[1], "A text is wrong", why)
 
 
-def only_new_line(scene: Scene) -> Found:
-    """All that ran has passed an earlier step, but for one line."""
-    if scene.error or scene.wanted.error or not scene.ended:
-        return
-    new = [
-        node
-        for node in scene.ran(ast.stmt)
-        if (tree.key(node), node.lineno) not in scene.tested and not _is_routine(node)
-        if tree.around(node, ast.FunctionDef) and _top(node) not in scene.loaded
-    ]
-    if len(new) == 1 and not isinstance(new[0], ast.If | ast.While | ast.For):
-        line, result = new[0], _result(scene)
-        if isinstance(getattr(line, "value", None), ast.Attribute):
-            return  # it only passes on what another line stored
-        if result and scene.statement(result.call) is line:
-            yield blame(line, WRONG, "this line made the result that you got.")
-        elif scene.tested and isinstance(parent(line), ast.FunctionDef):
-            why = "of the lines that ran, this is the only one that no earlier step has tested."
-            yield blame(line, WRONG, why)
-
-
-def _is_routine(node: Any) -> bool:
-    """A check of the arguments, an empty start, a plain loop, or the return of a variable."""
-    match node:
-        case ast.If(_, [ast.Raise()], []) | ast.Return(ast.Name()) | ast.Pass():
-            return True
-        case ast.For(_, ast.Name() | ast.Attribute()):
-            return True
-    return isinstance(node, ast.Assign) and tree.text(node.value) in ("[]", "0", '""', "''")
-
-
-def _top(node: ast.AST) -> str:
-    return str(getattr([node, *tree.ancestors(node)][-2], "name", ""))
-
-
 def _result(scene: Scene) -> Moment | None:
     """The return that gave the check its wrong value."""
     returns = [m for m in scene.last if m.event == "return" and len(m.calls) == 2]

@@ -19,11 +19,11 @@ def not_raised(scene: Scene) -> Found:
         if dropped and _is_error(call) and (scene.wanted.error or type(parent(call)) is ast.Expr):
             why = "this line made an error and did not raise it. An error needs `raise` in front."
             yield blame(call, NOT_RAISED, why)
-    if not scene.wanted.error or _came(scene):
+    if not scene.wanted.error or scene.error:
         return
     for moment, after in zip(scene.last, scene.last[1:], strict=False):
         node = scene.statement(moment.call)
-        if moment.event == "error" and isinstance(node, ast.Raise) and not scene.error:
+        if moment.event == "error" and isinstance(node, ast.Raise):
             why = f"this `except` caught the error of line {node.lineno}, so nobody else got it."
             handlers = every(scene.statement(after.call), ast.ExceptHandler)
             for handler in (h for h in handlers if h.lineno == after.call.line):
@@ -43,13 +43,31 @@ def not_raised(scene: Scene) -> Found:
 def hidden(scene: Scene) -> Found:
     """An error that nobody raises on purpose, and that an `except` kept out of sight."""
     for moment in scene.last:
-        slip = str(moment.value).startswith(("NameError", "AttributeError", "UnboundLocalError"))
-        node = scene.statement(moment.call)
-        if moment.event == "error" and slip and moment is not scene.crash:
-            handlers = getattr(tree.around(node, ast.Try), "handlers", [])
-            if any(not h.type or last_word(h.type) == "Exception" for h in handlers):
+        error, node = str(moment.value).partition(":")[0], scene.statement(moment.call)
+        if moment.event != "error" or moment is scene.crash:
+            continue
+        handlers = getattr(tree.around(node, ast.Try), "handlers", [])
+        for handler in (h for h in handlers if not h.type or last_word(h.type) == "Exception"):
+            if error == "EOFError" and not scene.ended:
+                why = (
+                    "this `except` catches every error, even the EOFError at the end of the input."
+                )
+                yield blame(handler, "An `except` catches too much", why)
+            elif error in ("NameError", "AttributeError", "UnboundLocalError"):
                 why = f"this line crashed with `{moment.value}`, and your `except` hid that."
                 yield blame(node, "An `except` hides a crash", why)
+
+
+def not_caught(scene: Scene) -> Found:
+    """A `try` was there for the line that refused a value, and its `except` names another error."""
+    refusal = isinstance(scene.error, ValueError | IndexError) and not scene.wanted.error
+    for call in reversed(scene.crash.calls) if scene.crash and refusal else ():
+        line = scene.statement(call)
+        block = tree.around(line, ast.Try) if call.cell != GIVEN else None
+        if block and len(block.handlers) == 1 and line.lineno < block.handlers[0].lineno:
+            error = type(scene.error).__name__
+            why = f"line {call.line} raised `{error}`, and this `except` does not catch that."
+            yield blame(block.handlers[0], "An `except` names another error", why)
 
 
 def let_through(scene: Scene) -> Found:
@@ -64,7 +82,7 @@ def let_through(scene: Scene) -> Found:
         outcome = "false" if guards[guard] in guard.body else "true"
         why = (
             f"{values_in(guard.test, moment)}this condition was {outcome}, "
-            f"so the `raise` on line {guards[guard].lineno} never ran."
+            f"so the `raise` on line {guards[guard].lineno} never ran.{_constants(guard)}"
         )
         yield blame(guard, "A condition lets a value through", why)
 
@@ -82,13 +100,15 @@ def refused(scene: Scene) -> Found:
     if caller and caller.cell != GIVEN:
         name = inner.name.removesuffix(".__init__").removesuffix(".__post_init__")
         source = _source_of(scene.statement(caller), guard.test, dict(caller.variables), inner)
-        why = f"`{name}` refused {'a value that came from ' if source else ''}this line: "
+        why = (
+            f"`{name}` refused {'a value that came from' if source else 'the call on'} this line: "
+        )
         why += f"`{scene.crash.value}`."
         yield blame(source or scene.statement(caller), "A value is refused", why)
     elif not any(call.cell != GIVEN and call.cell == inner.cell for call in outer):
         outcome = "true" if node in guard.body else "false"
         why = f"{values}this condition was {outcome}, so line {node.lineno} raised its error."
-        yield blame(guard, "A condition refuses too much", why)
+        yield blame(guard, "A condition refuses too much", why + _constants(guard))
 
 
 def assignable(scene: Scene) -> Found:
@@ -113,12 +133,20 @@ def assignable(scene: Scene) -> Found:
                     yield blame(mark, kind, why)
 
 
+def _constants(guard: ast.If) -> str:
+    """Where the numbers in a condition come from, since the fault may be there."""
+    used = set(map(last_word, every(guard.test, ast.expr)))
+    lines = [n for n in every(tree.root(guard), ast.Assign) if last_word(n.targets[0]) in used]
+    said = [
+        f"`{tree.text(n)[:60]}` (line {n.lineno})"
+        for n in lines
+        if tree.text(n.targets[0]).isupper()
+    ]
+    return f" It uses {' and '.join(said[:2])}." if said else ""
+
+
 def _is_error(call: ast.Call) -> bool:
     return last_word(call.func).endswith(("Error", "Exception"))
-
-
-def _came(scene: Scene) -> bool:
-    return bool(scene.wanted.error and isinstance(scene.error, scene.wanted.error))
 
 
 def _raises(scene: Scene, moment: Moment) -> list[ast.Raise]:

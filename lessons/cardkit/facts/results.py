@@ -26,6 +26,8 @@ def returned_nothing(scene: Scene) -> Found:
         if not function or not _is_wanted(scene, moment, function):
             continue
         if isinstance(last, ast.Return) and last.value:
+            if tree.text(last.value) == "None" and len(moment.calls) == 2 and not scene.error:
+                yield blame(last, NO_RETURN, "this line returned None, where a result was wanted.")
             continue  # it passes on a None from elsewhere, or means it
         name = f"`{function.name}`"
         calls = every(function, ast.Call)

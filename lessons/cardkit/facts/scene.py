@@ -27,7 +27,6 @@ class Scene:
     wanted: Wanted
     error: BaseException | None  # what the student's code died of
     ended: bool  # or else it was stopped
-    tested: Set[tuple[str, int]] = frozenset()  # the cells and lines of the steps that passed
     loaded: Set[str] = frozenset()  # what came from earlier notebooks
 
     @cached_property

@@ -1,0 +1,139 @@
+"""Model-written mistakes in the real labs: the first line named is the faulty one."""
+
+import re
+
+import pytest
+
+from cardkit.diagnosis import causes
+from desk import desk, worked  # noqa: F401
+
+HOMES = {
+    "card": ("lab1_cards", "1_card"),
+    "deck": ("lab1_cards", "2_deck"),
+    "hand": ("lab1_cards", "3_hand"),
+    "deal_hands": ("lab1_cards", "4_deal_hands"),
+    "2/card": ("lab2_trump", "1_design_and_card"),
+    "card_deck": ("lab2_trump", "2_card_deck"),
+    "player": ("lab2_trump", "3_player"),
+    "play_game": ("lab2_trump", "4_game"),
+    "suit": ("lab4_poker", "1_design"),
+    "4/card": ("lab4_poker", "2_card"),
+    "poker_hand": ("lab4_poker", "3_poker_hand"),
+    "winners": ("lab4_poker", "4_showdown"),
+}
+STORE, DEAL = "self._rank = rank", "return self._cards.pop(0)"
+SUIT = "not (isinstance(suit, int) and Card.CLUBS <= suit <= Card.SPADES)"
+POINTS = "return sum(card.rank for card in self._hand)"
+OVERWRITE = (
+    "total = 0\n        for c in self._hand:\n            total = c.rank\n        return total"
+)
+
+# The answer, words of the cause, and pairs of right and wrong. The last pair ends on the line meant.
+FAULTS = [
+    ("card", "set inside `__init__`", "    ACE = 14\n", "", "ACE: ", "14: ", STORE, "ACE = 14"),
+    ("card", "Leave out `self.`", "CLUBS = 0", "self.CLUBS = 0"),
+    ("card", "stored in the class", STORE, "Card._rank = rank"),
+    ("card", "write `self._rank = rank`", STORE, "rank = self._rank"),
+    ("card", "printed here", "return self._rank", "print(self._rank)"),
+    ("card", "never ran", STORE, "    " + STORE),
+    ("card", "for a parent class", "class Card:", "class Card(rank, suit):"),
+    ("card", "second `class Card`", "    MIN_RANK = 2", "class Card:"),
+    ("card", "`1` is not compared", SUIT, "suit != 0 or 1"),
+    ("card", "did not raise it", 'raise ValueError(f"rank', 'ValueError(f"rank'),
+    ("card", "needs an `f`", 'f"rank not', '"rank not'),
+    ("deck", "inside the class", "import random\n", "", "SIZE = 52", "import random"),
+    ("deck", "printed here", DEAL, "print(self._cards.pop(0))"),
+    ("deck", "no `return`", DEAL, "self._cards.pop(0)"),
+    ("deck", "second `def deal_card`", "def shuffle", "def deal_card"),
+    ("deck", "uses that None", "random.shuffle(", "self._cards = random.shuffle("),
+    ("deck", "indented further", "        random.shuffle", "    random.shuffle"),
+    ("hand", "has a variable `card`", "append(card)", "append(self.card)"),
+    ("deal_hands", "does not catch", "except ValueError:", "except TypeError:"),
+    ("deal_hands", "the class itself", "print(deck)", "print(Deck)"),
+    ("player", "only the last round", POINTS, OVERWRITE.removesuffix("\n        return total")),
+    ("player", "never ran", 'print(f"I have', 'return (f"I have'),
+    ("play_game", "is never called", "deck.is_empty()", "deck.is_empty"),
+    ("suit", "makes a member", "SPADES = 3", "SPADES = 3\n    SIGNS = {0: 'c'}"),
+    ("4/card", "needs `@`", "@dataclass", "dataclass"),
+    ("4/card", "`rank: int`", "rank: int", "rank = int"),
+    ("4/card", "`__post_init__`", "__post_init__", "__postinit__"),
+    ("poker_hand", "`@property`", "@property\n    def category", "def category"),
+    ("winners", "printed here", "return [hand for hand in hands if hand == best]", "print([best])"),
+]
+# These leave the hint in its place.
+LEADS = [
+    ("card", "`rank` = 14, this condition was true", "rank <= Card.MAX", "rank < Card.MAX"),
+    ("card", "this line stored 12", "self._suit = suit", "self._suit = rank"),
+    ("card", "is in `_suit`", "return self._suit", "return self._rank"),
+    ("card", "only in its spaces", "{name:>2}", "{name:<2}"),
+    ("card", "the `♥`", '"♡"', '"♥"'),
+    ("card", "the value 'J'", "JACK = 11", "JACK = 'J'"),
+    ("deck", "`Card` refused a value", "range(Card.MIN_RANK,", "range(1,"),
+    ("deck", "one number too early", "Card.MAX_RANK + 1", "Card.MAX_RANK"),
+    ("deck", "look at `pop`", "pop(0)", "pop()"),
+    ("hand", "the `raise` on line 19 never ran", ">= Hand.SIZE", "> Hand.SIZE"),
+    ("2/card", "the other way round", "(self, suit, rank)", "(self, rank, suit)"),
+    ("card_deck", "wanted a `bool`", "return not self._cards", "return len(self._cards)"),
+    ("4/card", "not frozen", "frozen=True, ", ""),
+    ("poker_hand", "needs an iterator", "iter(self._cards)", "self._cards"),
+]
+
+
+@pytest.fixture
+def attempt(desk, monkeypatch):  # noqa: F811
+    """Runs an answer with these changes, and gives its output and the line of the last change."""
+    monkeypatch.setattr(causes, "PASSED_OVER", ())
+
+    def run(answer, *pairs, kind="text/plain"):
+        (lab, notebook), cell = HOMES[answer], answer.rpartition("/")[2]
+        desk.open(lab, notebook, solved=[str(n) for n in range(1, int(notebook[0]))])
+        source = worked(lab, cell)
+        for right, wrong in zip(pairs[::2], pairs[1::2], strict=True):
+            line = (source[: source.index(right)] + wrong).count("\n") + 1
+            source = source.replace(right, wrong, 1)
+        desk.run(source, cell)
+        return "".join(output.data.get(kind, "") for output in desk.shown.outputs), line
+
+    return run
+
+
+@pytest.mark.parametrize("row", FAULTS + LEADS, ids=lambda row: f"{row[0]} {row[1]}")
+def test_the_first_line_named_is_the_faulty_one(attempt, row):
+    answer, words, *pairs = row
+    shown, line = attempt(answer, *pairs)
+    named = re.search(r"[Ll]ine (\d+)(.*)", shown)
+    assert (int(named[1]), words in named[2]) == (line, True), shown
+    assert ("\n    hint " in shown) == (row in LEADS)
+
+
+def test_an_edit_that_gets_the_check_no_further_is_not_advised(attempt):
+    shown, _ = attempt("deck", "random.shuffle(self._cards)", "random.shuffle(self._card)")
+    assert "Did you mean `_cards`?" in shown
+    shown, _ = attempt("deck", "random.shuffle(self._cards)", "self._card.shuffle(1, 2)")
+    assert "AttributeError" in shown and "Did you mean" not in shown
+
+
+def test_a_change_that_breaks_an_earlier_step_names_no_line(attempt):
+    shown, _ = attempt("card_deck", "shuffle(self._cards)", "shuffle(self._cards[:])")
+    assert "✗ Step 5" in shown and "Line" not in shown  # `pop()` would pass step 5 alone
+
+
+def test_a_hint_is_not_shown_for_a_constant_that_its_step_only_uses(desk):  # noqa: F811
+    desk.open("lab1_cards", "1_card")
+    desk.run("class Card:\n    def __init__(self, rank, suit): pass", "card", "text/markdown")
+    page = desk.shown.outputs[-1].data["text/markdown"]
+    assert "A class constant is written" in page and "pushed to the right" not in page
+
+
+def test_further_runs_leave_no_mark_on_the_students_classes(desk):  # noqa: F811
+    desk.open("lab1_cards", "1_card")
+    desk.run("class A:\n    made = []\n    def __init__(self):\n        A.made.append(1)")
+    check = "@cardkit.check('It works')\ndef _(t):\n    t.equal('A() and len(A.made)', 5)"
+    assert "Watch it run" in desk.run(check, kind="text/html")
+    assert desk.shell.user_ns["A"].made == [1]
+
+
+def test_each_failed_step_has_a_player_and_a_passing_cell_has_none(attempt):
+    page, _ = attempt("card", STORE, "    " + STORE, kind="text/markdown")
+    assert page.count("data-frames") == page.count(">✗<") == 2
+    assert "data-frames" not in attempt("card", STORE, STORE, kind="text/markdown")[0]
