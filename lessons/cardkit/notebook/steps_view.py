@@ -64,7 +64,7 @@ def _step(attempt: Attempt, source: str, is_open: bool) -> str:
     return (
         f'<details{" open" if is_open else ""}><summary style="cursor:pointer">{line}</summary>'
         f'<div style="{frame}"><div style="display:flex;flex-wrap:wrap;gap:4px 24px">{body}</div>'
-        f"{attempt.picture.replace(chr(10), '&#10;')}{offer(attempt.watch)}</div></details>"
+        f"{attempt.picture.replace(chr(10), '&#10;')}{offer(attempt.watch, not is_open)}</div></details>"
     )
 
 

@@ -4,6 +4,7 @@ import json
 import textwrap
 import zlib
 from base64 import b64encode
+from dataclasses import replace
 from functools import cache
 from html import escape
 from importlib.resources import files
@@ -18,6 +19,8 @@ from cardkit.pictures.charts import as_images
 from cardkit.pictures.moments import caption, draw_moment
 from cardkit.pictures.rows import FONT
 from cardkit.tracing.model import Run, Watch
+
+BRIEF = 12  # moments
 
 
 def watch(code: str, typing: Answers = (), rounds: int = 5) -> None:
@@ -43,14 +46,23 @@ def watch(code: str, typing: Answers = (), rounds: int = 5) -> None:
     display({"text/html": html, "text/plain": f"Watch it run:\n{code}"}, raw=True)
 
 
-def offer(watch: Watch | None) -> str:
-    """A fold with the player of a failed check, or "" if there is no record."""
+def offer(watch: Watch | None, brief: bool = False) -> str:
+    """A fold with the player of a failed check, or "" if there is no record.
+
+    A brief one, which is quicker to draw, has only the moments around the fault.
+    """
     if watch is None:
         return ""
+    run, focus, rest = watch.run, watch.focus, ""
+    if brief and len(run.moments) > BRIEF:
+        first = max(0, min(focus + 3, len(run.moments)) - BRIEF)
+        ending = run.stopped if first + BRIEF == len(run.moments) else ""
+        run = replace(run, moments=run.moments[first : first + BRIEF], stopped=ending)
+        focus, rest = focus - first, "<small>For the whole run, run this step's check cell.</small>"
     return (
         '<details class="cardkit-watch" style="margin:6px 0"><summary style="cursor:pointer">'
         "<b>Watch it run</b>, one line at a time</summary>"
-        f"{player(watch.run, watch.focus)}</details>"
+        f"{player(run, focus)}{rest}</details>"
     )
 
 

@@ -24,9 +24,7 @@ HOMES = {
 STORE, DEAL = "self._rank = rank", "return self._cards.pop(0)"
 SUIT = "not (isinstance(suit, int) and Card.CLUBS <= suit <= Card.SPADES)"
 POINTS = "return sum(card.rank for card in self._hand)"
-OVERWRITE = (
-    "total = 0\n        for c in self._hand:\n            total = c.rank\n        return total"
-)
+OVERWRITE = "total = 0\n        for c in self._hand:\n            total = c.rank"
 
 # The answer, words of the cause, and pairs of right and wrong. The last pair ends on the line meant.
 FAULTS = [
@@ -37,11 +35,27 @@ FAULTS = [
     ("card", "printed here", "return self._rank", "print(self._rank)"),
     ("card", "never ran", STORE, "    " + STORE),
     ("card", "for a parent class", "class Card:", "class Card(rank, suit):"),
-    ("card", "second `class Card`", "    MIN_RANK = 2", "class Card:"),
+    (
+        "card",
+        "second `class Card`",
+        "    def __init__",
+        "@@\n    def __init__",
+        "@@",
+        "class Card:",
+    ),
     ("card", "`1` is not compared", SUIT, "suit != 0 or 1"),
     ("card", "did not raise it", 'raise ValueError(f"rank', 'ValueError(f"rank'),
     ("card", "needs an `f`", 'f"rank not', '"rank not'),
-    ("deck", "inside the class", "import random\n", "", "SIZE = 52", "import random"),
+    (
+        "deck",
+        "inside the class",
+        "import random\n",
+        "",
+        "SIZE = 52",
+        "@@\n    SIZE = 52",
+        "@@",
+        "import random",
+    ),
     ("deck", "printed here", DEAL, "print(self._cards.pop(0))"),
     ("deck", "no `return`", DEAL, "self._cards.pop(0)"),
     ("deck", "second `def deal_card`", "def shuffle", "def deal_card"),
@@ -50,7 +64,7 @@ FAULTS = [
     ("hand", "has a variable `card`", "append(card)", "append(self.card)"),
     ("deal_hands", "does not catch", "except ValueError:", "except TypeError:"),
     ("deal_hands", "the class itself", "print(deck)", "print(Deck)"),
-    ("player", "only the last round", POINTS, OVERWRITE.removesuffix("\n        return total")),
+    ("player", "only the last round", POINTS, "pass\n        return total", "pass", OVERWRITE),
     ("player", "never ran", 'print(f"I have', 'return (f"I have'),
     ("play_game", "is never called", "deck.is_empty()", "deck.is_empty"),
     ("suit", "makes a member", "SPADES = 3", "SPADES = 3\n    SIGNS = {0: 'c'}"),
@@ -97,6 +111,7 @@ def attempt(desk, monkeypatch):  # noqa: F811
     return run
 
 
+@pytest.mark.full(but=20)
 @pytest.mark.parametrize("row", FAULTS + LEADS, ids=lambda row: f"{row[0]} {row[1]}")
 def test_the_first_line_named_is_the_faulty_one(attempt, row):
     answer, words, *pairs = row
@@ -122,7 +137,7 @@ def test_a_hint_is_not_shown_for_a_constant_that_its_step_only_uses(desk):  # no
     desk.open("lab1_cards", "1_card")
     desk.run("class Card:\n    def __init__(self, rank, suit): pass", "card", "text/markdown")
     page = desk.shown.outputs[-1].data["text/markdown"]
-    assert "A class constant is written" in page and "pushed to the right" not in page
+    assert "A class constant is written" in page and "and then the suit" not in page
 
 
 def test_further_runs_leave_no_mark_on_the_students_classes(desk):  # noqa: F811
