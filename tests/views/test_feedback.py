@@ -259,3 +259,17 @@ def test_a_cause_leads_to_the_skill_behind_it(graded):
     assert 'cardkit.practice(skill="aliases")' in page(lab, standings["wrong"])
     assert 'href="https://example.org/02_lists_in_objects"' in page(lab, standings["wrong"])
     assert "To practise" not in page(lab, standings["right"]) + page(lab, standings["empty"])
+
+
+def test_a_cause_comes_with_the_students_own_last_lines_and_none_of_the_tests(tiny):
+    printing = (
+        "def fahrenheit(celsius):\n    scaled = celsius * 9 / 5\n    print('<b>', scaled + 32)"
+    )
+    hand_in(tiny, "prints", SOLVED | {"fahrenheit": printing})
+    grade_lab(course := Course.find(tiny), LAB)
+    lab, (standing,) = refresh(course, LAB)
+    page = html(lab, standing)
+    story = re.search(r'<details class="story">.*?</details>', page, re.DOTALL)[0]
+    assert "Printing is not returning" in page and "<b>" not in story
+    assert re.findall(r"<tr><td>(\d+)</td>", story) == ["2", "3"]
+    assert "scaled is now" in story and "returned nothing" in story and SECRET not in page

@@ -64,7 +64,8 @@ def _step(attempt: Attempt, source: str, is_open: bool) -> str:
     return (
         f'<details{" open" if is_open else ""}><summary style="cursor:pointer">{line}</summary>'
         f'<div style="{frame}"><div style="display:flex;flex-wrap:wrap;gap:4px 24px">{body}</div>'
-        f"{attempt.picture.replace(chr(10), '&#10;')}{offer(attempt.watch, not is_open)}</div></details>"
+        f"{attempt.picture.replace(chr(10), '&#10;')}"
+        f"{offer(attempt.watch, brief=not is_open)}</div></details>"
     )
 
 

@@ -26,7 +26,7 @@ SUIT = "not (isinstance(suit, int) and Card.CLUBS <= suit <= Card.SPADES)"
 POINTS = "return sum(card.rank for card in self._hand)"
 OVERWRITE = "total = 0\n        for c in self._hand:\n            total = c.rank"
 
-# The answer, words of the cause, and pairs of right and wrong. The last pair ends on the line meant.
+# The answer, words of the cause, and pairs of right and wrong. The last ends on the line meant.
 FAULTS = [
     ("card", "set inside `__init__`", "    ACE = 14\n", "", "ACE: ", "14: ", STORE, "ACE = 14"),
     ("card", "Leave out `self.`", "CLUBS = 0", "self.CLUBS = 0"),
