@@ -107,8 +107,9 @@ class Visitor(Lab):
 
     def rename(self, path, name):
         """Rename a file with F2, in the list of files."""
-        self.command("filebrowser:go-to-path", path=path)
-        self.page.locator(".jp-DirListing-item.jp-mod-selected .jp-DirListing-itemText").click()
+        folder, _, old = path.rpartition("/")
+        self.command("filebrowser:go-to-path", path=f"/{folder}")
+        self.page.locator(".jp-DirListing-item").filter(has_text=old).click()
         self.page.keyboard.press("F2")
         self.page.locator(".jp-DirListing-editor").fill(name)
         self.page.keyboard.press("Enter")

@@ -8,6 +8,7 @@ import time
 from contextlib import contextmanager
 
 from browser import NOTEBOOK, PATIENCE
+from published import NO_SPINNERS
 
 SCREEN = {"width": 1280, "height": 720}
 SMALLEST_TEXT = 19  # pixels on the screen: the size of a slide's code
@@ -48,6 +49,7 @@ def presenting(browser, course, *words):
             time.sleep(0.1)
         with browser.new_context(viewport=SCREEN) as context:
             context.set_default_timeout(PATIENCE * 1000)
+            context.add_init_script(NO_SPINNERS)
             yield Slides(context.new_page(), address[0] + token)
     finally:
         server.terminate()

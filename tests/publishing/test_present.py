@@ -132,6 +132,7 @@ def lesson(course, *slides):
     return "own.ipynb"
 
 
+@pytest.mark.full
 def test_the_clicker_works_off_the_straight_path(browser, course):
     name = lesson(
         course,

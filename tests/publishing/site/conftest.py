@@ -1,4 +1,7 @@
+import os
+
 import pytest
+from filelock import FileLock
 
 from cardlab.course import Course
 from cardlab.publishing.site.build import write_site
@@ -9,9 +12,13 @@ from published import plain_server, visit
 @pytest.fixture(scope="session")
 def address(tmp_path_factory, request):
     """The site's address. Only the long tests need every lab."""
-    folder = tmp_path_factory.mktemp("server")
+    folder = tmp_path_factory.getbasetemp()
+    folder = (folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder) / "server"
+    folder.mkdir(exist_ok=True)
     labs = [] if request.config.getoption("--full") else ["lab1_cards"]
-    write_site(Course.find(ROOT), labs, folder / "our course")
+    with FileLock(folder / "lock"):  # it is built once for all processes
+        if not (folder / "our course" / "index.html").exists():
+            write_site(Course.find(ROOT), labs, folder / "our course")
     with plain_server(folder) as address:
         yield f"{address}/our%20course"
 

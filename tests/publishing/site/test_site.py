@@ -14,6 +14,8 @@ import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+from cardkit.notebook.versions import VERSIONS
+from cardkit.study import store
 from cardlab import files
 from cardlab.course import Course
 from cardlab.errors import CardlabError
@@ -194,6 +196,26 @@ def test_work_comes_back_as_it_went_even_when_zipped_again():
     again = {f"my-work 2/{name}": archive.read(name) for name in archive.namelist()}
     clutter = ["__MACOSX/my-work 2/._old.zip", "my-work 2/.DS_Store", "my-work 2/../out.txt"]
     assert unpacked(files.zipped(again | dict.fromkeys(clutter, b"x"))) == {"files": WORK}
+
+
+def test_work_that_comes_back_joins_its_records_and_displaces_only_other_work():
+    def text(path, content):
+        return {"path": path, "format": "text", "content": content}
+
+    versions, practice = "lab/.ipynb_checkpoints/cardkit-versions.jsonl", "my_practice.txt"
+    assert (VERSIONS.name, store.NAME) == (versions.split("/")[-1], practice)
+    here = [text(versions, "1\n2"), text(practice, "3\n"), text("new.py", "mine")]
+    here.append({"path": "same.py", "format": "base64", "content": b64encode(b"same").decode()})
+    zipped = [
+        text(versions, "1\n4"),
+        text(practice, "5"),
+        text("new.py", "x"),
+        text("same.py", "same"),
+    ]
+    incoming = unpacked(b64decode(work_zip.pack(json.dumps(zipped))))["files"]
+    combined = json.loads(work_zip.combine(json.dumps(incoming), json.dumps(here)))
+    assert [file["content"] for file in combined["files"]] == ["1\n2\n4\n", "3\n5\n", "x", "same"]
+    assert combined["displaced"] == [text("new.py", "mine")]
 
 
 @pytest.mark.parametrize(

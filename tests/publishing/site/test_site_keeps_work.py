@@ -147,23 +147,18 @@ def test_a_returning_student_sees_their_progress_and_the_way_on(student):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize(
-    "flood",
-    [
+def test_a_flood_of_output_is_stopped(student):
+    student.enter(CARD)
+    for flood in [
         's = ""\nwhile True: s += "10♢ "; print(s)',
         'print("10♢ " * 10**7)',
         'import sys\nwhile True: print("no", file=sys.stderr)',
         'while True: display("again")',
-    ],
-    ids=["growing", "one write", "stderr", "display"],
-)
-def test_a_flood_of_output_is_stopped(student, flood):
-    student.enter(CARD)
-    student.type("warm_up", flood)
-    student.start("warm_up")
-    student.output("warm_up").get_by_text("KeyboardInterrupt").last.wait_for(timeout=120_000)
-    shown = student.output("warm_up").text_content()
-    assert "printed too much" in shown and len(shown) < 400_000
+    ]:
+        student.put("warm_up", flood)
+        student.run("warm_up")
+        shown = student.output("warm_up").text_content()
+        assert "printed too much" in shown and len(shown) < 400_000, flood
     student.type("warm_up", "print(6 * 7)")
     assert "42" in student.run("warm_up")
 

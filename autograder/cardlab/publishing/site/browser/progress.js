@@ -53,7 +53,7 @@ async function show() {
   const next = [...all.slice(all.indexOf(latest)), ...all].find(({ isDone }) => !isDone);
   const start = document.getElementById("start");
   start.nextElementSibling?.remove(); // "or just read the first lesson"
-  start.href = (next ?? latest).item.querySelector("a").href;
+  start.href = (next ?? latest).item.querySelector("a[href*='?path=']").href;
   start.textContent = `${!next ? "All done! Back to" : next.saved ? "Continue:" : "Next:"} ${(next ?? latest).item.dataset.title}`;
 }
 

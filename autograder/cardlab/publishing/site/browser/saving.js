@@ -63,8 +63,9 @@ async function watch(context) {
   context.rename = (name) =>
     refuseIfTaken(context.path, context.path.replace(/[^/]*$/, () => name)).then(() => rename(name));
   if (context.model.dirty) {
-    // It was changed before we came to watch it.
-    own.base = (await contents.get(context.path, { content: true })).content;
+    // It may have been typed in before we came to watch it.
+    const { content } = await contents.get(context.path, { content: true });
+    if (typed(content) !== typed(own.base)) own.base = content;
     saveSoon();
   }
 }
