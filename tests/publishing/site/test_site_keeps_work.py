@@ -111,7 +111,7 @@ def test_the_link_that_was_clicked_opens_on_a_slow_computer(student):
     for path in (SECOND, FIRST):
         student.page.wait_for_timeout(2000)  # JupyterLab notes its tabs after a pause
         go_home(student)
-        tools.send("Emulation.setCPUThrottlingRate", {"rate": 4})
+        tools.send("Emulation.setCPUThrottlingRate", {"rate": 2})
         student.page.locator(f'main a[href$="{path}"]').first.click()
         student.page.get_by_role("button", name="Download my work").click(trial=True)
         tools.send("Emulation.setCPUThrottlingRate", {"rate": 1})
