@@ -72,14 +72,25 @@ def _moves(cell: Unreadable, at: int, step: int) -> Iterator[tuple[Guess, int]]:
         was = cell.depth(first)
         for group in _groups(cell, first):
             for side in ([d for d in depths if d < was], [d for d in depths if d > was]):
-                for rank, depth in enumerate(sorted(side, key=lambda d: abs(d - was))[:3]):
+                for rank, depth in enumerate(sorted(side, key=lambda d: abs(d - was))[:5]):
+                    if _leaves_class(cell, group, depth - was):
+                        continue
                     cost = rank + 3 * (first != above[-1]) + _stretch(cell, group)
+                    if was == 0 and depth == cell.depth(at) and cell.depth(max([0, *above[:-2]])):
+                        cost = _stretch(cell, group)  # one line at the margin, between two in step
                     yield _moved(cell, group, depth - was, cost), group[-1]
     if head := _empty_head(cell, at) or _empty_head(cell, cell.below(cell.statements[above[-1]])):
         last = cell.statements[head]
         why = "nothing is indented under this line. Write its code, or `pass` for now."
         filled = f"{cell.lines[last]}\n{' ' * (cell.depth(head) + step)}pass"
         yield Guess("A block is empty", head, why, cell.changed({last: filled}), 2), head
+
+
+def _leaves_class(cell: Unreadable, group: list[int], shift: int) -> bool:
+    """Whether the move would take a method of a class to the margin."""
+    has_class = any(cell.code[n].startswith("class ") for n in cell.statements if n < group[0])
+    members = (n for n in group if re.match(r"\s+(def |@)", cell.code[n]))
+    return has_class and any(cell.depth(n) + shift == 0 for n in members)
 
 
 def _groups(cell: Unreadable, first: int) -> Iterator[list[int]]:

@@ -18,6 +18,7 @@ _ARGUMENTS |= {"round": {1, 2}, "sorted": {1}, "sum": {1, 2}, "join": {1}, "supe
 _EVERYBODYS = {*dir(builtins), *keyword.kwlist, *dir(list), "self", "cls", "math", "random"}
 _EVERYBODYS |= {f".{name}" for kind in (list, str, dict, set) for name in dir(kind)}
 _ACTIONS = ast.Call | ast.Await | ast.Yield | ast.YieldFrom
+_WORK = ast.If | ast.For | ast.While | ast.Raise | ast.AugAssign
 _TESTS = ast.Compare | ast.BoolOp
 _DISPLAYS = ast.Constant | ast.JoinedStr | ast.Tuple | ast.List | ast.Dict | ast.Set
 
@@ -139,4 +140,5 @@ def of_layout(tree: ast.Module, step: int) -> int:
                     odd += not isinstance(node, ast.Module)
                 elif isinstance(node, ast.ClassDef | ast.Module):
                     odd += any(getattr(part, "id", "") == "self" for part in top_level(line))
+                    odd += isinstance(node, ast.ClassDef) and isinstance(line, _WORK)
     return odd

@@ -103,6 +103,17 @@ def test_a_fix_that_nobody_would_mean_is_not_offered_but_the_line_is_named(wrong
     assert words in cause.why
 
 
+@pytest.mark.parametrize("line", [3, 4, 5, 8])
+def test_a_line_at_the_margin_is_blamed_and_not_those_below_it(line):
+    right = (
+        "class A:\n    def f(self, a):\n        b = a\n        self.a = b\n        self.b = a\n\n"
+        "    def g(self):\n        self.a = 0\n\n    def h(self):\n        return 1"
+    )
+    lines = right.split("\n")
+    lines[line - 1] = lines[line - 1].lstrip()
+    assert fixes("\n".join(lines)) == [right]
+
+
 def test_many_errors_are_fixed_from_the_top_down():
     right = "def f{}(a):\n    if a == 1:\n        print('one', a)\n    return len(a)\n"
     wrong = "Def f{}(a)\n    if a = 1:\n         print('one', a\n    return len(a))\n"
