@@ -11,6 +11,7 @@ from cardkit.diagnosis import oddness
 from cardkit.diagnosis.unreadable import Guess, Unreadable, attempt
 
 KIND = "A line is wrongly indented"
+_PLAIN = r"(?!class |def )\w"  # at the margin, and no definition
 MOST_CHARACTERS = 300_000  # parsed in all
 
 
@@ -46,7 +47,8 @@ def guesses(cell: Unreadable, at: int) -> list[Guess]:
         else:
             reach = cell.bad + 1
         odd = oddness.of_layout(result, step) if isinstance(result, ast.Module) else 0
-        found.append((reach, replace(guess, cost=guess.cost + 10 * odd)))
+        if odd < oddness.ABSURD:
+            found.append((reach, replace(guess, cost=guess.cost + 10 * odd)))
     furthest = max((reach for reach, _ in found), default=0)
     return [guess for reach, guess in found if reach == furthest]
 
@@ -68,12 +70,17 @@ def _moves(cell: Unreadable, at: int, step: int) -> Iterator[tuple[Guess, int]]:
     depths = {0} | {cell.depth(n) + step * _opens(cell, n) for n in above}
     depths |= {cell.depth(n) for n in [*above, cell.below(cell.statements[above[-1]])]}
     # Python notices a line that opens a block, or stands first in one, only further down.
-    for first in above[:-3:-1] + [n for n in above[-3::-1] if cell.depth(n) % step][:2]:
+    strays = [
+        n
+        for before, n in pairwise(above[:-2])
+        if cell.depth(n) % step or (cell.depth(before) > step and re.match(_PLAIN, cell.code[n]))
+    ]
+    for first in above[:-3:-1] + strays[:-3:-1]:
         was = cell.depth(first)
         for group in _groups(cell, first):
             for side in ([d for d in depths if d < was], [d for d in depths if d > was]):
                 for rank, depth in enumerate(sorted(side, key=lambda d: abs(d - was))[:5]):
-                    if _leaves_class(cell, group, depth - was):
+                    if _leaves_class(cell, group, depth - was, step):
                         continue
                     cost = rank + 3 * (first != above[-1]) + _stretch(cell, group)
                     if was == 0 and depth == cell.depth(at) and cell.depth(max([0, *above[:-2]])):
@@ -86,11 +93,11 @@ def _moves(cell: Unreadable, at: int, step: int) -> Iterator[tuple[Guess, int]]:
         yield Guess("A block is empty", head, why, cell.changed({last: filled}), 2), head
 
 
-def _leaves_class(cell: Unreadable, group: list[int], shift: int) -> bool:
-    """Whether the move would take a method of a class to the margin."""
+def _leaves_class(cell: Unreadable, group: list[int], shift: int, step: int) -> bool:
+    """Whether the move would take a method from its place in a class, or to the margin."""
     has_class = any(cell.code[n].startswith("class ") for n in cell.statements if n < group[0])
     members = (n for n in group if re.match(r"\s+(def |@)", cell.code[n]))
-    return has_class and any(cell.depth(n) + shift == 0 for n in members)
+    return has_class and any(cell.depth(n) in (step, -shift) for n in members)
 
 
 def _groups(cell: Unreadable, first: int) -> Iterator[list[int]]:

@@ -136,6 +136,7 @@ def of_layout(tree: ast.Module, step: int) -> int:
                 if isinstance(line, ast.FunctionDef):
                     is_method = any(a.arg in ("self", "cls") for a in line.args.args[:1])
                     odd += is_method and not isinstance(node, ast.ClassDef)
+                    odd += ABSURD * (is_method and isinstance(node, _WORK))
                 elif isinstance(line, ast.ClassDef):
                     odd += not isinstance(node, ast.Module)
                 elif isinstance(node, ast.ClassDef | ast.Module):

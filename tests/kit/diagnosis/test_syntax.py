@@ -114,6 +114,12 @@ def test_a_line_at_the_margin_is_blamed_and_not_those_below_it(line):
     assert fixes("\n".join(lines)) == [right]
 
 
+def test_a_loop_at_the_margin_does_not_swallow_the_methods_below_it():
+    right = "class A:\n    def f(self):\n        b = 1\n        for c in b:\n            f(c)\n"
+    right += "\n    def g(self):\n        return 1"
+    assert fixes(right.replace("        for", "for")) == [right]
+
+
 def test_many_errors_are_fixed_from_the_top_down():
     right = "def f{}(a):\n    if a == 1:\n        print('one', a)\n    return len(a)\n"
     wrong = "Def f{}(a)\n    if a = 1:\n         print('one', a\n    return len(a))\n"
