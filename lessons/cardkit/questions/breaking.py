@@ -46,8 +46,9 @@ def break_it(
     blanks = call.replace("[{}]", "{}").replace("{}", "?")
     prompt = (
         f"{rule} The code has a bug. Give {what} from {between[0]} to {between[1]} "
-        f"for which `{blanks}` goes wrong."
+        f"for which `{blanks}` shows the bug."
     )
+    prompt += " You may repeat a number." if count > 1 else ""
     beliefs = []
     for said, given in wrong.items():
         span = (given[0], given[-1]) if isinstance(given, range) else None
@@ -76,5 +77,8 @@ def break_with_lines(
     if not shows(tidy(answer)):
         raise Discard("the answer does not show the bug")
     beliefs = tuple(Wrong(tidy(v), text) for text, v in wrong.items() if not shows(tidy(v)))[:1]
-    prompt = f"{rule} The code has a bug. Write a few lines that use it and print a wrong result."
+    prompt = (
+        f"{rule} The code has a bug. Write a few lines to run after this code. They must print "
+        "something that would be different without the bug."
+    )
     return Question("break", prompt, code, tidy(answer), why, beliefs, fixed=fixed)

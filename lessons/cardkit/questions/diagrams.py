@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import islice, product
+from itertools import combinations, islice, product
 from string import ascii_uppercase
 from typing import Any
 
@@ -17,12 +17,14 @@ from cardkit.questions.programs import Run, run, tidy
 from cardkit.questions.skill import Discard
 
 WRONG_CHOICES = 3  # so that a guess is right one time in four
+MOST_SLIPS = 8
+_SLIPS = (("leaves out what `{}` does", "pass"), ("runs `{}` twice", "{0}; {0}"))
 
 
 def diagram(code: str, why: str, wrong: Mapping[str, str]) -> Question:
     """The student picks the object diagram.
 
-    Where the beliefs give too few choices, each of the others leaves out one line of the code.
+    A wrong choice acts out a belief, or skips or repeats one line, or does both.
     """
     graphs: dict[str, list[Box]] = {}
 
@@ -33,21 +35,21 @@ def diagram(code: str, why: str, wrong: Mapping[str, str]) -> Question:
 
     def slips() -> Iterator[Wrong]:
         # With and without each belief, or the key would be the choice most like all others.
-        for line, (belief, program) in product(_simple_lines(code), [("", code), *wrong.items()]):
-            lines = tidy(program).split("\n")
-            ran = run("\n".join(x.replace(x.strip(), "pass") if x == line else x for x in lines))
+        programs = [("", code), *wrong.items()]
+        for (how, edit), line, (belief, program) in product(_SLIPS, _simple_lines(code), programs):
+            slip = line.replace(line.strip(), edit.format(line.strip()))
+            ran = run("\n".join(slip if x == line else x for x in tidy(program).split("\n")))
             before = set(graphs)
             if not ran.error and _named(ran).keys() == names and words(ran) not in before:
                 also = f"{belief} That diagram also" if belief else "That diagram"
-                yield Wrong(words(ran), f"{also} leaves out what `{line.strip()}` does.")
+                yield Wrong(words(ran), f"{also} {how.format(line.strip())}.")
 
     right = _finished(code)
     key, names = words(right), _named(right).keys()
     found = [Wrong(words(_finished(each)), text) for text, each in wrong.items()]
     beliefs = list(distinct_beliefs(key, found, str))
-    beliefs += islice(slips(), max(0, WRONG_CHOICES - len(beliefs)))
     prompt = "Which diagram shows the names and objects after the last line?"
-    question = _question(prompt, tidy(code), key, why, beliefs)
+    question = _question(prompt, tidy(code), key, why, beliefs, list(islice(slips(), MOST_SLIPS)))
     return replace(question, pictures=tuple(draw(graphs[text]) for text in question.choices))
 
 
@@ -59,18 +61,36 @@ def class_diagram(story: str, code: str, why: str, wrong: Mapping[str, str]) -> 
 
     key, found = words(code), [Wrong(words(each), text) for text, each in wrong.items()]
     prompt = f"{story} Which diagram of the classes fits best?"
-    return _question(prompt, "", key, why, list(distinct_beliefs(key, found, str)))
+    return _question(prompt, "", key, why, list(distinct_beliefs(key, found, str)), [])
 
 
-def _question(prompt: str, code: str, key: str, why: str, beliefs: list[Wrong]) -> Question:
-    if len(beliefs) < WRONG_CHOICES:
+def _question(
+    prompt: str, code: str, key: str, why: str, beliefs: list[Wrong], slips: list[Wrong]
+) -> Question:
+    if len(beliefs + slips) < WRONG_CHOICES:
         raise Discard(f"a diagram needs {WRONG_CHOICES} wrong beliefs that lead to other diagrams")
     dice = Dice(prompt + code)
-    beliefs = dice.sample(beliefs, WRONG_CHOICES)
+    beliefs = _balanced(dice, key, beliefs, slips)
     choices = dice.mixed([key, *(belief.answer for belief in beliefs)])
     letters = dict(zip(choices, ascii_uppercase, strict=False))
     wrong = tuple(Wrong(letters[belief.answer], belief.why) for belief in beliefs)
     return Question("diagram", prompt, code, letters[key], why, wrong, choices=tuple(choices))
+
+
+def _balanced(dice: Dice, key: str, beliefs: list[Wrong], slips: list[Wrong]) -> tuple[Wrong, ...]:
+    """Wrong choices among which the key is as likely to be the most typical as the least."""
+    texts = [key, *(wrong.answer for wrong in beliefs + slips)]
+    parts = {text: set(re.split(r"\n|(?<=\.) ", text)) for text in texts}  # its boxes, or arrows
+    luck = {text: dice.random() for text in texts}
+    place = dice.randint(0, WRONG_CHOICES)
+
+    def cost(group: tuple[Wrong, ...]) -> tuple[bool, int, int]:
+        shown = [key, *(wrong.answer for wrong in group)]
+        ranked = sorted(shown, key=lambda a: luck[a] + sum(len(parts[a] ^ parts[b]) for b in shown))
+        only_slips = sum(wrong in slips for wrong in group)
+        return only_slips == WRONG_CHOICES, abs(ranked.index(key) - place), only_slips
+
+    return min(dice.mixed(combinations(beliefs + slips, WRONG_CHOICES)), key=cost)
 
 
 def _simple_lines(code: str) -> list[str]:

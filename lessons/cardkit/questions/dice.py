@@ -6,7 +6,7 @@ from typing import TypeVar
 
 _T = TypeVar("_T")
 
-_PEOPLE = ("ada", "bo", "cy", "di", "ed", "flo", "ivy", "jo", "kim", "leo", "sam", "mia")
+_PEOPLE = ("ada", "ben", "tom", "eva", "ali", "joe", "ivy", "bob", "kim", "leo", "sam", "mia")
 _COUNTERS = (
     ("Jar", "coins"),
     ("Box", "pens"),
@@ -27,7 +27,7 @@ _HOLDERS = (
     ("Quiz", "scores"),
     ("Shop", "prices"),
     ("Course", "marks"),
-    ("Cup", "rolls"),
+    ("Week", "hours"),
     ("Race", "times"),
     ("Lift", "floors"),
 )

@@ -159,10 +159,10 @@ def test_any_order_that_works_is_right_but_only_with_the_given_lines():
 
 def test_a_check_after_the_change_is_right_if_it_undoes_the_change():
     question = next(
-        q for q in map(check_first.write_the_method, map(Dice, range(20))) if "take" in q.start
+        q for q in map(check_first.write_the_method, map(Dice, range(20))) if "remove" in q.start
     )
-    field = question.answer.split("self.")[1].split(":")[0]
-    body = f"self.{field} -= n\nif self.{field} < 0:\n    self.{field} += n\n    raise ValueError"
+    left, _, _, _, low = question.answer.split("if ")[1].split(":")[0].split()
+    body = f"{left} -= n\nif {left} < {low}:\n    {left} += n\n    raise ValueError"
     assert mark(question, body).right
 
 

@@ -3,6 +3,7 @@
 import ast
 import json
 import os
+import re
 import subprocess
 import sys
 from collections import Counter
@@ -167,6 +168,26 @@ def test_the_keys_diagram_holds_the_numbers_of_a_real_run(seeds):
             drawn = [int(word.split()[0].rstrip(".,")) for word in words]
             assert sorted(drawn) == sorted(numbers(roots, set())), question.code
             assert len(set(question.pictures)) == len(set(question.choices)) == 4
+
+
+@pytest.mark.full(but=1)
+@pytest.mark.parametrize("id", [id for id, skill in SKILLS.items() if "diagram" in skill.forms])
+def test_the_key_is_not_the_diagram_most_or_least_like_the_others(id):
+    wins = Counter()
+    for seed in range(200):
+        question = make(id, seed, "diagram")
+        parts = [set(re.split(r"\n|(?<=\.) ", choice)) for choice in question.choices]
+        apart = [sum(len(a ^ b) for b in parts) for a in parts]
+        key = apart["ABCD".index(question.answer)]
+        wins.update({guess: (key == guess(apart)) / apart.count(key) for guess in (min, max)})
+    assert max(wins.values()) <= 200 * 0.36, wins  # a blind guess gets 0.25
+
+
+def test_no_method_to_write_is_shown_by_the_lines_to_order():
+    def rules(form):
+        return {make("check_first", seed, form).answer.split("(")[0] for seed in range(30)}
+
+    assert rules("order").isdisjoint(rules("write"))
 
 
 @pytest.mark.parametrize("seeds", SEEDS)

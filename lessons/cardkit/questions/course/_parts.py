@@ -11,6 +11,17 @@ FAMILIES = (
     ("Plant", "Tree", "Palm"),
     ("Building", "House", "Villa"),
 )
+MEASURES = ("size", "age", "weight")  # a number that any of them could have
+
+
+def calculated(dice: Dice) -> tuple[str, str, str]:
+    """A method, a second one that uses it, and how: ("age", "double_age", "* 2")."""
+    name, more = dice.choice(MEASURES), dice.randint(1, 9)
+    return dice.pick(
+        (name, f"double_{name}", "* 2"),
+        (name, f"triple_{name}", "* 3"),
+        (name, f"{name}_plus_{more}", f"+ {more}"),
+    )
 
 
 def class_line(dice: Dice, kind: str) -> str:

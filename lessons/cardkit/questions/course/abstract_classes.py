@@ -1,5 +1,5 @@
 from cardkit.questions import Dice, Question, Skill, block, predict
-from cardkit.questions.course._parts import FAMILIES
+from cardkit.questions.course._parts import FAMILIES, MEASURES, calculated
 
 skill = Skill(
     "abstract_classes", "Say which classes can be made, and what `isinstance` gives", lessons=[6]
@@ -28,7 +28,7 @@ def _tried(*kinds: str) -> str:
 @skill.asks("predict")
 def who_can_be_made(dice: Dice) -> Question:
     top, middle, bottom = dice.choice(FAMILIES)
-    name, other = dice.sample(["size", "height", "age", "weight"], 2)
+    name, other = dice.sample(MEASURES, 2)
     parent = dice.pick("(ABC)", "(ABC)", "(ABC)", "")
     in_middle, in_bottom = dice.pick((name, other), (other, name), (other, other))
     code = f"""
@@ -66,8 +66,7 @@ def who_can_be_made(dice: Dice) -> Question:
 @skill.asks("predict")
 def two_promises(dice: Dice) -> Question:
     base, sub, _ = dice.choice(FAMILIES)
-    first, second = dice.sample(["size", "height", "age", "weight"], 2)
-    one, two = dice.numbers(2)
+    first, second, how = calculated(dice)
     mark = dice.pick("@abstractmethod", "", "")
     code = f"""
         from abc import ABC, abstractmethod
@@ -77,11 +76,11 @@ def two_promises(dice: Dice) -> Question:
             def {first}(self):
                 pass
             {block(mark, f"def {second}(self):")}
-                return self.{first}() + {one}
+                return self.{first}() {how}
 
         class {sub}({base}):
             def {first}(self):
-                return {two}
+                return {dice.randint(2, 9)}
 
         print("{dice.pick("start", "hello", "ready", "go")}")
         print({sub}().{second}())

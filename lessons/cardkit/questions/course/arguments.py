@@ -79,7 +79,7 @@ def by_place_not_by_name(dice: Dice) -> Question:
     plus, minus = dice.pick(("won", "lost"), ("bought", "sold"), ("new", "old"))
     start, one, two = dice.randint(10, 20), *dice.numbers(2)
     first, second = dice.mixed([plus, minus])
-    given = ", ".join(dice.mixed([plus, minus]))
+    given = f"{second}, {first}"  # so that matching by name gives another answer
     it = kind.lower()
     code = f"""
         {plain_class(kind, field)}
@@ -96,12 +96,11 @@ def by_place_not_by_name(dice: Dice) -> Question:
         f"Arguments go by place, not by name. The first one fills `{first}`, and the second fills "
         f"`{second}`. `self` is `{it}`."
     )
-    turned = ", ".join(given.split(", ")[::-1])
     return predict(
         code,
         why,
         {
-            why: code.replace(f"update({given})", f"update({turned})"),
+            why: code.replace(f"update({given})", f"update({first}, {second})"),
             f"No argument is missing. {BY_ITSELF}": code.replace(f"{it}.update", f"{kind}.update"),
         },
     )
@@ -125,7 +124,8 @@ def move_them_all(dice: Dice) -> Question:
     start, end = (a, b) if source == "self" else (b, a)
     one, two = dice.numbers(2)
     return order(
-        f"`{a}.{name}({b})` moves all {field} from `{start}` to `{end}`.",
+        f"`{a}` and `{b}` are `{kind}` objects. `{a}.{name}({b})` moves all {field} from "
+        f"`{start}` to `{end}`.",
         f"{plain_class(kind, field)}\n\n    {GAP}",
         block(*lines),
         extra[1].strip(),

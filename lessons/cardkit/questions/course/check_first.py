@@ -1,3 +1,5 @@
+from collections.abc import Callable
+
 from cardkit.questions import GAP, Dice, Question, Skill, block, order, predict, write
 
 skill = Skill("check_first", "Check first, then change the object", lessons=[1, 4])
@@ -6,18 +8,41 @@ NO_UNDO = "`raise` does not undo the lines before it. Check first, and change th
 ONLY_PRINTS = "`print` only shows a message, and the method goes on. `raise` stops it."
 STOPS = "`raise` ends the method at once. The lines after it do not run."
 
+# A method's name, what it does, when it refuses, its test, its change, and an `n` at its limit.
+_Rule = tuple[str, str, str, str, str, int]
 
-def _task(dice: Dice) -> tuple[str, str, list[str], list[str]]:
-    """A prompt, a class with a gap, the lines of the method, and the trials."""
-    kind, field = dice.counter()
-    start, limit = dice.randint(3, 8), dice.randint(10, 20)
-    name, does, refused, test, change, last = dice.pick(
+
+def _rules_to_order(field: str, start: int, dice: Dice) -> list[_Rule]:
+    limit = dice.randint(10, 20)
+    return [
         ("add", f"adds `n` {field}", f"there would be more than {limit}",
          f"self.{field} + n > {limit}", "+=", limit - start),
         ("take", f"takes `n` {field} away", f"there are fewer than `n` {field}",
          f"n > self.{field}", "-=", start),
         ("set_to", f"sets `{field}` to `n`", f"`n` is above {limit}", f"n > {limit}", "=", limit),
-    )  # fmt: skip
+    ]  # fmt: skip
+
+
+def _rules_to_write(field: str, start: int, dice: Dice) -> list[_Rule]:
+    """Other rules, so that the lines to order never show what to write."""
+    low, times = dice.randint(2, start - 2), dice.randint(3, 6)
+    return [
+        ("remove", f"takes `n` {field} away", f"fewer than {low} would be left",
+         f"self.{field} - n < {low}", "-=", start - low),
+        ("multiply", f"multiplies `{field}` by `n`", f"the result would be above {start * times}",
+         f"self.{field} * n > {start * times}", "*=", times),
+        ("grow_to", f"sets `{field}` to `n`", f"that would make `{field}` smaller",
+         f"n < self.{field}", "=", start),
+    ]  # fmt: skip
+
+
+def _task(
+    dice: Dice, rules: Callable[[str, int, Dice], list[_Rule]]
+) -> tuple[str, str, list[str], list[str]]:
+    """A prompt, a class with a gap, the lines of the method, and the trials."""
+    kind, field = dice.counter()
+    start = dice.randint(4, 8)
+    name, does, refused, test, change, last = dice.choice(rules(field, start, dice))
     prompt = f"`{name}(n)` {does}. If {refused}, it raises `ValueError` and changes nothing."
     code = f"""
         class {kind}:
@@ -29,10 +54,11 @@ def _task(dice: Dice) -> tuple[str, str, list[str], list[str]]:
     lines = [
         f"def {name}(self, n):",
         f"    if {test}:",
-        '        raise ValueError("too many")',
+        '        raise ValueError("not allowed")',
         f"    self.{field} {change} n",
     ]
     it = kind.lower()
+    near = [(start, last - 1), (start, last + 1), (start, last), (start + 1, last)]
     trials = [
         f"""
         {it} = {kind}({first})
@@ -42,7 +68,7 @@ def _task(dice: Dice) -> tuple[str, str, list[str], list[str]]:
             print("refused")
         print({it}.{field})
         """
-        for first, n in [(start, 1), (start, last + 1), (start, last), (start + 1, last), (2, 30)]
+        for first, n in [*near, (start + 1, last + 1), (2, 30)]
     ]
     return prompt, code, lines, trials
 
@@ -51,21 +77,21 @@ def _beliefs(lines: list[str]) -> dict[str, str]:
     head, test, refuse, change = lines
     return {
         NO_UNDO: block(head, change, test, refuse),
-        ONLY_PRINTS: block(head, test, '        print("too many")', change),
+        ONLY_PRINTS: block(head, test, '        print("not allowed")', change),
         f"{STOPS} Put the change outside the `if`.": block(head, test, refuse, "    " + change),
     }
 
 
 @skill.asks("order")
 def order_the_method(dice: Dice) -> Question:
-    prompt, code, lines, trials = _task(dice)
+    prompt, code, lines, trials = _task(dice, _rules_to_order)
     why = "The check comes first. So when the method raises, nothing has changed yet."
-    return order(prompt, code, block(*lines), 'print("too many")', trials, why, _beliefs(lines))
+    return order(prompt, code, block(*lines), 'print("not allowed")', trials, why, _beliefs(lines))
 
 
 @skill.asks("write")
 def write_the_method(dice: Dice) -> Question:
-    prompt, code, lines, trials = _task(dice)
+    prompt, code, lines, trials = _task(dice, _rules_to_write)
     why = "When your method raises, the object is as it was before."
     return write(f"Write the method. {prompt}", code, block(*lines), trials, why, _beliefs(lines))
 

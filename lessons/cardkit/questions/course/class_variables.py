@@ -30,6 +30,10 @@ def _assigned(dice: Dice) -> _Parts:
         MAKES_OWN: code.replace(own, f"{kind}.{field} = {two}"),
         NO_COPY: code.replace(make, block(make, f"{a}.{field} = {b}.{field} = {one}")),
     }
+    if shared in lines:
+        wrong[f"`{shared}` changes the class. It writes nothing into the objects."] = code.replace(
+            shared, f"{a}.{field} = {b}.{field} = {three}"
+        )
     if lines == [own, shared]:
         wrong[f"{MAKES_OWN} {OWN_FIRST}"] = wrong.pop(MAKES_OWN)
     why = "An object reads its own variable if it has one, and otherwise the class's."

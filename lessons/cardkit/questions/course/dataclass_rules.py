@@ -93,7 +93,7 @@ def frozen_or_not(dice: Dice) -> Question:
         {it} = {kind}([{one}])
         try:
             {line}
-        except AttributeError:
+        except Exception:
             print("refused")
         print({it}.{name})
     """
@@ -145,7 +145,12 @@ def one_line_is_missing_something(dice: Dice) -> Question:
         "This line is right: `frozen` is for the set, and `order` for `<`.": "@dataclass",
         "A name with a type hint is right. It becomes a parameter of the constructor.": ": int",
         "This name is right. Python calls it just after the values are stored.": "__post_init__",
-        "The class should allow this. What does it lack?": "print(",
+        "This line is right. It runs if the class refuses -1, as it must.": 'print("refused")',
+        "This line is right, and the class must allow it. Look at the class.": "print(",
+        "This call is right: the class must take two values. Look at the class.": f"{kind}(",
     }
-    goal = "The objects must be read-only and ordered, and refuse a first value below 0."
+    goal = (
+        f"`{kind}({field}, {other})` must raise `ValueError` if `{field}` is below 0. Its objects "
+        "must be read-only, and work in a set and with `<`."
+    )
     return find(code, good, bad, why, wrong, goal)

@@ -5,10 +5,17 @@ skill = Skill("enums", "Tell a member from its name and its value", lessons=[10]
 KINDS = (
     ("Size", "SMALL", "MEDIUM", "LARGE"),
     ("Level", "LOW", "NORMAL", "HIGH"),
-    ("Speed", "SLOW", "QUICK", "FAST"),
+    ("Speed", "SLOW", "MEDIUM", "FAST"),
     ("Meal", "BREAKFAST", "LUNCH", "DINNER"),
     ("Medal", "BRONZE", "SILVER", "GOLD"),
     ("Water", "COLD", "WARM", "HOT"),
+)
+# These have no order of their own, so any values make sense.
+UNORDERED = (
+    ("Fruit", "APPLE", "LEMON", "BANANA"),
+    ("Colour", "RED", "GREEN", "BLUE"),
+    ("Pet", "DOG", "CAT", "FISH"),
+    ("Drink", "TEA", "MILK", "WATER"),
 )
 NOT_ITS_VALUE = "A member of an `Enum` is not equal to its value. Use `.value` to get that."
 A_NUMBER = "A member of an `IntEnum` is also a whole number. It compares and prints as one."
@@ -17,7 +24,7 @@ NOT_ITS_NAME = "A member is not equal to the text of its name. Use `.name` to ge
 
 def _enum(dice: Dice, base: str, ordered: bool = True) -> tuple[str, str, dict[str, int]]:
     """The lines of an enum, its name, and its members with their values."""
-    kind, *names = dice.choice(KINDS)
+    kind, *names = dice.choice(KINDS if ordered else UNORDERED)
     numbers = dice.numbers(3)
     values = dict(zip(names, sorted(numbers) if ordered else numbers, strict=True))
     members = (f"    {name} = {value}" for name, value in values.items())

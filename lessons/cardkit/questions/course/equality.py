@@ -41,7 +41,9 @@ def objects(dice: Dice) -> Question:
     a, b, c = dice.people(3)
     one, two = dice.numbers(2)
     ways = dice.mixed([f"{kind}({one})", dice.pick(a, f"{kind}({two})")])
-    asked = [f"{a} == {b}", f"{a} == {c}", f"{a} is {dice.pick(b, c)}", f"{a} in [{b}, {c}]"]
+    # `in` finds the object itself without `__eq__`, so the list holds only other objects.
+    others = ", ".join(name for name, way in zip((b, c), ways, strict=True) if way != a)
+    asked = [f"{a} == {b}", f"{a} == {c}", f"{a} is {dice.pick(b, c)}", f"{a} in [{others}]"]
     start = plain_class(kind, field)
     has_eq = dice.pick(True, False)
     code = f"""
@@ -58,7 +60,13 @@ def objects(dice: Dice) -> Question:
     return predict(
         code,
         f"{why} {IS}",
-        {why: code.replace("__eq__", "unused"), IS: code.replace(" is ", " == ")},
+        {
+            why: code.replace("__eq__", "unused"),
+            IS: code.replace(" is ", " == "),
+            "`in` uses `__eq__` too. An equal object in the list is enough.": code.replace(
+                asked[-1], f"any({a} is x for x in [{others}])"
+            ),
+        },
     )
 
 
@@ -115,7 +123,7 @@ def write_eq(dice: Dice) -> Question:
     first = f'{kind}({one}, "a")'
     return write(
         f"Write `__eq__`. Two objects of this class are equal if they have the same number of "
-        f"{field}, whatever their `{ignored}`. `==` with any other type must give `False`.",
+        f"{field}. The `{ignored}` does not matter. `==` with any other type must give `False`.",
         f"{plain_class(kind, field, ignored)}\n\n    {GAP}",
         block(head, guard, test),
         [

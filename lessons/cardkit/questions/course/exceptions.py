@@ -142,6 +142,9 @@ def which_except(dice: Dice) -> Question:
     both = code.replace(f'print("{one}")', f'print("{one}"); print("{two}")')
     if raised == "ValueError" and first == own:
         return predict(code, fits, {fits: code.replace(f"except {own}", "except Exception")})
+    if first == own:  # the first one is also the one that fits best
+        why = f"Both fit, since every `{own}` is a `ValueError`. {ONLY_ONE}"
+        return predict(code, why, {ONLY_ONE: both})
     swapped = code.replace(block(*handlers), block(*handlers[::-1]))
     return predict(code, f"{FIRST_FITS} {fits}", {FIRST_FITS: swapped, ONLY_ONE: both})
 
@@ -155,17 +158,22 @@ def around_or_inside(dice: Dice) -> Question:
     inside = block(loop, "    try:", f"        {work}", f"    {catch}", f"        {say}")
     outside = block("try:", f"    {loop}", f"        {work}", catch, f"    {say}")
     answer, other, then, why = dice.pick(
-        (inside, outside, "goes on", f"To go on, the `try` must be inside the loop. {NO_WAY_BACK}"),
+        (
+            inside,
+            outside,
+            "goes on with the next text",
+            f"To go on, the `try` must be inside the loop. {NO_WAY_BACK}",
+        ),
         (
             outside,
             inside,
-            "stops",
-            "To stop, the loop must be inside the `try`: the error ends it.",
+            "skips all later texts",
+            "To skip the rest, the loop must be inside the `try`: the error ends it.",
         ),
     )
     return order(
-        f"`{name}` prints each number times {times}. At a text that is not a number, "
-        f'it prints "{word}" and {then}.',
+        f'`{name}` gets a list such as `["4", "cat", "5"]`. It prints each number times {times}. '
+        f'If a text is not a number, it prints "{word}", and then {then}.',
         f"def {name}(texts):\n    {GAP}",
         answer,
         extra,
@@ -198,7 +206,8 @@ def special_first(dice: Dice) -> Question:
             {GAP}
     """
     return order(
-        f'`show` prints the number. Above {limit} it prints "{big}", and for a word "{bad}".',
+        f'`show` prints the number in `text`. If that is above {limit}, it prints "{big}" instead. '
+        f'If `text` is a word, it prints "{bad}".',
         code,
         block(start, special, general),
         "except TypeError:",

@@ -14,7 +14,12 @@ def removing(dice: Dice) -> Question:
     limit = dice.randint(10, 90)
     test, rule, goes, stays = dice.pick(
         (f"n == {limit}", f"every {limit}", limit, limit + 1),
-        (f"{limit} <= n <= {limit + 5}", f"all from {limit} to {limit + 5}", limit + 2, limit - 3),
+        (
+            f"{limit} <= n <= {limit + 5}",
+            f"the numbers {limit} to {limit + 5}",
+            limit + 2,
+            limit - 3,
+        ),
     )
     code = f"""
         def clean({name}):
@@ -62,7 +67,7 @@ def misses_an_end(dice: Dice) -> Question:
         (f"range(1, len({name}))", "The first item has the index 0. So this loop misses it."),
     )
     return break_it(
-        f"`count` must say how often {wanted} is in the list.",
+        f"`count` must return how many times {wanted} is in the list.",
         code,
         good,
         bad,
@@ -91,7 +96,7 @@ def jumps_past(dice: Dice) -> Question:
             return count
     """
     return break_it(
-        f"`{name}` must count the steps of {step} until `{field}` is {goal} or more.",
+        f"`{name}` must count how many times it adds {step}, until `{field}` is {goal} or more.",
         code,
         f"< {goal}",
         f"!= {goal}",
@@ -118,7 +123,7 @@ def leaves_too_early(dice: Dice) -> Question:
             return False
     """
     return break_it(
-        f"`has_it` must be true just when {wanted} is in the list.",
+        f"`has_it` must return `True` if {wanted} is in the list, and `False` if it is not.",
         code,
         "    return False",
         "        return False",

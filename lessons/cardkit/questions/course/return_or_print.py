@@ -61,7 +61,11 @@ def one_calls_another(dice: Dice) -> Question:
         print({name}({dice.randint(2, 9)}))
         print({name}_next({dice.randint(2, 8)}))
     """
-    why = f"`{name}` returns only to `{name}_next`, which needs its own `return` to pass that on."
+    why = f"`{name}` returns its value only to `{name}_next`. " + (
+        f"The `return` in `{name}_next` passes it on, and prints nothing."
+        if line.startswith("return")
+        else f"`{name}_next` has no `return`, so it gives `None`."
+    )
     return predict(code, why, _beliefs(code, line, call))
 
 

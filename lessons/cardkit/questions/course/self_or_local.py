@@ -40,11 +40,14 @@ def lost_self(dice: Dice) -> Question:
         (f"self.{field} ==", f"{field} ==", "This compares the parameter with itself."),
     )
     wrong = {
-        "This line only shows what the object holds. Look at where the value is stored.": "print(",
+        f"This line is right. In the class, check each `{field}` and `self.{field}`.": "print(",
         "A parameter may have the name of an attribute. They are two variables.": f", {field}):",
         "This line is right: it has `self.` wherever it means the object's value.": "self.",
     }
-    goal = f"`restart` sets the number of {field}. `has` compares it with its argument."
+    goal = (
+        f"`add(n)` adds `n` {field}. `restart({new})` sets the number of {field} to {new}. "
+        f"`has({new})` must be `True` only if there are exactly {new}."
+    )
     return find(code, good, bad, why, wrong, goal)
 
 

@@ -96,7 +96,10 @@ def from_a_template(dice: Dice) -> Question:
         "This line takes a copy, so it shares nothing.": f"self.{name} = ",
         "`add` is meant to change the object's own list.": ".append(n)",
     }
-    goal = "Each object starts from a copy of `usual`, which never changes."
+    goal = (
+        "Each object starts with its own copy of `usual`, and `restart` gives it a new copy. "
+        "`usual` must never change."
+    )
     return find(code, good, bad, "This line uses the class's one list, not a copy.", wrong, goal)
 
 
@@ -117,7 +120,7 @@ def needs_two_objects(dice: Dice) -> Question:
     fixed = code.replace(f"self.{name} = {name}", f"self.{name} = list({name})")
     one = f"first = {kind}()\nfirst.{add}(5)\n"
     return break_with_lines(
-        f"A new `{kind}()` must start with no {name}.",
+        f"A new `{kind}()` must start with an empty list of {name}.",
         code,
         fixed if why == DEFAULT else code.replace(_start(name)[why], _start(name)[OWN]),
         f"{one}second = {kind}()\nprint(second.{count}())",

@@ -13,7 +13,7 @@ PAIRS = (
     ("Room", "floor", "door"),
     ("Word", "page", "line"),
     ("Age", "years", "months"),
-    ("Step", "level", "task"),
+    ("Result", "level", "points"),
     ("Shop", "stars", "likes"),
 )
 FIRST_DECIDES = "The first values decide. The second ones count only if the first are equal."
@@ -38,7 +38,8 @@ def one_comparison(dice: Dice) -> Question:
     )
     low = dice.randint(1, 8)
     return break_it(
-        f"The order goes by `{x}`. Only if that is equal, it goes by `{y}`.",
+        f"Of two objects, the one with the lower `{x}` is smaller. If both have the same `{x}`, "
+        f"the one with the lower `{y}` is smaller.",
         code,
         good,
         bad,
@@ -66,8 +67,9 @@ def a_key(dice: Dice) -> Question:
     pairs = [(2, 3), (10, 1), (1, 500), (2, 1), (1, 2), (2, 2)]
     made = ", ".join(f"{kind}{pair if listed == fields else pair[::-1]}" for pair in pairs)
     return write(
-        f"Write a function for `sorted(things, key={name})`. The smallest `{x}` comes first. Where "
-        f"that is equal, the smallest `{y}` comes first. Both are whole numbers.",
+        f"Write a function for `sorted(things, key={name})`. The object with the lower `{x}` "
+        f"comes first. If two have the same `{x}`, the one with the lower `{y}` comes first. "
+        "Both values can be any whole number.",
         f"{plain_class(kind, *listed)}\n\n{GAP}",
         block(head, f"    return ({it}.{x}, {it}.{y})"),
         [f"things = [{made}]\nprint([(t.{x}, t.{y}) for t in sorted(things, key={name})])"],

@@ -96,7 +96,8 @@ def write_str(dice: Dice) -> Question:
     text = 'f"' + shape.replace("#", f"{{self.{field}}}") + '"'
     head = "def __str__(self):"
     return write(
-        f"Write `__str__`, so that `print({kind}({one}))` shows `{shape.replace('#', str(one))}`.",
+        f"Write `__str__`, so that `print({kind}({one}))` shows `{shape.replace('#', str(one))}`. "
+        "It must work for any number.",
         f"{plain_class(kind, field)}\n\n    {GAP}",
         block(head, f"    return {text}"),
         [f"print({kind}({one}))", f'text = str({kind}({two}))\nprint("I see", text)'],
@@ -116,7 +117,8 @@ def write_repr(dice: Dice) -> Question:
     one, two = dice.numbers(2, 2, 30)
     head, text = "def __repr__(self):", f'f"{kind}({{self.{field}}})"'
     return write(
-        f"Write the method that makes `print([{kind}({one})])` show `[{kind}({one})]`.",
+        f"Write the method that makes `print([{kind}({one})])` show `[{kind}({one})]`. "
+        "It must work for any number.",
         f"{plain_class(kind, field)}\n\n    {GAP}",
         block(head, f"    return {text}"),
         [f"print([{kind}({one})])", f"print([{kind}({two}), {kind}(1)])"],

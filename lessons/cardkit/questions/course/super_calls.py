@@ -1,5 +1,5 @@
 from cardkit.questions import GAP, Dice, Question, Skill, block, order, predict
-from cardkit.questions.course._parts import FAMILIES, plain_class
+from cardkit.questions.course._parts import FAMILIES, MEASURES, plain_class
 
 skill = Skill("super_calls", "Build on the superclass with `super()`", lessons=[6])
 
@@ -13,7 +13,7 @@ SAME_OBJECT = "`super()` is not a new object. The superclass's method works on t
 @skill.asks("order")
 def a_constructor(dice: Dice) -> Question:
     base, sub, _ = dice.choice(FAMILIES)
-    old, new = dice.sample(["size", "age", "height", "weight"], 2)
+    old, new = dice.sample(MEASURES, 2)
     more = dice.randint(2, 9)
     head, up = f"def __init__(self, {old}, {new}):", f"    super().__init__({old})"
     store, change = f"    self.{new} = {new}", f"    self.{old} += {more}"
@@ -63,7 +63,8 @@ def a_method(dice: Dice) -> Question:
         print(small.{field})
     """
     return order(
-        f"A `Small{kind}` refuses to add more than {limit} at once. Otherwise it adds as usual.",
+        f"In a `Small{kind}`, `add(n)` raises `ValueError` and changes nothing if `n` is above "
+        f"{limit}. For any other `n`, it does the same as `add` in `{kind}`.",
         code,
         block(head, check, up),
         "self.add(n)",
@@ -84,7 +85,7 @@ def a_method(dice: Dice) -> Question:
 @skill.asks("predict")
 def two_constructors(dice: Dice) -> Question:
     base, sub, _ = dice.choice(FAMILIES)
-    both, only = dice.sample(["size", "age", "height", "weight"], 2)
+    both, only = dice.sample(MEASURES, 2)
     one, two, three = dice.numbers(3)
     up, own = "super().__init__()", f"self.{both} = {three}"
     lines = dice.pick([up, own], [own, up], [own])
@@ -118,7 +119,7 @@ def two_constructors(dice: Dice) -> Question:
 @skill.asks("predict")
 def up_the_chain(dice: Dice) -> Question:
     top, middle, bottom = dice.choice(FAMILIES)
-    name = dice.pick("size", "weight", "age")
+    name = dice.choice(MEASURES)
     one, more = dice.numbers(2)
     plus, times = dice.mixed([f"+ {more}", f"* {dice.pick(2, 3, 10)}"])
     low = f"super().{name}() {times}"
@@ -144,8 +145,8 @@ def up_the_chain(dice: Dice) -> Question:
 @skill.asks("predict")
 def on_the_same_object(dice: Dice) -> Question:
     kind, field = dice.counter()
-    start, n, bonus = dice.numbers(3)
-    up, own = dice.pick("super().add(n)", "super().add(n * 2)"), f"self.{field} += {bonus}"
+    start, n = dice.numbers(2)
+    up, own = "super().add(n)", f"self.{field} *= {dice.pick(2, 3, 10)}"
     lines = dice.pick([up, own], [own, up], [own])
     code = f"""
         {plain_class(kind, field)}
@@ -162,6 +163,8 @@ def on_the_same_object(dice: Dice) -> Question:
     """
     if up in lines:
         other = code.replace("super()", f"{kind}(0)")
-        return predict(code, SAME_OBJECT, {SAME_OBJECT: other})
+        in_order = "The superclass's `add` runs exactly where `super().add(n)` is written."
+        turned = code.replace(block(*lines), block(*lines[::-1]))
+        return predict(code, f"{SAME_OBJECT} {in_order}", {SAME_OBJECT: other, in_order: turned})
     why = "The subclass's `add` runs in place of the other. Only `super()` would run that too."
-    return predict(code, why, {why: code.replace(own, block("super().add(n)", own))})
+    return predict(code, why, {why: code.replace(own, block(up, own))})

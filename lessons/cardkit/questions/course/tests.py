@@ -44,7 +44,7 @@ def _store(dice: Dice) -> tuple[str, str, str, str, str, int]:
     kind, field = dice.counter()
     limit = dice.randint(5, 30)
     rule = (
-        f"`add(n)` adds to the `{field}` of a `{kind}({field})`. If that would make "
+        f"`{kind}(2)` starts with `{field}` at 2, and `add(n)` adds `n` to that. If there would be "
         f"more than {limit}, `add` raises `ValueError` and changes nothing."
     )
     refuse, add = '            raise ValueError("full")', f"        self.{field} += n"
@@ -61,7 +61,7 @@ def _refused(kind: str, field: str, limit: int) -> tuple[list[str], str]:
 
 
 def _as_a_test(question: Question, rule: str) -> Question:
-    task = "Write a few lines with `assert` that pass on right code, and fail on this code."
+    task = "Write one or more lines with `assert`. They must pass on right code, and fail here."
     return replace(question, prompt=f"{rule} The code has a bug. {task}")
 
 
@@ -106,7 +106,7 @@ def of_a_function(dice: Dice) -> Question:
         f"your test on code that is wrong at {limit - 1}": right.replace("<", "+ 1 <"),
     }
     return write(
-        f"{rule} Write one test, without parameters. It must pass on right code, and fail "
+        f"{rule} Write one test. It must pass on right code, and fail "
         "if the limit is one too high or one too low.",
         f"# We supply {name}: first a right one, then some with a bug.\n{GAP}",
         block(head, below, at),
@@ -134,7 +134,8 @@ def of_an_error(dice: Dice) -> Question:
         "your test on code that adds first, and raises after": too_late,
     }
     return write(
-        f"{rule} Write one test of that last sentence, without parameters.",
+        f"{rule} Write one test that adds too many. It must check that the error is raised, "
+        f"and that `{field}` has not changed.",
         f"import pytest\n\n# We supply {kind}: first a right one, then some with a bug.\n{GAP}",
         block(*test, f"    {unchanged}"),
         [Trial(block(code, RUN_TESTS), title=title) for title, code in versions.items()],

@@ -106,5 +106,5 @@ def a_key_that_is_missing(dice: Dice) -> Question:
         ),
     )
     wrong = {"All of these keys are whole numbers, as they should be.": "PRICES = "}
-    goal = f"Each {thing} is known by a whole number."
+    goal = f"Each {thing} has a whole number. `PRICES` gives the price for that number."
     return find(code, good, bad, why, wrong, goal, with_traceback=True)

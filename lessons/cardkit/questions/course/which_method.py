@@ -1,5 +1,5 @@
 from cardkit.questions import Dice, Question, Skill, block, predict
-from cardkit.questions.course._parts import FAMILIES
+from cardkit.questions.course._parts import FAMILIES, MEASURES, calculated
 
 skill = Skill("which_method", "Find which method runs", lessons=[6])
 
@@ -18,18 +18,18 @@ def _method(name: str, body: str) -> str:
 @skill.asks("predict")
 def called_from_the_superclass(dice: Dice) -> Question:
     base, sub, _ = dice.choice(FAMILIES)
-    name = dice.pick("size", "weight", "age")
-    one, two, more = dice.numbers(3)
+    name, user, how = calculated(dice)
+    one, two = dice.numbers(2)
     first, second = dice.mixed([base, sub])
     code = f"""
         class {base}:
             {_method(name, f"return {one}")}
-            {_method("total", f"return self.{name}() + {more}")}
+            {_method(user, f"return self.{name}() {how}")}
 
         class {sub}({base}):
             {_method(name, f"return {two}")}
 
-        print({first}().total(), {second}().total())
+        print({first}().{user}(), {second}().{user}())
     """
     return predict(
         code,
@@ -80,14 +80,15 @@ def three_classes(dice: Dice) -> Question:
 @skill.asks("predict")
 def in_the_constructor(dice: Dice) -> Question:
     base, sub, _ = dice.choice(FAMILIES)
-    name = dice.pick("size", "weight", "age")
+    name = dice.choice(MEASURES)
     one, two = dice.numbers(2)
-    written = dice.pick("start", "start", "begin")
+    start, other = f"start_{name}", f"first_{name}"
+    written = dice.pick(start, start, other)
     code = f"""
         class {base}:
             def __init__(self):
-                self.{name} = self.start()
-            {_method("start", f"return {one}")}
+                self.{name} = self.{start}()
+            {_method(start, f"return {one}")}
 
         class {sub}({base}):
             {_method(written, f"return {two}")}
@@ -95,16 +96,16 @@ def in_the_constructor(dice: Dice) -> Question:
         for thing in [{", ".join(f"{kind}()" for kind in dice.mixed([base, sub, sub]))}]:
             print(thing.{name})
     """
-    if written == "begin":
-        why = f"`begin` is another name than `start`. So `{sub}` overrides nothing."
-        return predict(code, why, {why: code.replace("begin", "start")})
-    why = OWN_CLASS.format("start")
+    if written == other:
+        why = f"`{other}` and `{start}` are different names. So `{sub}` overrides nothing."
+        return predict(code, why, {why: code.replace(other, start)})
+    why = OWN_CLASS.format(start)
     inherits = f"`{sub}` has no `__init__` of its own. So it uses that of `{base}`."
     return predict(
         code,
         why,
         {
-            why: code.replace("self.start()", f"{base}.start(self)"),
+            why: code.replace(f"self.{start}()", f"{base}.{start}(self)"),
             inherits: code.replace(f"{sub}({base})", sub),
         },
     )
