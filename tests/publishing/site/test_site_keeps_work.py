@@ -157,7 +157,9 @@ def test_a_flood_of_output_is_stopped(student):
     ]:
         student.put("warm_up", flood)
         student.run("warm_up")
-        shown = student.output("warm_up").text_content()
+        shown = student.page.evaluate(
+            f"JSON.stringify({NOTEBOOK}.content.activeCell.model.outputs)"
+        )
         assert "printed too much" in shown and len(shown) < 400_000, flood
     student.type("warm_up", "print(6 * 7)")
     assert "42" in student.run("warm_up")
