@@ -209,3 +209,21 @@ def test_a_lab_is_presented_from_its_title_with_its_earlier_classes(browser, cou
         at = slides.active()
         slides.press("PageDown")
         assert "✓ Step 1" in slides.cell(at).inner_text()
+
+
+@pytest.mark.full
+def test_a_prediction_asks_nothing_on_a_slide_and_offers_a_fresh_question(browser, course):
+    with presenting(browser, course, "2") as slides:
+        slides.go_to("yours.append(3)")
+        cell = slides.cell(slides.active())
+        slides.press("PageDown")
+        assert cell.get_by_text("[1, 2, 3]").is_visible() and not cell.locator("textarea").count()
+        for label in ("A fresh question", "Show the answer", "Next question", "Back to the slide"):
+            button = cell.get_by_role("button", name=label)
+            assert slides.is_in_view(button), label
+            slides.page.screenshot(path=f"/tmp/practice/s{label[0]}.png")
+            slides.click(button)
+            button.wait_for(state="detached") if label[0] != "B" else None
+        cell.get_by_role("button", name="A fresh question").wait_for()
+        assert cell.locator(".cm-content").is_visible()
+    assert not list(course.rglob("my_practice.txt"))

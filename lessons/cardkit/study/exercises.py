@@ -164,7 +164,7 @@ class _Ordering(Sheet):
 
     def form(self) -> str:
         if not self.is_open:
-            return buttons(button("Show me the lines, to put in order", "open"))
+            return buttons(button("Show me the lines, to put in order", "open", focus=True))
         check = button("Check", "check", main=not self.is_solved)
         last = buttons(check, button("Hide the lines", "close", main=self.is_solved))
         return (

@@ -65,6 +65,7 @@ class Practice(Sheet):
         self.asked: list[str] = []
         self.results: list[bool] = []
         self.attempt: Attempt | None = None
+        self.is_choosing = False  # the menu of lessons keeps the keyboard
         self.is_extra = False  # "Another like this" does not use up the round
 
     def reset(self) -> None:
@@ -74,6 +75,7 @@ class Practice(Sheet):
 
     def act(self, action: str, fields: dict[str, str]) -> None:
         verb, _, name = action.partition(" ")
+        self.is_choosing = verb == "reached"
         self.caption, self.history = "", self.store.read()  # another notebook may have added to it
         if self.attempt and self.screen == "question":
             self._answer(self.attempt, verb, fields)
@@ -88,7 +90,7 @@ class Practice(Sheet):
         elif verb == "reached":
             self.store.set_reached(set(range(int(fields["reached"]) + 1)))
             self.history = self.store.read()
-        elif verb in ("question", "watch", "skills"):
+        elif verb in ("question", "watch", "skills", "offer"):
             self.screen = verb
 
     def _answer(self, attempt: Attempt, verb: str, fields: dict[str, str]) -> None:
@@ -158,7 +160,8 @@ class Practice(Sheet):
         onwards = button(label, "next", main=attempt.closed, focus=attempt.closed)
         onwards += button("Another like this", "another")
         give_up = button("Show the answer" if self.in_hall else "I don't know", "reveal")
-        corner = button("New question", "next") if self.in_hall else button("My skills", "skills")
+        in_hall = button("New question", "next") + button("Back to the slide", "offer")
+        corner = in_hall if self.in_hall else button("My skills", "skills")
         return self._top(attempt, corner) + attempt.html(onwards, give_up)
 
     def _top(self, attempt: Attempt, corner: str) -> str:
@@ -188,8 +191,8 @@ class Practice(Sheet):
         reached = self._reached()
         last = max((n for n in self.numbers if reached.issuperset(range(n + 1))), default=0)
         options = "".join(f"<option{' selected' * (n == last)}>{n}</option>" for n in self.numbers)
-        menu = f'<select name="reached">{options}</select><button hidden value="reached"></button>'
-        return f"<label>Up to lesson {menu}</label>"
+        menu = f'<select name="reached"{" data-focus" * self.is_choosing}>{options}</select>'
+        return f'<label>Up to lesson {menu}<button hidden value="reached"></button></label>'
 
     def still(self) -> str:
         links = ", ".join(lesson_link(number, self.lessons) for number in self.lessons)

@@ -52,6 +52,7 @@ class Store:
                         history.answers.append(Answered(skill, right, max(0, min(when, now))))
                     case {"reached": list(lessons)}:
                         history.reached = {n for n in lessons if isinstance(n, int)}
+        history.answers.sort(key=lambda answer: answer.when)  # two computers' may be joined
         return history
 
     def add_answer(self, skill: str, right: bool) -> None:
