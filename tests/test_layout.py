@@ -30,7 +30,7 @@ LAYERS = {
         ["grading", "views"],
         ["gradebook", "audit"],
         ["lms", "gradescope_runner"],
-        ["publishing"],
+        ["publishing", "quiz"],
         ["marking"],
         ["commands", "api"],
         ["cli", "__main__", "retired"],

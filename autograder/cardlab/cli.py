@@ -16,6 +16,7 @@ COMMANDS = {
     "accept": "Make a doubtful hand-in's points so far final.",
     "mark": "Mark written answers, one question at a time.",
     "marks": "Send written answers to helpers as a sheet, and take their marks back.",
+    "quiz": "Write a quiz with different questions for each student.",
     "answers": "Write each student's code as one file, for a similarity checker.",
     "site": "Write the course as a site that runs in a browser.",
     "audit": "Measure how well the tests tell right answers from wrong.",

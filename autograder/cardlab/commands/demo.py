@@ -15,11 +15,15 @@ from cardlab.audit.samples import sample_class
 from cardlab.audit.specimens import read_specimens
 from cardlab.commands.arguments import Jobs, new_app
 from cardlab.commands.grade import grade_lab
+from cardlab.commands.quiz import LENGTH, write_papers
 from cardlab.course import TEMPLATE_PARTS, Course, init
 from cardlab.errors import CardlabError
 from cardlab.lms.export import export
+from cardlab.people import Person
 from cardlab.publishing.build import build_labs, compiled_labs
 from cardlab.publishing.report import write_report
+from cardlab.quiz.plan import plan
+from cardlab.quiz.secret import course_secret
 from cardlab.terminal import say
 
 MARK = ".cardlab-demo"  # empty until the course is whole
@@ -55,6 +59,9 @@ def run_demo(folder: Path, jobs: int | None = None) -> None:
             write_report(course, name)
             export(course, name, course.root / "reports" / f"{name}.csv", partial=True)
     if labs:
+        quiz = plan(course.root, course_secret(course), "1-4").of_length(LENGTH)
+        people = [Person((), student) for student in course.students(labs[0])]
+        write_papers(quiz, folder / "reports" / "quiz.html", people)
         _say_what_next(folder, labs[0])
 
 
@@ -98,11 +105,12 @@ def _make(folder: Path) -> None:
 
 
 def _say_what_next(folder: Path, lab: str) -> None:
-    say("\nOpen these next. Every lab has its own.", "bold")
+    say("\nOpen these next. The other labs' files are beside them.", "bold")
     for what, path in {
         "The class report": f"reports/{lab}.html",
         "A student's feedback": f"feedback/sample_01/{lab}/index.html",
         "Points so far, as a sheet": f"reports/{lab}.csv",
+        "A quiz for each student": "reports/quiz.html",
     }.items():
         say(f"  {what:<27}{folder / path}")
     launcher = os.environ.get("CARDLAB_RUN_PY")
