@@ -8,6 +8,7 @@ from cardkit import aliases
 # An old module, or one of its names that went elsewhere than the rest.
 MOVED = {
     "cardlab.audit": "cardlab.audit.audit",
+    "cardlab.audit.mutants": "cardkit.code.mutants",
     "cardlab.audit_view": "cardlab.commands.audit",
     "cardlab.autograded": "cardlab.views.autograded",
     "cardlab.build": "cardlab.publishing.build",
@@ -58,7 +59,7 @@ MOVED = {
     "cardlab.masters.lab_files": "cardlab.course:lab_files",
     "cardlab.match": "cardlab.grading.match",
     "cardlab.mend": "cardlab.grading.mend",
-    "cardlab.mutants": "cardlab.audit.mutants",
+    "cardlab.mutants": "cardkit.code.mutants",
     "cardlab.pages": "cardlab.views.pages",
     "cardlab.plan": "cardlab.grading.plan",
     "cardlab.present": "cardlab.publishing.present",

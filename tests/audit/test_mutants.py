@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cardlab.audit.mutants import Change, mutants
+from cardkit.code.mutants import Change, mutants
 from cardlab.audit.specimens import entry_for
 
 

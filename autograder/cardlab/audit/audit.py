@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-from cardlab.audit.mutants import Change, Mutant, mutants
+from cardkit.code.mutants import Change, Mutant, mutants
 from cardlab.audit.specimens import Answers, Mistake, Specimens, answer_cells, read_specimens
 from cardlab.authoring.notebooks import filled_in, solution
 from cardlab.course import Course

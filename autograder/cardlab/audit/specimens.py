@@ -16,7 +16,7 @@ from pydantic import (
     ValidationError,
 )
 
-from cardlab.audit.mutants import Change
+from cardkit.code.mutants import Change
 from cardlab.authoring.notebooks import solution
 from cardlab.errors import CardlabError
 from cardlab.model import Lab, Master

@@ -10,9 +10,9 @@ from rich.console import Console
 from rich.progress import Progress
 from typer import Option
 
+from cardkit.code.mutants import Change
 from cardlab.audit.audit import Audit, audit_lab
 from cardlab.audit.mending import SLIPS_EACH, Mending, audit_slips
-from cardlab.audit.mutants import Change
 from cardlab.audit.pairs import PAIRS, Pairs, audit_pairs, audit_weak
 from cardlab.audit.specimens import entry_for
 from cardlab.authoring.masters import compile_lab

@@ -143,7 +143,7 @@ class Judge:
         """One run. `files` take the place of the lab's."""
         work = self._works[master.name]
         steps = [replace(s, source=edits[s.source]) if _is_in(s, edits) else s for s in steps]
-        files = {**self._beside(work), **self._given, **(files or {})}
+        files = {**files_beside(self._hand_in, work), **self._given, **(files or {})}
         result = score(master, work, steps, self._run(master, steps, files, self._patience))
         return screened(result, steps) if any(s.kind == "replace" for s in steps) else result
 
@@ -158,14 +158,9 @@ class Judge:
         if self._rules.carry_forward:  # a slip is paid for once
             self._edits += chosen.edits
 
-    def _beside(self, work: Work) -> Files:
-        """The student's files, named as they are from the notebook's folder."""
-        folder = posixpath.dirname(work.file) + "/"
-        return {name.removeprefix(folder): data for name, data in self._hand_in.files.items()}
-
     def _other_code(self, work: Work, reading: Reading) -> tuple[str, ...]:
         """The cells beside the answers that ran, and the student's modules that they all use."""
-        files, sources = self._beside(work), [*work.answers.values(), *reading.own]
+        files, sources = files_beside(self._hand_in, work), [*work.answers.values(), *reading.own]
         modules = (f"{name}.py" for source in sources for name in modules_in(source))
         own = (decode(files[file]) for file in modules if file in files and file not in self._given)
         return tuple(dict.fromkeys([*reading.own, *own]))
@@ -174,7 +169,7 @@ class Judge:
         """A hold, if the student has changed a module of the lab, and the score shows it."""
         changed = {
             name: data
-            for name, data in self._beside(self._works[master.name]).items()
+            for name, data in files_beside(self._hand_in, self._works[master.name]).items()
             if name.endswith(".py") and name in self._given
             if not same_code(decode(data), decode(self._given[name]))
         }
@@ -186,6 +181,12 @@ class Judge:
                     f"{own.score:g} for {usual.score:g} with the student's own; compare the files"
                 )
                 yield Hold("changed module", master.name, ", ".join(changed), text)
+
+
+def files_beside(hand_in: HandIn, work: Work) -> Files:
+    """The student's files, named as they are from the notebook's folder."""
+    folder = posixpath.dirname(work.file) + "/"
+    return {name.removeprefix(folder): data for name, data in hand_in.files.items()}
 
 
 def _is_in(step: Step, edits: Edits) -> bool:

@@ -99,9 +99,13 @@ def _input(prompt: object = "") -> str:
     return _talks[-1].ask(prompt) if _talks else builtins.input(prompt)
 
 
+def current_talk() -> Talk:
+    return _talks[-1] if _talks else Talk()
+
+
 def screen_from_now() -> Callable[[], str]:
     """A function that gives what the present talk has shown since this call."""
-    talk = _talks[-1] if _talks else Talk()
+    talk = current_talk()
     before = len(talk.screen)
     return lambda: talk.screen[before:]
 
