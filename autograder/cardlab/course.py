@@ -2,7 +2,7 @@
 
 import math
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from fnmatch import fnmatch
@@ -12,6 +12,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from cardkit.code.frames import LABKIT
 from cardlab import nbgrader_settings
 from cardlab.errors import CardlabError
 from cardlab.files import CLUTTER, listing
@@ -166,6 +167,11 @@ def lab_files(course: Course, name: str) -> dict[str, bytes]:
     folder = course.root / "source" / name
     wanted = (f for f in listing(folder) if not (f.endswith(".ipynb") or _ignored(course, f)))
     return {file: (folder / file).read_bytes() for file in wanted}
+
+
+def labkit(files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Those of a lab's files that `cardkit.labs` imports from."""
+    return {name: data for name, data in files.items() if name.startswith(f"{LABKIT}/")}
 
 
 def released_files(course: Course, name: str) -> dict[str, bytes]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from queue import LifoQueue
 
 from cardlab.authoring.notebooks import filled_in, solution
-from cardlab.course import Course, lab_files
+from cardlab.course import Course, lab_files, labkit
 from cardlab.fingerprints import fingerprint
 from cardlab.grading.judge import Judge
 from cardlab.grading.match import Matcher
@@ -50,7 +50,8 @@ class Grader:
         process = Spawned if unconfined(settings) else Forked
         code = [cell.source for master in lab.masters for cell in master.having("given", "test")]
         self._runners = [
-            Runner(process([course_root], code), settings.limits) for _ in range(self.jobs)
+            Runner(process([course_root], code, labkit(files)), settings.limits)
+            for _ in range(self.jobs)
         ]
         self._idle: LifoQueue[Runner] = LifoQueue()
         for runner in self._runners:

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from cardkit.code.syntax import modules_in
 from cardkit.notebook.answers import is_blank
 from cardkit.notebook.readings import ANSWERS_ONLY, AS_WRITTEN, TESTS_LAST, Reading, touched
+from cardlab.course import labkit
 from cardlab.grading.fixes import Edits, Stage, as_handed_in, priced, stages
 from cardlab.grading.holds import holds, misfits
 from cardlab.grading.mend import Work
@@ -61,7 +62,8 @@ class Judge:
         works: Works,
         run: Callable[[Master, Sequence[Step], Files, Patience], Run],
     ) -> None:
-        self._lab, self._rules, self._given = lab, rules, given
+        self._lab, self._rules, self._labkit = lab, rules, labkit(given)
+        self._given = {name: data for name, data in given.items() if name not in self._labkit}
         self._hand_in, self._run = hand_in, run
         self._documents = documents(hand_in, given, [work.file for work in works.values()])
         self._patience = Patience()
@@ -145,7 +147,9 @@ class Judge:
         steps = [replace(s, source=edits[s.source]) if _is_in(s, edits) else s for s in steps]
         files = {**files_beside(self._hand_in, work), **self._given, **(files or {})}
         result = score(master, work, steps, self._run(master, steps, files, self._patience))
-        return screened(result, steps) if any(s.kind == "replace" for s in steps) else result
+        if any(step.kind == "replace" for step in steps):
+            return screened(result, steps, tuple(self._labkit.values()))
+        return result
 
     def _hand_on(self, master: Master, outcomes: list[_Outcome]) -> None:
         """Later notebooks get the reading that passes most visible checks, as in Jupyter."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 
-from cardkit.code.syntax import used
+from cardkit.code.syntax import defined, used
 from cardkit.notebook.answers import Cell
 from cardkit.notebook.readings import STUDENTS_ROLES, students_code
 from cardlab.grading.mend import Work
@@ -55,9 +55,8 @@ def plan(
         index = int(cell.id)
         ours, timed = master.cells[index], f"{master.name}/{index}"
         if ours.role == "test":
-            steps.append(
-                Step("test", ours.source, index, clock=timed, is_style="style" in ours.tags)
-            )
+            tools, is_style = _hidden_tools(master, ours), "style" in ours.tags
+            steps.append(Step("test", ours.source, index, (), timed, tools, is_style))
         else:
             steps.append(Step("given", ours.source, index, clock=timed, tools=_tools(master, ours)))
             steps += _loads(lab, master, ours, works, replaced)
@@ -73,6 +72,13 @@ def _tools(master: Master, given: MasterCell) -> tuple[str, ...]:
     tested = set().union(*(_words(cell.source) for cell in master.having("test")))
     loaded = {name for _, names in given.loads for name in names}
     return tuple(sorted(tested & set(given.provides) - loaded - _answers(master) - {"_"}))
+
+
+def _hidden_tools(master: Master, test: MasterCell) -> tuple[str, ...]:
+    """What the hidden part of a test without points defines, for the tests after it."""
+    if test.points or test.source == test.released:
+        return ()
+    return tuple(sorted(defined(test.source) - defined(test.released) - _answers(master) - {"_"}))
 
 
 @lru_cache(maxsize=2048)

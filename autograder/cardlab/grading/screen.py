@@ -18,6 +18,7 @@ from cardkit.code.frames import Place, cell_key
 from cardkit.diagnosis import Diagnosis
 from cardlab.grading.run.job import Step
 from cardlab.model import NotebookResult
+from cardlab.text import decode
 
 SHOWN = (RAN, "we wanted", "hint", "not started")
 LONGEST = 500  # characters in a row
@@ -25,9 +26,11 @@ MOST_ADDED = 60  # characters that an edit brings
 QUOTATION = 16  # letters and digits in a row
 
 
-def screened(result: NotebookResult, steps: Sequence[Step]) -> NotebookResult:
+def screened(
+    result: NotebookResult, steps: Sequence[Step], labkit: tuple[bytes, ...] = ()
+) -> NotebookResult:
     """The result for the student. Each verdict keeps its whole failure for the instructor."""
-    screen = _Screen(steps)
+    screen = _Screen(steps, labkit)
     verdicts = tuple(replace(verdict, unscreened=verdict.failure) for verdict in result.verdicts)
     return replace(result, verdicts=verdicts, outputs={}).with_failures(screen.failure)
 
@@ -55,7 +58,8 @@ def _gist(failure: Failure) -> object:
 
 
 class _Screen:
-    def __init__(self, steps: Sequence[Step]) -> None:
+    def __init__(self, steps: Sequence[Step], labkit: tuple[bytes, ...]) -> None:
+        self._labkit = labkit
         self._cells = {cell_key(step.source): step.source for step in steps if step.is_students}
         self._known = "\n".join(s.source for s in steps if s.is_students or s.kind == "test")
         self._secret = "\n".join(step.source for step in steps if step.kind == "replace")
@@ -94,7 +98,7 @@ class _Screen:
         """Whether it is short, has only words that the student can know, and quotes no solution."""
         words = {word for word in _words(text) if not re.fullmatch(r"\d{1,4}|_+", word)}
         quoted = _pieces(text) & self._quotations
-        is_known = words - _kits_words() <= self._words
+        is_known = words - _kits_words(self._labkit) <= self._words
         return len(text) <= LONGEST and is_known and len(quoted) <= QUOTATION * (slack - 1)
 
     @cached_property
@@ -108,10 +112,10 @@ class _Screen:
 
 
 @cache
-def _kits_words() -> set[str]:
-    """Those of Python, and of the package that students have."""
+def _kits_words(labkit: tuple[bytes, ...]) -> set[str]:
+    """Those of Python, and of the package and the lab's helpers that students have."""
     kit = (path.read_text(encoding="utf-8") for path in Path(cardkit.__path__[0]).rglob("*.py"))
-    return _words(" ".join([*kit, *dir(builtins), *keyword.kwlist]))
+    return _words(" ".join([*kit, *map(decode, labkit), *dir(builtins), *keyword.kwlist]))
 
 
 def _words(text: str) -> set[str]:

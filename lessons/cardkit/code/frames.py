@@ -16,6 +16,7 @@ from cardkit import mode
 from cardkit.code.check_cells import checks_in
 
 STUDENTS = "your cell"
+LABKIT = "labkit"  # the folder of a lab's own helpers, beside its notebooks
 _LIBRARIES = (
     os.path.dirname(os.path.dirname(__file__)) + os.sep,
     *(sysconfig.get_path(name) + os.sep for name in ("stdlib", "purelib", "platlib")),
@@ -41,7 +42,7 @@ def source_in(filename: str) -> str:
 
 @cache
 def is_library(filename: str) -> bool:
-    return filename.startswith(_LIBRARIES)
+    return filename.startswith(_LIBRARIES) or f"{os.sep}{LABKIT}{os.sep}" in filename
 
 
 def is_students_file(filename: str) -> bool:

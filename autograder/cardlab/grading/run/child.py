@@ -15,10 +15,11 @@ from typing import NoReturn
 
 import psutil
 
-from cardkit import mode
+from cardkit import labs, mode
 from cardkit.checking import recording, talk
 from cardkit.checking.failures import described
 from cardkit.code.check_cells import checks_in
+from cardkit.code.frames import LABKIT
 from cardkit.code.running import compiled_cell
 from cardkit.code.syntax import statements
 from cardlab.grading.run import steady
@@ -41,9 +42,12 @@ def prepare(folder: Path, course_code: Sequence[str]) -> tuple[Shell, Pristine]:
     time.sleep = talk.pause  # type: ignore[assignment]
     # Only what the cells name is loaded, since every child pays for guarding it.
     text = " ".join(["cardkit.check", *course_code]).replace(" import ", ".")
-    for name in dict.fromkeys(re.findall(r"\bcardkit(?:\.\w+){1,2}", text)):
+    labs.__path__[0] = str(folder / LABKIT)  # the lab's own helpers, never a hand-in's copy
+    own = {path.stem for path in (folder / LABKIT).glob("*.py")} & set(re.findall(r"\w+", text))
+    named = re.findall(r"\bcardkit(?:\.\w+){1,2}", text)
+    for name in dict.fromkeys([*named, *(f"{labs.__name__}.{name}" for name in sorted(own))]):
         if not name.startswith(SLOW_TO_LOAD):
-            with suppress(AttributeError, ImportError, ValueError):
+            with suppress(Exception):  # the cell that needs it reports the error
                 pkgutil.resolve_name(name)
     pristine = Pristine()
     for name, loaded in list(sys.modules.items()):

@@ -27,7 +27,7 @@ class Step:
     cell: int = -1  # the master cell that its output belongs to
     names: tuple[str, ...] = ()
     clock: str = ""  # its key in `Job.usual`
-    tools: tuple[str, ...] = ()  # the names from a given cell that no answer may change
+    tools: tuple[str, ...] = ()  # the names from a course's cell that no answer may change
     is_style: bool = False
     judged: tuple[str, ...] = ()
 

@@ -16,6 +16,7 @@ from pathlib import Path
 
 import cardkit
 import cardlab
+from cardkit.code.frames import LABKIT
 from cardlab.grading.run import child
 from cardlab.grading.run.job import COURSE_CODE
 from cardlab.grading.run.sandbox import Sandbox
@@ -27,7 +28,8 @@ def warm(folder: Path, secrets: list[Path]) -> None:
         course_code = json.loads((folder / COURSE_CODE).read_bytes())
         prepared = child.prepare(folder, course_code)
         child.learn(course_code)
-        sandbox = Sandbox(Path(cardkit.__file__).parent, [*secrets, Path(cardlab.__file__).parent])
+        kits = [Path(cardkit.__file__).parent, folder / LABKIT]
+        sandbox = Sandbox(kits, [*secrets, Path(cardlab.__file__).parent])
         ended, alarm = os.pipe2(os.O_NONBLOCK)  # a byte arrives whenever a child ends
         signal.signal(signal.SIGCHLD, lambda *_: None)
         signal.set_wakeup_fd(alarm)

@@ -8,7 +8,7 @@ import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,6 +17,7 @@ import psutil
 import cardkit
 import cardlab
 from cardlab.errors import CardlabError
+from cardlab.files import write_folder
 from cardlab.grading.run.job import COURSE_CODE, WORK
 
 START = """
@@ -32,10 +33,16 @@ class Spawned:
 
     confined = False
 
-    def __init__(self, secrets: list[Path], course_code: Sequence[str] = ()) -> None:
-        """`course_code` holds the given and test cells that most jobs will run."""
+    def __init__(
+        self, secrets: list[Path], course_code: Sequence[str] = (), labkit: Mapping[str, bytes] = {}
+    ) -> None:
+        """`course_code` holds the given and test cells that most jobs will run.
+
+        The `labkit` files lie outside the folder that a hand-in's files are put in.
+        """
         self.folder = Path(tempfile.mkdtemp(prefix="cardlab-")).resolve()
         self._secrets = secrets
+        write_folder(self.folder, labkit)
         (self.folder / COURSE_CODE).write_text(json.dumps(list(course_code)), encoding="utf-8")
         self._python: subprocess.Popen[bytes] | None = None
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 (`close` closes it)

@@ -90,8 +90,9 @@ def libraries() -> list[str]:
 class Sandbox:
     """Prepared once in the warm parent, and entered by each child."""
 
-    def __init__(self, kit: Path, secrets: list[Path]) -> None:
-        roots = [*libraries(), str(kit), *SYSTEM, f"{sys.base_prefix}/lib", f"{sys.prefix}/lib"]
+    def __init__(self, kits: list[Path], secrets: list[Path]) -> None:
+        roots = [*libraries(), *SYSTEM, f"{sys.base_prefix}/lib", f"{sys.prefix}/lib"]
+        roots += map(str, kits)
         found = {Path(root).resolve() for root in roots if os.path.exists(root)}
         hidden = {path.resolve() for path in secrets}
         # Any copy of cardlab holds the course, be it this one or another Python's.

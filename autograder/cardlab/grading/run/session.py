@@ -81,15 +81,14 @@ class Session:
         )
         if [self.index, 0 if step.kind == "test" else READING] in self.job.skip:
             return True
-        before = dict(self.names) if step.kind == "given" else {}
+        before = dict(self.names) if step.tools else {}
         self.errors, self.seconds = {}, 0.0
         try:
             value = self.run_cell(step)
         except SyntaxError as error:
             value, self.errors[READING] = None, of_error(error, step.source * step.is_students)
-        if step.kind == "given":
-            self.protect(before, step)
-        elif step.kind != "test":
+        self.protect(before, step)
+        if step.kind not in ("given", "test"):
             steady.steady_hashes(self.namespace(step).values())
         errors = [(number, asdict(failure)) for number, failure in self.errors.items()]
         self.say(
@@ -158,7 +157,7 @@ class Session:
             os.chdir(self.work)
 
     def protect(self, before: dict[str, Any], step: Step) -> None:
-        """Fix the tools that a given cell has defined, those in `step.tools`."""
+        """Fix the tools that one of the course's cells has defined, those in `step.tools`."""
         for name in step.tools:
             value = self.names.get(name)
             if callable(value) or isinstance(value, ModuleType):
