@@ -38,6 +38,7 @@ PRIVATE = """\
 class Course:
     root: Path
     settings: Settings
+    dry_run: Path | None = None  # a copy of the gradebook to work on; no file may then be written
 
     @classmethod
     def find(cls, start: Path | None = None) -> "Course":

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from datetime import date, datetime
+from datetime import datetime
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cached_property
 from typing import Annotated, Any, Literal
@@ -211,15 +211,33 @@ class NotebookResult:
         return sum(verdict.score for verdict in self.verdicts)
 
 
+Score = float | Literal["not graded", "no such test"]
+
+
+@dataclass(frozen=True)
+class MovedTest:
+    notebook: str
+    name: str
+    title: str  # as it was then, since the test may be changed or removed
+    before: Score
+    after: Score
+
+
 @dataclass(frozen=True)
 class Move:
-    """The tests' score changed when the same hand-in was graded again."""
+    """Some tests' scores changed when the same hand-in was graded again."""
 
-    day: date
+    at: datetime  # when that run began, in the course's zone
     upgraded: bool  # by another version of cardlab
-    before: float
+    hand_in: str  # its fingerprint
+    tests: tuple[MovedTest, ...]
+    before: float  # the points of all tests
     after: float
-    tests: tuple[tuple[str, str], ...]  # each with its notebook
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether one of the totals lacks a notebook that was not graded."""
+        return any("not graded" in (test.before, test.after) for test in self.tests)
 
 
 @dataclass(frozen=True)
@@ -230,7 +248,7 @@ class Result:
     fingerprint: str  # of the hand-in, the lab and the settings that bear on scores
     notebooks: tuple[NotebookResult, ...]
     hand_in: str = ""  # the fingerprint of the hand-in alone
-    moves: tuple[Move, ...] = ()
+    moves: tuple[Move, ...] = ()  # oldest first, and those of earlier hand-ins too
 
     @property
     def score(self) -> float:
@@ -281,6 +299,17 @@ class Mark:
     by_hand: bool = False
     reasons: tuple[tuple[str, float], ...] = ()  # the rubric items chosen, and their points
     missed: tuple[tuple[str, float], ...] = ()  # those that would have earned more
+
+
+@dataclass(frozen=True)
+class MissedItem:
+    """A rubric item, and the students whom it cost points."""
+
+    question: str
+    criterion: str
+    points: float
+    students: tuple[str, ...]
+    out_of: int  # the answers whose marks say which items they have
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from cardlab import terminal
 from cardlab.commands.arguments import Jobs, LabName, locked_course, new_app
 from cardlab.course import Course
 from cardlab.errors import CardlabError
+from cardlab.gradebook.db import on_a_copy
 from cardlab.gradebook.identity import student_id
 from cardlab.gradebook.late_records import conflicts
 from cardlab.gradebook.update import grade_class
@@ -29,8 +30,15 @@ def command(
     require_sandbox: Annotated[
         bool, Option("--require-sandbox", help="Refuse to run student code unconfined.")
     ] = False,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Show whose score would move, and store nothing.")
+    ] = False,
 ) -> None:
     """Grade submitted/<student>/LAB/ and write feedback."""
+    if dry_run:
+        with on_a_copy(Course.find()) as course:
+            grade_lab(course, lab, student, jobs, force, require_sandbox)
+        return
     with locked_course() as course:
         grade_lab(course, lab, student, jobs, force, require_sandbox)
         renew_report(course, course.lab(lab))
@@ -53,7 +61,7 @@ def grade_lab(
                 "mend that, or leave out --require-sandbox."
             )
         terminal.say(f"Student code runs unconfined, with your rights, as {reason}.", "yellow")
-    summary = Summary()
+    summary = Summary(dry_run=bool(course.dry_run))
     tracked = terminal.track(students, len(students), f"Grading {name}")
     is_large = len(students) >= FEWEST_FOR_WORKERS
     summary.show(grade_class(course, name, tracked, summary.add, jobs, force, is_large))

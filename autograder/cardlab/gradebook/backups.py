@@ -77,7 +77,7 @@ def check_and_renew(course: Course, db: sqlite3.Connection) -> None:
 
 def renew(course: Course, db: sqlite3.Connection) -> None:
     """Make a backup, if the marks have changed since the last."""
-    if not db.in_transaction and _saved(course) != _marks(db):
+    if not (db.in_transaction or course.dry_run) and _saved(course) != _marks(db):
         _copy(course, db)
 
 

@@ -1,9 +1,12 @@
 """Opens nbgrader's gradebook.db, with our own tables beside its."""
 
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 from uuid import uuid4
 
@@ -66,7 +69,7 @@ LAB, RESULT = TypeAdapter(Lab), TypeAdapter(Result)
 @contextmanager
 def open_gradebook(course: Course, backup: bool = True) -> Iterator[sqlite3.Connection]:
     """A connection; `with db:` makes a transaction. Without `backup` it opens much faster."""
-    path = course.root / "gradebook.db"
+    path, backup = course.dry_run or course.root / "gradebook.db", backup and not course.dry_run
     try:
         if not path.exists() or not path.stat().st_size:
             backups.check_absent(course)
@@ -90,6 +93,18 @@ def open_gradebook(course: Course, backup: bool = True) -> Iterator[sqlite3.Conn
             f"gradebook.db cannot be used ({error}); check the disk's free space, close other "
             f"programs that hold it, or copy {backups.LATEST} over it, and run the command again."
         ) from None
+
+
+@contextmanager
+def on_a_copy(course: Course) -> Iterator[Course]:
+    """The course for a dry run, with a gradebook that is thrown away afterwards."""
+    real = course.root / "gradebook.db"
+    with TemporaryDirectory() as folder:
+        copy = Path(folder, real.name)
+        for path in (real, *real.parent.glob(f"{real.name}-*")):  # with any journal
+            if path.exists():
+                shutil.copyfile(path, copy.with_name(path.name))
+        yield replace(course, dry_run=copy)
 
 
 def _create(course: Course, path: Path) -> None:

@@ -3,7 +3,7 @@
 import json
 import re
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import takewhile
@@ -14,7 +14,7 @@ from cardlab.errors import CardlabError
 from cardlab.files import digest
 from cardlab.gradebook.db import value
 from cardlab.gradebook.marks import Given, Place, question_ids, slots
-from cardlab.model import Lab, Mark, Master, MasterCell, rounded
+from cardlab.model import Lab, Mark, Master, MasterCell, MissedItem, rounded
 from cardlab.text import points
 
 MARKDOWN = MarkdownIt("js-default").disable(["image", "link", "autolink"])  # no HTML either
@@ -122,10 +122,37 @@ def explained(
     return marks
 
 
+def most_missed(db: sqlite3.Connection, lab: Lab, students: Collection[str]) -> list[MissedItem]:
+    """The rubric items that cost these students points, those that cost the most students first."""
+    found = []
+    for question in questions(lab).values():
+        if not question.items:
+            continue
+        question = with_changes(db, lab.name, question)
+        marked = {
+            slot.student: slot.given
+            for slot in slots(db, lab.name, question.place, question.id)
+            if slot.student in students and _tells_items(question, slot.given)
+        }
+        short = {s: dict(g.chosen) for s, g in marked.items() if g.score != question.maximum}
+        for item in question.items:
+            # An item with negative points costs those for whom it was chosen.
+            shares = {student: chosen.get(item.key, 0) for student, chosen in short.items()}
+            lost = (s for s, share in shares.items() if (share < 1 if item.points > 0 else share))
+            if item.points and (who := tuple(lost)):
+                found.append(MissedItem(question.id, item.criterion, item.points, who, len(marked)))
+    return sorted(found, key=lambda item: -len(item.students))
+
+
+def _tells_items(question: Question, given: Given) -> bool:
+    """A score that was typed without items tells nothing of them, unless it is all or nothing."""
+    by_items = given.chosen or given.score in (0, question.maximum)
+    return bool(by_items) and not (given.waiting or is_stranded(question, given))
+
+
 def _missed(question: Question, given: Given) -> tuple[tuple[str, float], ...]:
-    """The items that the mark lacks. A score that was typed without items tells nothing of them."""
-    by_items = (given.chosen or given.score == 0) and not is_stranded(question, given)
-    if given.waiting or not by_items or given.score == question.maximum:
+    """The items that the mark lacks."""
+    if not _tells_items(question, given) or given.score == question.maximum:
         return ()
     lacking = (item for item in question.items if item.key not in dict(given.chosen))
     return tuple((question.told(item), item.points) for item in lacking if item.points > 0)

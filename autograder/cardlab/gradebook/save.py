@@ -35,7 +35,8 @@ def record(
         _store_grades(db, submission, lab, result, before)
         row = [lab.name, student, graded_by or engine(), RESULT.dump_json(result).decode()]
         db.execute("INSERT OR REPLACE INTO cardlab_result VALUES (?, ?, ?, ?, '')", row)
-        _write_notebooks(course, lab, result, before)
+        if not course.dry_run:
+            _write_notebooks(course, lab, result, before)
         return _publish(db, course, lab, result)
 
 
@@ -105,6 +106,8 @@ def _store_grades(
 def _publish(db: sqlite3.Connection, course: Course, lab: Lab, result: Result) -> Standing:
     student = result.student
     now = standing(db, course, lab, student, result, stale=False)
+    if course.dry_run:
+        return now
     folder = course.folder("feedback", student, lab.name)
     kept = bookkeeping(course.folder("submitted", student, lab.name))
     carried = {name: kept[name] for name in CARRIED if name in kept}

@@ -2,9 +2,9 @@
 
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
-from datetime import date
+from datetime import datetime
 from functools import partial
+from zoneinfo import ZoneInfo
 
 from cardlab.authoring.masters import compile_lab
 from cardlab.course import Course
@@ -13,13 +13,14 @@ from cardlab.fingerprints import engine, fingerprint, lab_fingerprint
 from cardlab.gradebook import backups
 from cardlab.gradebook.assignments import store_lab
 from cardlab.gradebook.db import open_gradebook, stored_lab, stored_result
+from cardlab.gradebook.regrades import with_moves
 from cardlab.gradebook.save import record, refresh_student
 from cardlab.gradebook.standing import standing
 from cardlab.gradebook.workers import in_workers
 from cardlab.grading.engine import Grader, cores
 from cardlab.grading.prove import verify
 from cardlab.grading.read import read_hand_in
-from cardlab.model import HandIn, Lab, Move, Result, Standing
+from cardlab.model import HandIn, Lab, Result, Standing
 
 _Tell = Callable[[Standing, bool, Result | None], None]
 
@@ -39,7 +40,7 @@ def grade_class(
     """
     with open_gradebook(course) as db:
         lab = _current_lab(db, course, name)
-    work = partial(_grade, course, lab, force)
+    work = partial(_grade, course, lab, force, datetime.now(ZoneInfo(course.settings.time_zone)))
     if workers:
         in_workers(work, tell, students, jobs or cores())
     else:
@@ -50,7 +51,13 @@ def grade_class(
 
 
 def _grade(
-    course: Course, lab: Lab, force: bool, tell: _Tell, students: Iterable[str], jobs: int
+    course: Course,
+    lab: Lab,
+    force: bool,
+    began: datetime,
+    tell: _Tell,
+    students: Iterable[str],
+    jobs: int,
 ) -> None:
     def changed() -> Iterator[tuple[str, HandIn]]:
         for student in students:
@@ -66,22 +73,8 @@ def _grade(
 
     with open_gradebook(course, backup=False) as db, Grader.of(course, lab, jobs) as grader:
         for result in grader.grade_all(changed()):
-            old, graded_by = stored_result(db, lab.name, result.student)
-            result = _with_moves(result, old, upgraded=graded_by != engine())
-            tell(record(db, course, lab, result), True, old)
-
-
-def _with_moves(new: Result, old: Result | None, upgraded: bool) -> Result:
-    """A score that moves though the hand-in is the same is noted with it, for good."""
-    if not old or not (old.hand_in == new.hand_in or old.fingerprint == new.fingerprint):
-        return new
-    before, after = (
-        {(n.name, v.name): v.score for n in result.notebooks for v in n.verdicts}
-        for result in (old, new)
-    )
-    tests = tuple(test for test in before | after if before.get(test, 0) != after.get(test, 0))
-    move = Move(date.today(), upgraded, old.score, new.score, tests)
-    return replace(new, moves=(*old.moves, move) if tests else old.moves)
+            old = stored_result(db, lab.name, result.student)[0]
+            tell(record(db, course, lab, with_moves(db, lab, result, began)), True, old)
 
 
 def refresh(

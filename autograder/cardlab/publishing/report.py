@@ -4,6 +4,8 @@ from pathlib import Path
 
 from cardlab import files
 from cardlab.course import Course
+from cardlab.gradebook.db import open_gradebook
+from cardlab.gradebook.questions import most_missed
 from cardlab.gradebook.update import refresh
 from cardlab.lms.absence import missing
 from cardlab.model import Lab, Standing
@@ -25,7 +27,9 @@ def renew_report(
 
 def _write(course: Course, lab: Lab, standings: list[Standing]) -> Path:
     path = _path(course, lab.name)
-    files.write(path, render(course, lab, standings, missing(course, lab.name)))
+    with open_gradebook(course, backup=False) as db:
+        items = most_missed(db, lab, {s.student for s in standings if not s.stale})
+    files.write(path, render(course, lab, standings, missing(course, lab.name), items))
     return path
 
 

@@ -12,7 +12,6 @@ from cardlab.views.autograded import notes
 from cardlab.views.causes import causes
 from cardlab.views.listing import excerpt, listing, place
 from cardlab.views.pages import macros, render
-from cardlab.views.statistics import moves
 from cardlab.views.written import as_seen, pictures_of
 
 
@@ -62,7 +61,7 @@ def pages(
             lab=lab.name,
             standing=standing,
             parts=parts,
-            moves=moves(lab, standing),
+            moves=[m for m in standing.result.moves if m.hand_in == standing.result.hand_in],
             shown={name: drawn[name] for name in shown},
             causes=[(c, html) for c, html in explained if not set(c.notebooks).isdisjoint(shown)],
         ).encode(errors="replace")

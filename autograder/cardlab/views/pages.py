@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 
+from cardlab.model import MovedTest
 from cardlab.text import count, points
 
 
@@ -35,6 +36,16 @@ def lesson_link(lesson: str, lessons_url: str) -> Markup:
     return Markup('<a href="{}">{}</a>').format(address, lesson) if address else escape(lesson)
 
 
+def change(test: MovedTest) -> str:
+    """How a test's score moved."""
+    before, after = (s if isinstance(s, str) else points(s) for s in (test.before, test.after))
+    if test.before == "no such test":
+        return f"new test, earns {after}"
+    if test.after == "no such test":
+        return f"removed test, had earned {before}"
+    return f"from {before} to {after}"
+
+
 def templates(package: str, **filters: Callable[..., object]) -> Environment:
     """Those in the package's templates/ folder, with these filters."""
     environment = Environment(
@@ -53,6 +64,7 @@ _TEMPLATES = templates(
     "cardlab.views",
     points=points,
     counted=count,
+    change=change,
     sentence=sentence,
     markdown=markdown,
     lesson_link=lesson_link,

@@ -9,12 +9,16 @@ from zoneinfo import ZoneInfo
 
 from cardlab import text
 from cardlab.course import Course
-from cardlab.model import Lab, Standing
-from cardlab.views import pages, statistics
+from cardlab.model import Lab, MissedItem, Standing
+from cardlab.views import pages, progress, statistics
 
 
 def render(
-    course: Course, lab: Lab, standings: Sequence[Standing], absent: dict[str, str] | None = None
+    course: Course,
+    lab: Lab,
+    standings: Sequence[Standing],
+    absent: dict[str, str] | None = None,
+    missed: Sequence[MissedItem] = (),
 ) -> str:
     """`absent` names those on the roster who handed in nothing."""
     graded = statistics.graded(standings)
@@ -28,6 +32,8 @@ def render(
         for standing in standings
         if (course.folder("feedback", standing.student, lab.name) / "index.html").is_file()
     }
+    steps = progress.steps(lab)
+    grid = [(s, progress.states(steps, s)) for s in sorted(standings, key=lambda s: s.name)]
     return pages.render(
         "report.html",
         lab=lab,
@@ -44,8 +50,12 @@ def render(
         missing=absent or {},
         queue=statistics.queue(lab, standings),
         rates={master.name: statistics.pass_rates(master, standings) for master in lab.masters},
+        steps=steps,
+        grid=sorted(grid, key=lambda row: row[1].count("passed") + row[1].count("fixed")),
+        missed=missed,
+        by_id={standing.student: standing for standing in standings},
         links=links,
-        moves=[(s, *move) for s in standings for move in statistics.moves(lab, s)],
+        regrades=statistics.regrades(standings),
         slips=statistics.slips(lab, standings),
         lessons_url=course.settings.lessons_url,
         test_marks=statistics.test_marks,

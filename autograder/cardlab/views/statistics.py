@@ -9,6 +9,7 @@ from cardkit.checking.failures import Failure
 from cardlab.model import Lab, Mark, Master, MasterCell, Move, NotebookResult, Standing
 from cardlab.text import points
 from cardlab.views.causes import Cause, causes, message
+from cardlab.views.progress import notebooks, steps, trouble
 
 LOW_SHARE = 0.5  # of the tests' points; a student below it may need help
 
@@ -55,12 +56,6 @@ class CommonFailure:
 
 def graded(standings: Sequence[Standing]) -> list[Standing]:
     return [standing for standing in standings if standing.result and not standing.attention]
-
-
-def notebooks(standing: Standing) -> dict[str, NotebookResult]:
-    """The student's notebooks that were graded, and have not changed since, by name."""
-    found = standing.result.notebooks if standing.result and not standing.stale else ()
-    return {notebook.name: notebook for notebook in found if not notebook.problem}
 
 
 def test_points(*masters: Master) -> float:
@@ -175,19 +170,16 @@ def _work(
 
 
 def struggling(lab: Lab, standings: Sequence[Standing]) -> list[tuple[Standing, str]]:
-    """Those with a low share of the tests' points, lowest first, and where they lost them."""
-    found = []
-    for standing in graded(standings):
-        work = notebooks(standing)
-        masters = [master for master in lab.masters if master.name in work]
+    """Those who have few of the tests' points or seem stuck, lowest first, and why."""
+    found, columns = [], steps(lab)
+    for standing in standings:
+        masters = [master for master in lab.masters if master.name in notebooks(standing)]
         possible = test_points(*masters)
         score = sum(test_score(master, standing) or 0 for master in masters)
-        if score < LOW_SHARE * possible:
-            why = [f"{points(score)} of the tests' {points(possible)} points"]
-            if untouched := [name for name, n in work.items() if not _started(n)]:
-                why.append(f"nothing in {', '.join(untouched)}")
-            if broken := [name for name, n in work.items() if n.errors]:
-                why.append(f"an answer does not run in {', '.join(broken)}")
+        why = list(trouble(columns, standing))
+        if why or score < LOW_SHARE * possible:
+            graded_only = " in what was graded" * (len(masters) < len(lab.masters))
+            why.append(f"{points(score)} of the tests' {points(possible)} points{graded_only}")
             found.append((score, standing, "; ".join(why)))
     return [(standing, why) for _, standing, why in sorted(found, key=lambda row: row[0])]
 
@@ -202,11 +194,14 @@ def repairs(standings: Sequence[Standing]) -> list[tuple[str, list[Standing]]]:
     return sorted(found.items(), key=lambda item: -len(item[1]))
 
 
-def moves(lab: Lab, standing: Standing) -> list[tuple[Move, list[str]]]:
-    """Each time that a regrade changed this student's score, with the titles of those tests."""
-    made = standing.result.moves if standing.result else ()
-    titles = {(m.name, c.name): c.title for m in lab.masters if made for c in m.having("test")}
-    return [(move, [titles.get(test) or test[1] for test in move.tests]) for move in made]
+def regrades(standings: Sequence[Standing]) -> list[list[tuple[Standing, Move]]]:
+    """Who moved in each run that moved a score: the latest run first, and the largest fall."""
+    runs = defaultdict(list)
+    for standing in standings:
+        for move in standing.result.moves if standing.result else ():
+            runs[move.at].append((standing, move))
+    latest_first = (runs[at] for at in sorted(runs, reverse=True))
+    return [sorted(run, key=lambda own: own[1].after - own[1].before) for run in latest_first]
 
 
 def queue(lab: Lab, standings: Sequence[Standing]) -> list[tuple[str, MasterCell, int]]:
