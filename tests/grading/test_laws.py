@@ -263,6 +263,29 @@ def test_a_later_answer_may_use_the_fields_of_a_faulty_class(grade, field, use, 
     assert (last.score == 25) != held
 
 
+@pytest.mark.full(but=1)
+@pytest.mark.parametrize(
+    ("lab", "style", "cell", "method"),
+    [
+        (LAB1, "guarded_attributes", "deck", "__str__"),
+        (LAB2, "fresh_reader", "player", "points"),
+        (LAB3, "named_tuples", "card_game", "new_deck"),
+        (LAB4, "first_year", "poker_hand", "category"),
+    ],
+)
+def test_a_faulty_class_of_another_style_costs_nothing_later(grade, lab, style, cell, method):
+    sample = styled(lab, style)
+    tree = ast.parse(sample.source(cell))
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef) and node.name == method:
+            node.body = ast.parse("'Does nothing.'").body
+    result = grade(sample.set(cell, ast.unparse(tree)))
+    assert [n.name for n in result.notebooks if any(v.failure for v in n.verdicts)] == [
+        answer_cells(real_lab(lab))[cell].name
+    ]
+    assert doubts(result) == ""
+
+
 def test_a_constant_that_fails_costs_the_tests_that_need_its_value(grade):
     sample = Sample(LAB4).swap("poker_hand", "(14, 5, 4, 3, 2)", "(Card.ACE, 5, 4, 3, 2)")
     unknown = grade(Sample(LAB4).swap("poker_hand", "(14, 5, 4, 3, 2)", "(15, 5, 4, 3, 2)"))

@@ -164,7 +164,7 @@ def _weak(path: Path, right: dict[str, Answers]) -> dict[str, Weak]:
         place = f"[{name}] in {path}"
         entry = _checked(_WeakEntry, table, place)
         _known(entry.base, list(right), "right answer", place)
-        answers = dict(right[entry.base])
+        answers = {cell: source + "\n" for cell, source in right[entry.base].items()}
         for cell, old, new in entry.edits:
             _known(cell, list(answers), "answer cell", place)
             answers[cell] = _edited(answers[cell], old, new, place, f"{entry.base}'s {cell}")

@@ -53,7 +53,9 @@ def lend_helpers(own: type, reference: type, judged: Collection[str] | None = No
             with suppress(AttributeError):  # the members of an enum stay
                 setattr(reference, name, Fallback(member, solutions, name) if is_shared else member)
     kept = _stored(theirs.values())
-    names = _stored(mine.values()) - kept - _members(reference).keys()
+    taken = {name for name, member in _members(reference).items() if type(member) is not _Field}
+    names = _stored(mine.values()) - kept - taken
+    own.__abstractmethods__ = frozenset()  # type: ignore[attr-defined]  # so it can make twins
     for name in names:
         setattr(reference, name, _Field(name, own, kept))
     shared = [name for name in mine.keys() & theirs.keys() if not name.startswith("__")]
@@ -76,7 +78,7 @@ class _Field:
     def __get__(self, thing: object, owner: type | None = None) -> Any:
         try:
             return self if thing is None else getattr(self._keeper(thing), self._name)
-        except AttributeError:
+        except (AttributeError, TypeError):
             raise DoesNotFit(f"the course's class has nothing like your {self._name}") from None
 
     def __set__(self, thing: object, value: object) -> None:
@@ -86,7 +88,8 @@ class _Field:
         has = vars(thing)
         if self._name in self._kept:
             return thing
-        twin, calls = has.setdefault(_TWIN, object.__new__(self._own)), has.pop(_CALLS, ())
+        calls = has.pop(_CALLS, [] if _TWIN in has else [("__init__", (), {})])
+        twin = has.setdefault(_TWIN, object.__new__(self._own))
         for name, arguments, options in calls:
             with suppress(Exception), scripted():
                 # With copies, so that the twin gives no card to a real deck.
@@ -111,6 +114,7 @@ def _noting_calls(method: FunctionType) -> Any:
             vars(self).setdefault(_CALLS, []).append((method.__name__, arguments, options))
         return method(self, *arguments, **options)
 
+    noting.__code__ = noting.__code__.replace()  # a test may know a method by its code
     return noting
 
 
