@@ -70,7 +70,7 @@ def does_not_run(master: Master, work: Work, result: NotebookResult) -> Iterator
 def misfit(
     work: Work, own: NotebookResult, carried: NotebookResult, earlier_code: Iterable[str]
 ) -> Iterator[str]:
-    return map(str, misfits(work, carried) if carried.score >= own.score else ())
+    return map(str, misfits(work, own, carried) if carried.score >= own.score else ())
 
 
 def got(failure: Failure) -> str:

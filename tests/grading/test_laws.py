@@ -147,6 +147,16 @@ def test_a_part_of_a_class_takes_only_itself_down(grade, cell, old, new, least):
     assert doubts(result) == ""
 
 
+def test_an_open_bracket_does_not_swallow_the_lines_below_it(grade):
+    lines = "            self._cards.append(self._cards[\n            # how?\n"
+    result = grade(
+        Sample(LAB1).swap("hand", '            raise ValueError("hand is full")\n', lines)
+    )
+    assert result.score == pytest.approx(
+        90 - 2 - 12 * 0.2
+    )  # the full hand, and a fifth of the rest
+
+
 def test_there_is_no_cap_on_missing_colons(grade):
     sample = Sample(LAB1)
     result = grade(sample.set("deck", sample.source("deck").replace("(self):", "(self)")))

@@ -36,9 +36,11 @@ def holds(
     return list(dict.fromkeys(own + [Hold(kind, master.name, *rest) for kind, *rest in found]))
 
 
-def misfits(work: Work, carried: NotebookResult) -> Iterator[Hold]:
-    """A hold, if the run on the solution's classes lacked something of the student's."""
-    if any(v.failure and v.failure.kind == "does not fit" for v in carried.verdicts):
+def misfits(work: Work, own: NotebookResult, carried: NotebookResult) -> Iterator[Hold]:
+    """A hold, if the solution's classes lack something of the student's, whose own are at fault."""
+    failed, failed_there = ({v.name for v in r.verdicts if v.failure} for r in (own, carried))
+    lacks_field = any(v.failure and v.failure.kind == "does not fit" for v in carried.verdicts)
+    if lacks_field or (failed - failed_there and failed_there - failed):
         text = (
             f"{work.file} fails on the student's faulty earlier classes, and does not fit the "
             "solution's; correct the earlier fault in `cardlab mark`, or accept the points"

@@ -120,10 +120,10 @@ class Judge:
         replaced = to_replace(self._lab, master, self._faulty) if self._rules.carry_forward else ()
         if replaced and (work.started or work.readings[0].own) and _may_gain(master, work, result):
             carried, more = self._fixed(master, plan(self._lab, master, works, replaced))
+            held = tuple(misfits(work, result, carried))
             if _worth(carried) >= _worth(result) and not carried.problem:
                 result, edits = with_evidence(carried, result), (*edits, *more)
-            if lost_points(master, result):
-                result = replace(result, holds=tuple(misfits(work, carried)))
+            result = replace(result, holds=held if lost_points(master, result) else ())
         return _Outcome(work.readings[0], steps, result, edits)
 
     def _fixed(

@@ -81,17 +81,27 @@ def _logical_lines(source: str) -> list[_Line]:
     lines = source.split("\n")
     # A stray quote may hide a definition from the parser.
     firsts = {n for n, text in enumerate(lines, 1) if _DEFINITION.match(text.lstrip())}
-    leaf, is_first = parso.parse(source).get_first_leaf(), True
-    while leaf is not None:
-        if leaf.value.strip() and is_first:
-            firsts.add(leaf.line)
-        is_first = leaf.value.isspace() or (is_first and not leaf.value)
-        leaf = leaf.get_next_leaf()
-    found, starts = [], sorted(first for first in firsts if first <= len(lines))
+    found, starts = [], sorted(firsts.union(_starts(lines)))
     for first, following in zip(starts, [*starts[1:], len(lines) + 1], strict=False):
         text = re.sub(r"(\n[ ]*(#.*)?)+\Z", "", "\n".join(lines[first - 1 : following - 1]))
         found.append(_Line(first, first + text.count("\n"), len(text) - len(text.lstrip()), text))
     return found
+
+
+def _starts(lines: list[str], top: int = 0) -> Iterator[int]:
+    """Where statements begin. An open bracket ends at the next line that is not indented more."""
+    leaf, is_first, depth, margin = parso.parse("\n".join(lines[top:])).get_first_leaf(), True, 0, 0
+    while leaf is not None:
+        opens_line = not lines[top + leaf.line - 1][: leaf.column].strip() if leaf.value else False
+        if leaf.value.strip() and is_first:
+            depth, margin = 0, leaf.column
+            yield top + leaf.line
+        elif opens_line and depth > 0 and leaf.column <= margin and leaf.value not in ")]}":
+            yield from _starts(lines, top + leaf.line - 1)
+            return
+        depth += (leaf.value in ("(", "[", "{")) - (leaf.value in (")", "]", "}"))
+        is_first = leaf.value.isspace() or (is_first and not leaf.value)
+        leaf = leaf.get_next_leaf()
 
 
 def _unreadable(block: _Lines, indent: int, around: tuple[_Line, ...]) -> Iterator[Edit]:
