@@ -47,7 +47,7 @@ class Commands(TyperGroup):
         return command
 
     def invoke(self, ctx: Any) -> Any:
-        """Show what a user can mend as a sentence, not as a traceback."""
+        """Show what a user can fix as a sentence, not as a traceback."""
         try:
             return super().invoke(ctx)
         except (CardlabError, OSError) as error:

@@ -52,7 +52,7 @@ class Bundle:
     def prove(self, private: Path) -> None:
         """Refuse a lab whose own solution loses points here."""
         with self.grader(private) as grader:
-            prove(grader, cure="mend it, or name a missing library with --with")
+            prove(grader, cure="fix it, or name a missing library with --with")
 
 
 def run(root: Path, bundle: Bundle) -> None:

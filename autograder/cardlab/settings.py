@@ -90,9 +90,9 @@ def read_settings(path: Path) -> Settings:
         text = "\n".join(decode_saved(path.read_bytes())[0].splitlines())
         return Settings.model_validate(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
-        raise CardlabError(f"{path.name} is not valid TOML: {error}; mend that line.") from None
+        raise CardlabError(f"{path.name} is not valid TOML: {error}; fix that line.") from None
     except RecursionError:
-        raise CardlabError(f"{path.name} nests its brackets too deeply; mend that.") from None
+        raise CardlabError(f"{path.name} nests its brackets too deeply; fix that.") from None
     except ValidationError as error:
         first = error.errors()[0]
         key = ".".join(str(part) for part in first["loc"] if part not in ("datetime", "date"))

@@ -10,7 +10,7 @@ from courses import ROOT, real_lab
 
 @pytest.fixture(scope="session")
 def graded():
-    """Grades a Sample or a hand-in of a real lab. Slips are mended if `slip_percent` is given."""
+    """Grades a Sample or a hand-in of a real lab. Slips are fixed if `slip_percent` is given."""
     with ExitStack() as stack:
 
         @cache

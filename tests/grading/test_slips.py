@@ -1,4 +1,4 @@
-"""A slip is mended at a price; a wrong idea is not."""
+"""A slip is fixed at a price; a wrong idea is not."""
 
 from dataclasses import replace
 

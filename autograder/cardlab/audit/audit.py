@@ -78,9 +78,7 @@ def audit_lab(
     with Grader.of(without_carrying(course), lab, jobs) as grader:
         # Tests that fail anyway would seem to catch everything.
         if why := fault(next(grade({"solution": solved}, names))):
-            raise CardlabError(
-                f"The solution of {lab.name} loses points, so mend that first: {why}"
-            )
+            raise CardlabError(f"The solution of {lab.name} loses points, so fix that first: {why}")
         audit.refused = {r.student: why for r in grade(right, names) if (why := fault(r))}
         for index, master in enumerate(lab.masters):
             pinned = {key: m for key, m in mistakes.items() if m.notebook == master.name}
@@ -123,7 +121,7 @@ def _changes(lab: Lab) -> list[Mutant]:
         except SyntaxError as error:
             raise CardlabError(
                 f"The solution's {name} in {lab.name} is not plain Python ({error}), so it cannot "
-                "be changed; mend it, or use --specimens-only."
+                "be changed; fix it, or use --specimens-only."
             ) from None
     return changes
 

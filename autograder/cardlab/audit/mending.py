@@ -1,4 +1,4 @@
-"""How well slips are mended: they must be named and cost a little, and mistakes must not gain."""
+"""How well slips are fixed: they must be named and cost a little, and mistakes must not gain."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -23,7 +23,7 @@ class Mending:
 
     mended: int = 0  # named at the right line, and every test won back
     missed: list[tuple[str, Slipped, str]] = field(default_factory=list)  # specimen, slip, why
-    unpaid: list[tuple[str, Slipped]] = field(default_factory=list)  # mended, at no price
+    unpaid: list[tuple[str, Slipped]] = field(default_factory=list)  # fixed, at no price
     gained: list[str] = field(default_factory=list)  # mistakes that only gave a wrong result
 
     @property
@@ -39,7 +39,7 @@ def audit_slips(
     jobs: int | None = None,
     progress: Callable[[int, int], object] = lambda done, total: None,
 ) -> Mending:
-    """Grade `each` slips in every right answer, and the named mistakes with and without mending."""
+    """Grade `each` slips in every right answer, and the named mistakes with and without fixes."""
     homes, solved, found = answer_cells(lab), solution(lab), Mending()
     made = {
         f"{name} {number}": (name, slip)

@@ -209,7 +209,7 @@ def _toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(decode_saved(path.read_bytes())[0]) if path.exists() else {}
     except tomllib.TOMLDecodeError as error:
-        raise CardlabError(f"{path} is not valid TOML: {error}; mend that line.") from None
+        raise CardlabError(f"{path} is not valid TOML: {error}; fix that line.") from None
 
 
 def _checked(model: type[Entry], table: object, place: str) -> Entry:

@@ -68,7 +68,7 @@ def _release(course: Course, name: str) -> dict[str, list[Any]]:
         except Exception as error:
             cause = str(error.__context__ or error).strip().split("\n")[0].rstrip(".")
             is_old = isinstance(error, SchemaTooOldError)
-            cure = f"run `nbgrader update source/{name}`" if is_old else "mend that file"
+            cure = f"run `nbgrader update source/{name}`" if is_old else "fix that file"
             raise CardlabError(
                 f"nbgrader cannot release source/{name}/{path.name} ({cause}); {cure}."
             ) from None

@@ -58,7 +58,7 @@ def grade_lab(
         if require_sandbox:
             raise CardlabError(
                 f"Student code cannot be confined, as {reason}; "
-                "mend that, or leave out --require-sandbox."
+                "fix that, or leave out --require-sandbox."
             )
         terminal.say(f"Student code runs unconfined, with your rights, as {reason}.", "yellow")
     summary = Summary(dry_run=bool(course.dry_run))

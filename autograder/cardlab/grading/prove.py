@@ -15,12 +15,12 @@ def verify(course: Course, lab: Lab, untouched: bool = False, strict: bool = Fal
     with Grader.of(course, lab) as grader:
         warnings = prove(grader, untouched)
     if warnings and strict:
-        raise CardlabError("\n".join([*warnings, "Mend that, or leave out --strict."]))
+        raise CardlabError("\n".join([*warnings, "Fix that, or leave out --strict."]))
     return warnings
 
 
 def prove(
-    grader: Grader, untouched: bool = False, cure: str = "mend the one or the other"
+    grader: Grader, untouched: bool = False, cure: str = "fix the one or the other"
 ) -> list[str]:
     """The solution must pass every test. Returns warnings, about the release too if asked."""
     lab, warnings = grader.lab, []
@@ -35,7 +35,7 @@ def prove(
             if notebook.problem:
                 raise CardlabError(f"The {who} of {where} cannot be graded: {notebook.problem}.")
             for slip in notebook.slips:
-                raise CardlabError(f"The {who} of {where} has a slip; mend it. {slip.cause}")
+                raise CardlabError(f"The {who} of {where} has a slip; fix it. {slip.cause}")
             for verdict in notebook.verdicts:
                 test = f"the test {verdict.name} in {where}"
                 if who == "untouched" and verdict.score:

@@ -42,7 +42,7 @@ def open_download(source: Path) -> Iterator[list[Member]]:
 
 def _walk(root: Path) -> Iterator[Member]:
     def stop(error: OSError) -> None:
-        raise CardlabError(f"{error.filename} cannot be read; mend its permissions.")
+        raise CardlabError(f"{error.filename} cannot be read; fix its permissions.")
 
     for parent, folders, files in os.walk(root, onerror=stop):
         folders[:] = sorted(name for name in folders if not is_clutter(name))

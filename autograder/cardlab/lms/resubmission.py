@@ -52,7 +52,7 @@ class Completer:
             # A later attempt with that notebook has come in since. The grader skips hidden files.
             copy.replace(copy.with_name(f".{copy.name}"))
         for copy, origin in wanted.items():
-            if not copy.exists():  # or else the instructor may have mended it
+            if not copy.exists():  # or else the instructor may have fixed it
                 files.write(copy, self._read(*origin))
         return notes
 

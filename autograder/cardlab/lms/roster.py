@@ -226,7 +226,7 @@ def _checked(roster: Roster) -> Roster:
         if folded(owners.setdefault(person.keys[0], person).name) != folded(person.name):
             raise CardlabError(
                 f"Line {row.line} of {roster.table.sheet.name} gives {person.name} the id of "
-                f"{owners[person.keys[0]].name}; mend it, or download the sheet again."
+                f"{owners[person.keys[0]].name}; fix it, or download the sheet again."
             )
     uses = Counter(key for person in owners.values() for key in person.keys)
     people = {

@@ -182,7 +182,7 @@ def import_sheet(
                 problems.append(f"  {', '.join(filter(None, where))}: {error}")
         if problems:
             raise CardlabError(
-                f"Nothing was imported. Mend {count(len(problems), 'row')} of {path.name}, "
+                f"Nothing was imported. Fix {count(len(problems), 'row')} of {path.name}, "
                 "or empty their score and comment, and import it again:\n" + "\n".join(problems)
             )
         new = [

@@ -26,7 +26,7 @@ class Cause:
     notebook: str  # where it was first met
     failure: Failure | None = None  # the first that it caused
     diagnosis: Diagnosis | None = None
-    slip: Slip | None = None  # the edit that mended it
+    slip: Slip | None = None  # the edit that fixed it
     tests: list[Lost] = field(default_factory=list)
     cost: float = 0
 

@@ -140,7 +140,7 @@ def mistakes(lab: Lab, standings: Sequence[Standing]) -> list[CommonFailure]:
 
 
 def slips(lab: Lab, standings: Sequence[Standing]) -> dict[str, list[tuple[Standing, Cause]]]:
-    """The slips that were named, mended or not, by kind and commonest first."""
+    """The slips that were named, fixed or not, by kind and commonest first."""
     found = defaultdict(list)
     for standing, cause in _causes(lab, standings):
         if cause.diagnosis:
@@ -185,7 +185,7 @@ def struggling(lab: Lab, standings: Sequence[Standing]) -> list[tuple[Standing, 
 
 
 def repairs(standings: Sequence[Standing]) -> list[tuple[str, list[Standing]]]:
-    """What the grader mended or advised, commonest first, and for whom."""
+    """What the grader fixed or advised, commonest first, and for whom."""
     found = defaultdict(list)
     for standing in standings:
         notes = (note for notebook in notebooks(standing).values() for note in notebook.notes)

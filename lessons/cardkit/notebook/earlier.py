@@ -14,7 +14,7 @@ from cardkit.notebook.replay import chosen_code, run_cell, unseen
 def load_earlier(answers: Mapping[str, Sequence[str]]) -> None:
     """Run the saved answers of earlier notebooks, given as {"1_card": ["Card"]}."""
     mode.loaded.update(*answers.values())
-    if mode.current.supervised:  # the grader runs them itself, from the mended hand-in
+    if mode.current.supervised:  # the grader runs them itself, from the fixed hand-in
         return
     names = sys._getframe(1).f_globals
     for notebook_name, wanted in answers.items():
