@@ -21,7 +21,7 @@ LAYERS = {
         ["pictures", "bughunt"],
         ["questions"],
         ["notebook", "widgets"],
-        ["study"],
+        ["study", "interview"],
         ["labs"],
     ],
     "autograder/cardlab": [
@@ -31,7 +31,7 @@ LAYERS = {
         ["gradebook", "audit"],
         ["lms", "gradescope_runner"],
         ["publishing", "quiz"],
-        ["marking"],
+        ["marking", "interview"],
         ["commands", "api"],
         ["cli", "__main__", "retired"],
     ],

@@ -17,6 +17,7 @@ COMMANDS = {
     "mark": "Mark written answers, one question at a time.",
     "marks": "Send written answers to helpers as a sheet, and take their marks back.",
     "quiz": "Write a quiz with different questions for each student.",
+    "interview": "Write a page of questions on each student's own code.",
     "answers": "Write each student's code as one file, for a similarity checker.",
     "site": "Write the course as a site that runs in a browser.",
     "audit": "Measure how well the tests tell right answers from wrong.",

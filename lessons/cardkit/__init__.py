@@ -21,6 +21,7 @@ _HOMES = {
     "watch": "pictures.player",
     "practice": "study.rounds",
     "skills": "study.rounds",
+    "rehearse": "interview.rehearsal",
     "order_lines": "study.exercises",
 }
 __all__ = list(_HOMES)

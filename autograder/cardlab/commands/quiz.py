@@ -15,7 +15,7 @@ from cardlab.errors import CardlabError
 from cardlab.people import Person
 from cardlab.quiz import paper, pools
 from cardlab.quiz.plan import Quiz, plan
-from cardlab.quiz.secret import course_secret
+from cardlab.quiz.secret import check_private, course_secret
 from cardlab.terminal import say
 from cardlab.text import count
 
@@ -129,8 +129,4 @@ def _check_target(course: Course, output: Path, kind: Format) -> None:
         raise CardlabError(
             f"{output} is no name for a quiz in this format; try -o quiz{_ENDINGS[kind]}{printing}."
         )
-    for folder in ("lessons", "release", "source"):
-        if output.resolve().is_relative_to((course.root / folder).resolve()):
-            raise CardlabError(
-                f"Students receive what is in {folder}/; write the quiz elsewhere, as in reports/."
-            )
+    check_private(course, output)

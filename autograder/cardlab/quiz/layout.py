@@ -1,4 +1,4 @@
-"""Which questions go on which page, in millimetres that follow templates/paper.css.
+"""Which questions go on which page, in millimetres that follow views/templates/paper.css.
 
 A browser could break the pages, but then students would have different numbers of them, and
 printing on both sides would put two students on one sheet.

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from typing import Any
 from urllib.parse import quote
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 
@@ -47,9 +47,9 @@ def change(test: MovedTest) -> str:
 
 
 def templates(package: str, **filters: Callable[..., object]) -> Environment:
-    """Those in the package's templates/ folder, with these filters."""
+    """Those in the package's templates/ folder and the shared ones here, with these filters."""
     environment = Environment(
-        loader=PackageLoader(package),
+        loader=ChoiceLoader([PackageLoader(package), PackageLoader("cardlab.views")]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

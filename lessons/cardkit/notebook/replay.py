@@ -54,11 +54,26 @@ def replay(notebook: Saved) -> Replay:
 
 
 def chosen_code(notebook: Saved) -> list[Cell]:
-    """The cells that make the student's classes. Only an untidy notebook is run to find them."""
+    """The cells that make the student's classes."""
+    return students_code(chosen_reading(notebook))
+
+
+def chosen_reading(notebook: Saved) -> Reading:
+    """Only an untidy notebook is run to find it."""
     reading, *others = notebook.readings()
-    if others:
-        reading = _chosen.get(notebook.cells) or replay(notebook).reading
-    return students_code(reading)
+    return (_chosen.get(notebook.cells) or replay(notebook).reading) if others else reading
+
+
+@contextmanager
+def names_after(reading: Reading) -> Iterator[dict[str, Any]]:
+    """What the notebook has defined when all but its checks have run."""
+    with _apart() as names:
+        for cell in reading.tested:
+            if cell.role == "given":
+                _run_whole(cell.source, names)
+            elif cell.role in STUDENTS_ROLES:
+                run_cell(cell.source, names)
+        yield names
 
 
 def _run(reading: Reading) -> Replay:

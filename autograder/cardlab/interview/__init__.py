@@ -1,0 +1,1 @@
+"""Sheets of questions on each student's own code."""

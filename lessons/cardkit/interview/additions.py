@@ -1,0 +1,97 @@
+"""Questions on where a small new change would go."""
+
+import ast
+import random
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from cardkit.interview.cases import Case, Subject
+from cardkit.interview.forms import Asked
+from cardkit.interview.pieces import LOOPS, within
+from cardkit.interview.words import is_fair, lines_named, told
+from cardkit.questions.model import Question
+
+WHERE = "What would you add, and where?"
+
+
+def extend(subject: Subject, case: Case, dice: random.Random) -> Asked | None:
+    options = [*_at_loops(subject, case), *_count_calls(subject, case)]
+    return min(options, key=lambda asked: asked.faults + dice.random(), default=None)
+
+
+def _at_loops(subject: Subject, case: Case) -> Iterator[Asked]:
+    loops = [node for node in within(subject.piece.shown) if isinstance(node, LOOPS)]
+    for loop in loops:
+        top, first = loop.lineno, loop.body[0].lineno
+        rounds = list(pairwise(case.lines)).count((top, first))
+        if not rounds or any(loop in within(outer) for outer in loops):
+            continue
+        counter = f"Set a counter to 0 above line {top}. Add 1 inside the loop, above line {first}."
+        prompt = f"When the loop on line {top} is left, it should print how many rounds it began. "
+        answer = f"{counter} Print it {_ways_out([loop], top)}."
+        why = f"In this call the counter reaches {rounds}."
+        yield Asked(Question("extend", prompt + WHERE, "", answer, why), case, 0.5)
+
+        most = min(rounds - 1, 2)
+        changed = subject.run_as(case, _limited(subject.piece.text, loop, most)) if most else None
+        if changed and is_fair(instead := told(changed.outcome, unlike=case.outcome)):
+            prompt = (
+                f"The loop on line {top} should stop after {('one round', 'two rounds')[most - 1]}"
+            )
+            prompt += f" at most. {WHERE} What would then go differently in this call?"
+            answer = f"{counter} There too, `break` if it is over {most}. The call then {instead}."
+            yield Asked(Question("extend", prompt, "", answer, ""), case, changed.outcome.crashed)
+
+
+def _limited(text: str, loop: ast.For | ast.While, most: int) -> str:
+    """The text with the lines that the key names."""
+    lines, first = text.split("\n"), loop.body[0]
+    inner, outer = lines[first.lineno - 1][: first.col_offset], lines[loop.lineno - 1]
+    lines.insert(first.lineno - 1, f"{inner}if (_rounds := _rounds + 1) > {most}: break")
+    lines.insert(loop.lineno - 1, f"{outer[: loop.col_offset]}_rounds = 0")
+    return "\n".join(lines)
+
+
+def _count_calls(subject: Subject, case: Case) -> Iterator[Asked]:
+    function, owner = subject.piece.shown, subject.piece.owner
+    if not (places := _ways_out(function.body, function.body[0].lineno)):
+        return
+    prompt = (
+        f"You want one count, for {'all objects together' if owner else 'the whole program'}, of "
+        f"the calls of `{function.name}` that end without an error. {WHERE}"
+    )
+    if owner:
+        answer = f"`calls = 0` in the class, outside its methods. `{owner.name}.calls += 1`"
+    else:
+        answer = "`calls = 0` outside the function, and `global calls` in it. `calls += 1`"
+    answer += f" {places}; or wherever just the same calls pass."
+    why = f"This call would {'not ' if case.outcome.raises else ''}count."
+    if subject.receiver == "self":
+        why += " `self.calls += 1` would count for one object only."
+    refuses = any(isinstance(node, ast.Raise) for node in within(function))
+    yield Asked(Question("extend", prompt, "", answer, why), case, 1 if refuses else 2)
+
+
+def _ways_out(body: Sequence[ast.stmt], like: int) -> str:
+    """The places of a line that must run once, however these statements end without an error."""
+    exits = [n.lineno for top in body for n in (top, *within(top)) if isinstance(n, ast.Return)]
+    places = [f"below line {body[-1].end_lineno}, indented like line {like}"] * _may_end(body)
+    if exits:
+        places.append(f"just before the `return` on {lines_named(exits)}")
+    return ", and ".join(places)
+
+
+def _may_end(body: Sequence[ast.stmt]) -> bool:
+    """Whether the end of these statements may be reached, going by the last."""
+    match body[-1] if body else None:
+        case ast.Return() | ast.Raise():
+            return False
+        case ast.If(_, then, otherwise):
+            return _may_end(then) or _may_end(otherwise)
+        case ast.With(_, inside):
+            return _may_end(inside)
+        case ast.Try(tried, handlers, otherwise):
+            return _may_end(otherwise or tried) or any(_may_end(h.body) for h in handlers)
+        case ast.While(ast.Constant()) as loop:
+            return any(isinstance(node, ast.Break) for node in within(loop))
+    return True

@@ -1,0 +1,137 @@
+"""Questions on what one call does. Each is None where it would not be fair."""
+
+import ast
+import random
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cardkit.code.mutants import mutants
+from cardkit.interview.cases import Case, Subject
+from cardkit.interview.pieces import FORKS, Piece, within
+from cardkit.interview.words import is_fair, path, told
+from cardkit.questions.model import Question
+
+LONGEST_VALUE = 60  # characters
+MOST_CHANGES = 10  # that are run
+ORDINALS = ("first", "second", "third")
+
+
+class Asked(NamedTuple):
+    question: Question
+    case: Case
+    faults: float = 0  # 0 if it takes understanding; at 4, anyone could answer it
+
+
+def holds(subject: Subject, case: Case, dice: random.Random) -> Asked | None:
+    """About a value that a line works out, and best of all one that is on its way to another."""
+    options = []
+    steps = zip(case.lines, case.held, case.held[1:], strict=False)
+    for index, (line, before, after) in enumerate(steps):
+        node, nth = subject.statements.get(line), case.lines[:index].count(line)
+        if not node or nth >= len(ORDINALS) or subject.code in case.others:  # or it calls itself
+            continue
+        for name, value in after.items():
+            if value == before.get(name) or not is_fair(value, LONGEST_VALUE):
+                continue
+            is_plain = isinstance(node, ast.For) or _only_copies(node)
+            is_result = value in (case.outcome.returns, dict(case.outcome.changes).get(name))
+            faults = 4 if is_plain or value.strip("'") in case.typed else 2 * is_result
+            when = f" for the {ORDINALS[nth]} time" if case.lines.count(line) > 1 else ""
+            prompt = f"What does `{name}` hold just after line {line} has run{when}?"
+            why = f"Just before, it held `{before[name]}`." if name in before else ""
+            asked = Asked(Question("holds", prompt, "", f"`{value}`", why), case, faults)
+            options.append((faults - (nth == 1) - (name in before) + dice.random(), asked))
+    return min(options, key=lambda option: option[0])[1] if options else None
+
+
+def _only_copies(node: ast.stmt) -> bool:
+    """As `total = 0`, `cards = []` and `self.rank = rank` do."""
+    if not isinstance(node, ast.Assign | ast.AnnAssign) or not node.value:
+        return False
+    plain = ast.Constant | ast.Name | ast.Attribute | ast.List | ast.Tuple | ast.Dict | ast.Load
+    return all(isinstance(part, plain) for part in ast.walk(node.value))
+
+
+def gives(case: Case) -> Asked | None:
+    if not is_fair(answer := told(case.outcome)):
+        return None
+    prompt = "What does this call do? Say what it returns or raises, and what it changes or prints."
+    return Asked(Question("gives", prompt, "", f"It {answer}.", path(case.lines)), case)
+
+
+def change(subject: Subject, case: Case, dice: random.Random) -> Asked | None:
+    """A small change that this call shows up, and best of all one that does not simply crash."""
+    text, options, tries = subject.piece.text, list[Asked](), 0
+    changes = mutants("", text)
+    for mutant in dice.sample(changes, len(changes)):
+        old, new = text.split("\n"), mutant.source.split("\n")
+        line = next(n for n, (a, b) in enumerate(zip(old, new, strict=False), 1) if a != b)
+        is_dropped = mutant.kind == "dropped statement"
+        is_dull = "XX" in mutant.change.new or mutant.change.new == "while False:"
+        if is_dull or len(old) != len(new) or subject.start_of(line) not in case.lines:
+            continue
+        changed, tries = subject.run_as(case, mutant.source), tries + 1
+        if changed and is_fair(answer := told(changed.outcome, unlike=case.outcome)):
+            is_plain = is_dropped and mutant.change.old.startswith(("return", "raise", "print"))
+            faults = 2 if changed.outcome.crashed or is_plain else 0
+            faults += changed.lines == case.lines and not is_dropped  # only a value moves
+            prompt = f"Suppose that line {line} were `{mutant.change.new}`. "
+            prompt += "What would go differently in this call, and why?"
+            question = Question("change", prompt, "", f"It {answer}.", path(changed.lines))
+            options.append(Asked(question, case, faults))
+        if tries == MOST_CHANGES or (options and not options[-1].faults):
+            break
+    return min(options, key=lambda asked: asked.faults, default=None)
+
+
+def rule(subject: Subject, cases: Sequence[Case]) -> Asked | None:
+    """The one condition that keeps a call from going wrong in a way that fails a check."""
+    tests = [node.test for node in within(subject.piece.shown) if isinstance(node, FORKS)]
+    for case in cases:
+        ran = [test for test in tests if subject.start_of(test.lineno) in case.lines]
+        faulty = [
+            (test.lineno, truth, text, other.outcome)
+            for truth in (False, True)
+            for test in ran
+            if not isinstance(test, ast.Constant)
+            if (other := subject.run_as(case, text := _forced(subject.piece.text, test, truth)))
+        ]
+        for line, truth, text, outcome in faulty:
+            right, wrong = told(case.outcome), told(outcome, unlike=case.outcome)
+            is_alone = {n for n, _, _, other in faulty if other == outcome} == {line}
+            if is_alone and is_fair(right) and is_fair(wrong) and subject.breaks(case, text):
+                check = case.call.rule.name
+                prompt = (
+                    f"This call {right}. In a faulty version, which fails {check}, it {wrong}. "
+                    "Which line of yours prevents that, and how?"
+                )
+                answer = f"The condition on line {line}, with what depends on it."
+                why = f"The faulty version takes it as always {truth}."
+                faults = (len(tests) == 1) + (not case.call.is_direct) + 2 * outcome.crashed
+                return Asked(Question("rule", prompt, "", answer, why), case, faults)
+    return None
+
+
+def _forced(text: str, test: ast.expr, truth: bool) -> str:
+    """The text with this condition replaced, and with the same line numbers."""
+    lines, first, last = text.encode().split(b"\n"), test.lineno, test.end_lineno or test.lineno
+    before, after = lines[first - 1][: test.col_offset], lines[last - 1][test.end_col_offset :]
+    lines[first - 1 : last] = [before + f"({truth}{chr(10) * (last - first)})".encode() + after]
+    return b"\n".join(lines).decode()
+
+
+def explain(piece: Piece) -> list[Question]:
+    """Questions that need no run. Whoever asks them judges from the text."""
+    name, line = piece.node.name, piece.shown.body[-1].lineno
+    keys = {
+        f"What is `{name}` for? Say what line {line} does towards that.": (
+            "The student's own words fit the lines, and do not just read them out."
+        ),
+        f"Make up a call of `{name}`, and go through the lines. What happens?": (
+            "The student follows the lines in the order that Python would."
+        ),
+        "How would you find out whether it is right? Name two different cases to try.": (
+            "Two cases that differ in kind, each with the result that it should give."
+        ),
+    }
+    return [Question("explain", q, "", key, "Judge this from the code.") for q, key in keys.items()]

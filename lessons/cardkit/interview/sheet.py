@@ -1,0 +1,50 @@
+"""The record of a sheet. It holds only text and numbers, so it goes through JSON whole."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from cardkit.questions.model import Question
+
+QUESTIONS = 4
+GOOD_ENOUGH = 14  # a merit at which no other function is tried
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A piece of a student's code, and questions on it.
+
+    A question's `shown` is the call that it is about, if that is not the one before. Its form is
+    "holds", "gives", "change", "rule", "extend", or "explain", which has no key from a run.
+    """
+
+    subject: str = ""  # such as "Hand.value"
+    code: str = ""  # its lines are numbered
+    helpers: str = ""  # the student's other functions that the calls run
+    questions: tuple[Question, ...] = ()
+    notes: tuple[str, ...] = ()
+    merit: float = -100  # how near it is to the ideal, which makes sheets alike in difficulty
+    notebook: str = ""
+
+    @property
+    def numbered(self) -> str:
+        return "\n".join(f"{n:>2}  {line}" for n, line in enumerate(self.code.split("\n"), 1))
+
+    def call_heading(self, number: int) -> str:
+        """What stands above the call of the question with this number."""
+        return f"{'A' if number == 1 else 'Another'} call of `{self.subject}` starts like this:"
+
+    @property
+    def is_thin(self) -> bool:
+        """Whether it has too few questions with a key from a run to be like the others."""
+        return sum(question.form != "explain" for question in self.questions) < QUESTIONS - 1
+
+
+def best_sheet(ways: Iterable[Callable[[], Sheet | None]]) -> Sheet | None:
+    """The first that is good enough, or else the best."""
+    best = None
+    for way in ways:
+        if (sheet := way()) and (not best or sheet.merit > best.merit):
+            best = sheet
+            if best.merit >= GOOD_ENOUGH:
+                break
+    return best
