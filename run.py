@@ -10,6 +10,7 @@
 The first run installs requirements.txt into .venv. To start afresh, delete that folder.
 """
 
+import compileall
 import hashlib
 import os
 import shutil
@@ -51,6 +52,8 @@ def prepare() -> None:
     STAMP.write_text("unfinished")
     install("-r", "requirements.txt")
     install("--no-deps", "--no-build-isolation", "--editable", ".")
+    for package in ("autograder/cardlab", "lessons/cardkit"):  # as pip does, for a quick start
+        compileall.compile_dir(ROOT / package, quiet=2)
     STAMP.write_text(wanted)
 
 
