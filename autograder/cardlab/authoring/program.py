@@ -8,6 +8,7 @@ from cardlab.model import Lab, MasterCell
 def program(lab: Lab) -> tuple[str, str]:
     """The module's file name and text. The last notebook's metadata gives `module` and `main`."""
     cells = [cell for master in lab.masters for cell in master.cells]
+    cells = [cell for cell in cells if "own-tests" not in cell.tags]
     sources = [_code(cell) for cell in cells if cell.role == "answer" or "program" in cell.tags]
     options = lab.masters[-1].metadata["cardlab"]
     pieces = cut([*sources, main_block(options["main"])] if "main" in options else sources)

@@ -53,6 +53,11 @@ class Question:
     def is_test(self) -> bool:
         return self.cell.role == "test"
 
+    @property
+    def has_diagram(self) -> bool:
+        """Whether it is marked beside a diagram of the student's classes."""
+        return "class-diagram" in self.cell.tags
+
     def told(self, item: Item) -> str:
         """What students read for one of the items."""
         return item.words or f"Item {self.items.index(item) + 1} of the marking guide"

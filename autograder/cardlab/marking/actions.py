@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from cardkit.pictures import charts, class_boxes
 from cardlab.course import Course
 from cardlab.errors import CardlabError
 from cardlab.gradebook.db import open_gradebook, stored_result, value
@@ -141,6 +142,11 @@ class Marking:
             "code": list(hand_ins.code(self.course, self.answers.stored, result)) if result else []
         }
 
+    def diagram(self, desk: Desk) -> Json:
+        result = stored_result(desk.db, desk.lab, desk.asked.student)[0]
+        cells = hand_ins.code(self.course, self.answers.stored, result) if result else ()
+        return {"html": charts.as_images(class_boxes.draw([cell["now"] for cell in cells]))}
+
     def file(self, desk: Desk) -> Json:
         with self._standing(desk.asked.student) as (lab, now):
             return {"data": elsewhere.download(self.course, lab.name, now.student, desk.asked.file)}
@@ -235,7 +241,7 @@ ACTIONS: dict[str, Callable[[Marking, Desk], Json]] = {
     action.__name__: action
     for action in (
         *(Marking.overview, Marking.view, Marking.save, Marking.change_items, Marking.undo),
-        *(Marking.code, Marking.file, Marking.hand_in),
+        *(Marking.code, Marking.diagram, Marking.file, Marking.hand_in),
         *(Marking.accept, Marking.reopen, Marking.correct),
     )
 }

@@ -123,7 +123,8 @@ class Answers:
                 text = read[notebook].answers.get(cell, "")
                 pictures = read[notebook].pictures.get(cell, ())
                 same = text.strip() if question.cell.is_code else " ".join(text.split())
-                words = [same] if same else ["", result.student]
+                is_own = not same or question.has_diagram  # the code behind it is marked too
+                words = [same, result.student] if is_own else [same]
                 shown = [key for _, key in pictures]
                 if not shown and names_a_picture(text):  # one that is not known is no twin
                     shown = [result.student]

@@ -195,6 +195,7 @@ def _question(question: Question) -> Json:
         "maximum": question.maximum,
         "isCode": question.cell.is_code,
         "isTask": not question.cell.is_filled_in,
+        "hasDiagram": question.has_diagram,
         "asked": _html(question.asked),
         "modelAnswer": _html(question.model_answer),
         "notes": _html(question.notes),

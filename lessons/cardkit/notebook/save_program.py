@@ -69,7 +69,7 @@ def _quoted(path: Path) -> str:
 def _from_notebooks(notebooks: list[saved.Saved]) -> Program:
     if not notebooks:
         raise NoProgram("Run this from one of a lab's notebooks.")
-    cells, answers = list[Cell](), []
+    cells, answers, main = list[Cell](), [], ""
     for notebook in notebooks:
         if notebook.unsaved():
             raise NoProgram(f"Save {notebook.path} first, then run this cell again.")
@@ -81,7 +81,9 @@ def _from_notebooks(notebooks: list[saved.Saved]) -> Program:
         for cell, data in zip(notebook.cells, notebook.data["cells"], strict=True):
             if "program" in (dig(data, "metadata", "tags") or ()):
                 cells.append(cell)
-    main = dig(notebooks[-1].data, "metadata", "cardlab", "main") or ""
+        # A later notebook's way to start the program needs that notebook's answers.
+        if not main or any(notebook.answer(name) is not None for name in notebook.names("answer")):
+            main = dig(notebook.data, "metadata", "cardlab", "main") or main
     return from_cells(cells, answers, main)
 
 

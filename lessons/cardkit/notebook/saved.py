@@ -94,13 +94,16 @@ def _as_saved(path: Path, *what_makes_it_new: object) -> Saved:
 
 
 def lab_notebooks() -> list[str]:
-    """The names of this lab's notebooks: those that its release lists, or else those here."""
-    graded = []
+    """The names of this lab's notebooks: those that its release lists, or else those here.
+
+    The longest list counts, since a notebook may have been handed out after the others.
+    """
+    graded, lists = [], []
     for path in sorted(Path().glob("*.ipynb")):
         with suppress(Unreadable):
             notebook = read(path.stem)
             if listed := dig(notebook.data, "metadata", "cardlab", "notebooks"):
-                return list(listed)
-            if notebook.names("answer") or notebook.names("written"):
+                lists.append(list(listed))
+            elif notebook.names("answer") or notebook.names("written"):
                 graded.append(path.stem)
-    return graded
+    return max(lists, key=len, default=graded)

@@ -66,7 +66,7 @@ def _boxes(
     for box, thing in waiting:
         for name, value in thing.rows:
             if isinstance(value, str):
-                box.rows.append((_short(name), _short(value)))
+                box.rows.append((clipped(name), clipped(value)))
                 continue
             if value not in made:
                 inner = by_number[value]
@@ -76,7 +76,7 @@ def _boxes(
                 if not made[value].card:
                     waiting.append((made[value], inner))
             made[value].arrows_in += thing.number >= 0 or value not in passed_on
-            box.rows.append((_short(name), made[value]))
+            box.rows.append((clipped(name), made[value]))
         if thing.number < 0:
             passed_on |= made.keys()
         if thing.more:
@@ -95,5 +95,5 @@ def _face(thing: Thing) -> Face | None:
     return face(SimpleNamespace(**parts))
 
 
-def _short(text: str) -> str:
+def clipped(text: str) -> str:
     return text if len(text) <= LONGEST_VALUE else text[: LONGEST_VALUE - 1] + "…"

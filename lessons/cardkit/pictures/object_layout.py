@@ -20,7 +20,7 @@ class Arrow:
     lanes: list[tuple[float, float, float]] = field(default_factory=list)  # left, right, height
 
 
-def draw(boxes: list[Box]) -> str:
+def draw(boxes: list[Box], description: str = "") -> str:
     arrows = [
         Arrow(box, row, value)
         for box in boxes
@@ -35,7 +35,7 @@ def draw(boxes: list[Box]) -> str:
         floor += SPACE if places[arrow.target][0] <= places[arrow.source][0] else 0
         body += _arrow(arrow, places, floor)
     width, height = max(x + _width(box) for box, (x, _) in places.items()) + 30, floor + 8
-    return svg(width, height, describe(boxes), body, shrink=width < 1200)
+    return svg(width, height, description or describe(boxes), body, shrink=width < 1200)
 
 
 def _columns(boxes: list[Box]) -> dict[Box, int]:

@@ -38,7 +38,19 @@ export function notices(view, draft) {
   ];
 }
 
+async function showDiagram({ question, answer }) {
+  const figure = $("#diagram");
+  figure.hidden = !question.hasDiagram;
+  figure.replaceChildren();
+  if (figure.hidden) return;
+  const { html } = await ask("diagram", { student: answer.student });
+  figure.innerHTML = html || "No diagram: their code has no class or function that Python can read.";
+  figure.firstElementChild?.removeAttribute("style");
+  figure.onclick = () => figure.classList.toggle("large");
+}
+
 export async function showCode(view) {
+  await showDiagram(view);
   fill("#design div", []);
   if (!$("#design").open) return;
   const { code } = await ask("code", { student: view.answer.student });
