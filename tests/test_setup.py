@@ -186,7 +186,7 @@ def test_the_demo_works_when_installed_outside_the_checkout(tmp_path, route):
 
     printed = call(scripts / "cardlab", "demo", cwd=tmp_path)
 
-    for lab in ("lab1_cards", "lab2_trump", "lab3_blackjack", "lab4_poker"):
+    for lab in sorted(path.name for path in (ROOT / "source").iterdir()):
         assert f"{lab}: 30 graded" in printed
         assert (tmp_path / "demo" / "reports" / f"{lab}.html").is_file()
         sheet = (tmp_path / "demo" / "reports" / f"{lab}.csv").read_text("utf-8")

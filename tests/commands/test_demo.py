@@ -10,7 +10,7 @@ import pytest
 from cardlab import course
 from cardlab.commands import demo
 from cardlab.files import contents
-from courses import LAB, RIGHT, WARMEST, WRONG, mark_by_hand, standings
+from courses import LAB, RIGHT, ROOT, WARMEST, WRONG, mark_by_hand, standings
 
 
 @pytest.fixture
@@ -110,6 +110,6 @@ def test_a_folder_that_is_not_a_demos_is_left_alone(tiny, cardlab, name):
 def test_the_real_demo_grades_a_varied_class_in_every_lab(tmp_path, cardlab):
     done = cardlab("demo", tmp_path)
     assert done.exit_code == 0, done.output
-    for lab in ("lab1_cards", "lab2_trump", "lab3_blackjack", "lab4_poker"):
+    for lab in sorted(path.name for path in (ROOT / "source").iterdir()):
         students = check_class(tmp_path, lab, done.output)
         assert len({standing.total for standing in students.values()}) >= 10

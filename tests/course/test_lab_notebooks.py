@@ -10,7 +10,7 @@ from cardkit.checking.first_cell import FirstCellNotRun
 from courses import ROOT
 
 each_notebook = pytest.mark.parametrize(
-    "path", sorted(ROOT.glob("release/lab[123]*/*.ipynb")), ids=lambda path: path.stem
+    "path", sorted(ROOT.glob("release/lab[1235]*/*.ipynb")), ids=lambda path: path.stem
 )
 OUR_OWN_WORDS = r"\b(mend(ed)?|afresh|anew|handout|getters?|parents?|(?<!t\.)fields?(?=[ ,;]))\b"
 
