@@ -31,7 +31,7 @@ LAYERS = {
         ["gradebook", "audit"],
         ["lms", "gradescope_runner"],
         ["publishing", "quiz"],
-        ["marking", "interview"],
+        ["marking", "interview", "terms"],
         ["commands", "api"],
         ["cli", "__main__", "retired"],
     ],

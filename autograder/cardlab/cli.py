@@ -29,6 +29,7 @@ COMMANDS = {
     "gradescope": "Pack an autograder for Gradescope.",
     "collect": "File an LMS's download under submitted/.",
     "export": "Write the scores as a CSV, or into the LMS's own sheet.",
+    "new-term": "Move the class into archive/NAME/, and shift the due dates.",
 }
 
 
@@ -43,7 +44,9 @@ class Commands(TyperGroup):
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name not in COMMANDS:
             return None
-        command = typer.main.get_command(import_module(f"cardlab.commands.{cmd_name}").app)
+        command = typer.main.get_command(
+            import_module(f"cardlab.commands.{cmd_name.replace('-', '_')}").app
+        )
         command.name = cmd_name
         return command
 

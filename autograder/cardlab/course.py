@@ -1,6 +1,8 @@
 """A course folder: finding one, and making one."""
 
+import json
 import math
+import shlex
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -21,6 +23,8 @@ from cardlab.settings import LabDates, Settings, read_settings
 PACKAGE = Path(__file__).resolve().parent
 TEMPLATE_PARTS = ("course.toml", "nbgrader_config.py", "source", "lessons", "autograder/specimens")
 NBGRADER_IGNORES = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback"]  # by default
+ARCHIVE = "archive"  # earlier terms, each a course of its own
+NEW_TERM = ".cardlab-new-term/plan.json"  # there only while a class is being moved
 PRIVATE = """\
 /gradebook.db*
 /.cardlab*
@@ -31,6 +35,7 @@ PRIVATE = """\
 /autograded/
 /feedback/
 /reports/
+/archive/
 """
 
 
@@ -43,25 +48,20 @@ class Course:
     @classmethod
     def find(cls, start: Path | None = None) -> "Course":
         """The course in this folder, or the nearest one above it."""
-        start = (start or Path.cwd()).resolve()
-        for folder in (start, *start.parents):
-            # A course.toml within a hand-in is a student's file, not a course.
-            inside = any(
-                p.name == "submitted" and (p.parent / "course.toml").is_file()
-                for p in folder.parents
+        root = course_root(start)
+        if (root / NEW_TERM).exists():
+            plan = json.loads((root / NEW_TERM).read_bytes())
+            raise CardlabError(
+                "A new term was begun here and not finished. Nothing is lost; run "
+                f"`cardlab new-term {shlex.quote(plan['name'])} --shift-days {plan['days']}` again."
             )
-            if (folder / "course.toml").is_file() and not inside:
-                course = cls(folder, read_settings(folder / "course.toml"))
-                if unknown := sorted(set(course.settings.labs) - set(course.labs)):
-                    raise CardlabError(
-                        f"course.toml has dates for {unknown[0]}, which is not in source/; "
-                        f"the labs are {', '.join(course.labs)}."
-                    )
-                return course
-        raise CardlabError(
-            f"There is no course.toml in {start} or above it; "
-            "go to your course folder, or make one with `cardlab init DIR`."
-        )
+        course = cls(root, read_settings(root / "course.toml"))
+        if unknown := sorted(set(course.settings.labs) - set(course.labs)):
+            raise CardlabError(
+                f"course.toml has dates for {unknown[0]}, which is not in source/; "
+                f"the labs are {', '.join(course.labs)}."
+            )
+        return course
 
     @property
     def labs(self) -> list[str]:
@@ -118,6 +118,22 @@ class Course:
             yield
         finally:
             lock.release()
+
+
+def course_root(start: Path | None = None) -> Path:
+    """This folder if it holds a course, or else the nearest one above it that does."""
+    start = (start or Path.cwd()).resolve()
+    for folder in (start, *start.parents):
+        # A course.toml within a hand-in is a student's file, not a course.
+        inside = any(
+            p.name == "submitted" and (p.parent / "course.toml").is_file() for p in folder.parents
+        )
+        if (folder / "course.toml").is_file() and not inside:
+            return folder
+    raise CardlabError(
+        f"There is no course.toml in {start} or above it; "
+        "go to your course folder, or make one with `cardlab init DIR`."
+    )
 
 
 def template() -> Path:

@@ -53,6 +53,9 @@ class LabDates(Table):
     hidden_files: list[str] = []  # patterns of files that tests need and students do not get
 
 
+PERSONAL = {"extensions", "handed_in"}  # the keys of a lab that name students, and end with a term
+
+
 class Settings(Table):
     time_zone: str = "UTC"
     lessons_url: str = ""  # where students open a lesson; {lesson} stands for its name

@@ -71,7 +71,7 @@ def trouble(columns: Sequence[Step], standing: Standing) -> Iterator[str]:
     """The signs of being stuck that a score does not show."""
     work, own = notebooks(standing), list(zip(columns, states(columns, standing), strict=True))
     idle, unread = ([step for step, state in own if state == kind] for kind in ("idle", "unread"))
-    if work and len(idle) + len(unread) >= MUCH * len(own):
+    if work and (len(idle) >= MUCH * len(own) or len(idle) + len(unread) >= len(own) / 2):
         for some, what in ((idle, "never began"), (unread, "has no graded work for")):
             if some:
                 where = ", ".join(dict.fromkeys(step.notebook for step in some))
