@@ -1,6 +1,9 @@
 """Puts the rest of the course that `cardlab init` copies into the wheel; see pyproject.toml."""
 
+import shutil
 from pathlib import Path
+from runpy import run_path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
@@ -17,3 +20,8 @@ class CourseFiles(BuildHookInterface):
             unwanted = name.startswith("lessons/cardkit/") or "/." in name or "__pycache__" in name
             if path.is_file() and not unwanted:
                 build_data["force_include"][str(path)] = f"cardlab/template/{name}"
+        # For notebooks of version 0.2. Hatch puts a file in one place only, so these are copies.
+        self._copies = TemporaryDirectory()
+        for name in run_path(f"{root}/lessons/cardkit/aliases.py")["LAB_HELPERS"]:
+            copy = shutil.copy(root / name, self._copies.name)
+            build_data["force_include"][copy] = f"cardkit/labs/{Path(name).name}"

@@ -13,6 +13,7 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from cardkit.aliases import LAB_HELPERS
 from cardlab.course import TEMPLATE_PARTS
 from cardlab.files import contents
 
@@ -50,6 +51,8 @@ def test_the_wheel_holds_both_packages_and_the_course_and_nothing_else(tmp_path)
             wanted[name.partition("/")[2]] = data
         elif name.startswith(TEMPLATE_PARTS):
             wanted[f"cardlab/template/{name}"] = data
+        if name in LAB_HELPERS:
+            wanted[f"cardkit/labs/{name.rpartition('/')[2]}"] = data
 
     with zipfile.ZipFile(build_wheel(project, tmp_path)) as wheel:
         packed = {name: wheel.read(name) for name in wheel.namelist() if ".dist-info/" not in name}

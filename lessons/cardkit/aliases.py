@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable
 from importlib.abc import Loader
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from pathlib import Path
 from pkgutil import resolve_name
 from types import ModuleType
 from typing import Any
@@ -45,6 +46,24 @@ MOVED = {
     "cardkit.widgets.object_graph": "cardkit.pictures.object_graph",
     "cardkit.widgets.object_layout": "cardkit.pictures.object_layout",
 }
+
+# Version 0.2 had these in cardkit/labs/, so its notebooks have no labkit/ beside them.
+LAB_HELPERS = (
+    "source/lab1_cards/labkit/cards.py",
+    "source/lab1_cards/labkit/deal_hands.py",
+    "source/lab2_trump/labkit/trump.py",
+    "source/lab3_blackjack/labkit/blackjack.py",
+    "source/lab4_poker/labkit/poker.py",
+    "source/lab4_poker/labkit/poker_hunt.py",
+)
+
+
+def lab_helpers() -> list[Path]:
+    """Those files. A packed cardkit has a copy of each in labs/; a checkout has the originals."""
+    package = Path(__file__).resolve().parent
+    packed = [package / "labs" / Path(name).name for name in LAB_HELPERS]
+    originals = [package.parent.parent / name for name in LAB_HELPERS]
+    return [*filter(Path.is_file, packed)] or [*filter(Path.is_file, originals)]
 
 
 def old_names(module: str, table: dict[str, str] = MOVED) -> Callable[[str], Any]:

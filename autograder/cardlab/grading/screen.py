@@ -13,6 +13,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 import cardkit
+from cardkit.aliases import lab_helpers
 from cardkit.checking.failures import RAN, Failure
 from cardkit.code.frames import Place, cell_key
 from cardkit.diagnosis import Diagnosis
@@ -114,7 +115,8 @@ class _Screen:
 @cache
 def _kits_words(labkit: tuple[bytes, ...]) -> set[str]:
     """Those of Python, and of the package and the lab's helpers that students have."""
-    kit = (path.read_text(encoding="utf-8") for path in Path(cardkit.__path__[0]).rglob("*.py"))
+    paths = {*Path(cardkit.__path__[0]).rglob("*.py"), *lab_helpers()}
+    kit = (path.read_text(encoding="utf-8") for path in paths)
     return _words(" ".join([*kit, *map(decode, labkit), *dir(builtins), *keyword.kwlist]))
 
 

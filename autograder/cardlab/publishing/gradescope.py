@@ -8,13 +8,13 @@ from pathlib import Path
 from packaging.requirements import InvalidRequirement, Requirement
 from pydantic import TypeAdapter
 
-import cardkit
 from cardlab import files
 from cardlab.authoring.masters import compile_lab
 from cardlab.course import PACKAGE, Course, lab_files
 from cardlab.errors import CardlabError
 from cardlab.gradescope_runner import Bundle
 from cardlab.model import Lab
+from cardlab.publishing.handout import toolbox_files
 
 NOT_FOR_GRADING = ("jupyterlab", "nbgrader")
 
@@ -40,10 +40,10 @@ def write_autograder(course: Course, name: str, target: Path, extra: Sequence[st
     contents["lab.json"] = TypeAdapter(Bundle).dump_json(bundle)
     contents["requirements.txt"] = requirements.encode()
     contents["python-version"] = "{}.{}\n".format(*sys.version_info).encode()
-    for package in (PACKAGE, Path(cardkit.__file__).parent):
-        for path, data in files.contents(package).items():
-            if not path.startswith("template/"):  # an installed cardlab's copy of the course
-                contents[f"packages/{package.name}/{path}"] = data
+    contents |= {f"packages/{path}": data for path, data in toolbox_files().items()}
+    for path, data in files.contents(PACKAGE).items():
+        if not path.startswith("template/"):  # an installed cardlab's copy of the course
+            contents[f"packages/cardlab/{path}"] = data
 
     files.write(target, files.zipped(contents, programs=scripts))
     return lab

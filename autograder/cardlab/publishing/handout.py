@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from wheel.wheelfile import WheelFile
 
 import cardkit
+from cardkit.aliases import lab_helpers
 from cardkit.questions import SkillError
 from cardkit.questions.registry import try_own_skills
 from cardlab import files
@@ -64,7 +65,8 @@ def course_files(course: Course, labs: Sequence[str]) -> Files:
 
 
 def toolbox_files() -> Files:
-    return _read(Path(cardkit.__file__).parent, "cardkit")
+    helpers = {f"cardkit/labs/{path.name}": path.read_bytes() for path in lab_helpers()}
+    return _read(Path(cardkit.__file__).parent, "cardkit") | helpers
 
 
 def refuse_leaks(course: Course, contents: Files, what: str) -> None:

@@ -15,6 +15,7 @@ from cardkit.widgets.panel import Panel
 from cardkit.widgets.stacking import empty, stack
 
 MAX_PLAYERS = 10
+USUAL_SIZE = 5  # of a hand; ten players leave no room for more
 PUBLISHED_PLAYERS = 6
 PUBLISHED_ORDER = (
     "4 7 5 3 J J K 6 K 9 3 2 8 Q A 7 J 6 10 9 4 10 J 9 5 5 "
@@ -67,7 +68,9 @@ class DealStepper(Panel):
         if self.published:
             self.deck = _published(self.make_deck)
         self.hands = [self.make_hand() for _ in range(self.players.value)]
-        self.turns = sources.recorded("lab1")["turns"][str(len(self.hands))]
+        one_round = sources.recorded("lab1")["turns"][str(len(self.hands))][: len(self.hands)]
+        size: Any = getattr(self.make_hand, "SIZE", None)
+        self.turns = one_round * (size if size in range(1, USUAL_SIZE) else USUAL_SIZE)
         start = "The published six-player deal" if self.published else "A shuffled deck"
         self.caption = f"{start}. Which cards will player 1 get?"
 

@@ -141,7 +141,10 @@ class TrumpTable(Panel):
                 outlined(f'<div style="min-width:160px">{cards}{points}{title}</div>', won)
             )
         title = f"Round {self.shown}" if self.shown else "Before the first round"
-        rule = "18 to 21 points wins · an ace is 1, a jack 11, a queen 12, a king 13"
+        own = getattr(self.classes[-1], "__globals__", {}) if self.classes else {}
+        low, high = own.get("MIN_WINNING_POINTS", 18), own.get("MAX_WINNING_POINTS", 21)
+        rule = f"{text(low)} to {text(high)} points wins"
+        rule += " · an ace is 1, a jack 11, a queen 12, a king 13"
         top = f'<div style="font-size:22px"><b>{title}</b></div>'
         top += f'<div style="margin-bottom:8px">{rule}</div>'
         return felt(top + spread(seats, gap=4))

@@ -29,7 +29,8 @@ class Pristine:
             self._kept.add(id(thing))
             home = thing.__name__ if isinstance(thing, ModuleType) else thing.__module__
             for name, member in dict(vars(thing)).items():
-                if callable(member) or isinstance(member, ModuleType):
+                is_rule = name.isupper() and home.startswith("cardkit.labs.")
+                if callable(member) or isinstance(member, ModuleType) or is_rule:
                     self._owners.append(thing)
                     self._members.append(vars(thing))
                     self._names.append(name)

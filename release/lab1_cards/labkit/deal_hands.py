@@ -16,13 +16,14 @@ from cardkit.checking import style
 from cardkit.checking.probe import Probe, lines_of
 from cardkit.checking.talk import Talk
 from cardkit.code.syntax import statements
+from cardkit.labs.cards import HAND_SIZE
 
 MAIN = "DealHands.main()"
 CARD = re.compile(r"(?:\d+|[JQKA])[♣♢♡♠♦♥]")
 HAND = re.compile(rf"\[]|\[[^][]*{CARD.pattern}[^][]*]")
 LAST_PART = re.compile("error|not valid|is empty", re.IGNORECASE)
 MESSAGE = re.compile("not valid|is empty")
-DECK_SIZE, HAND_SIZE = 52, 5
+DECK_SIZE = 52
 
 
 def cards_in(text: str) -> list[str]:
@@ -203,7 +204,7 @@ class Printout:
             [len(hand) for hand in self.hands] == [HAND_SIZE] * players
             and len(cards) == HAND_SIZE * players,
             got=_hands(self.hands),
-            wanted=f"a hand of five cards for each player ({players} in all)",
+            wanted=f"a hand of {HAND_SIZE} cards for each player ({players} in all)",
             hint="Make a separate Hand for each player ([Hand()] * n repeats a single one). Deal "
             "until each holds Hand.SIZE cards, and then print each one.",
         )

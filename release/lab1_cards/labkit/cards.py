@@ -10,6 +10,10 @@ from cardkit.checking.failures import CheckFailed
 from cardkit.checking.probe import Probe
 from cardkit.code.objects import fields
 
+# The tests follow this number, from 2 to 5. State it in step 1 of 3_hand and in its solution too,
+# and in the example run of 4_deal_hands.
+HAND_SIZE = 5
+
 Pair = tuple[int, int]  # a rank and a suit
 REFUSALS = (ValueError, LookupError)  # raised on purpose, so there is no slip to look for
 LISTS = (list, deque)

@@ -1,6 +1,6 @@
 """For lab 2's checks: classes that nobody has used yet, stacked decks, and readable failures.
 
-Nothing here knows a rule of the game, or looks inside a student's objects.
+Nothing here plays the game, or looks inside a student's objects.
 """
 
 import itertools
@@ -13,6 +13,11 @@ from typing import Any
 from cardkit import pictures
 from cardkit.checking.probe import Probe, lines_of, wording_hint
 from cardkit.checking.restart import restart
+
+# The winning totals, which the tests follow. LOW is at least 10, and HIGH is 2 to 9 more.
+# Replace the numbers in the text of 1_design_and_card and all through 4_game too.
+LOW = 18
+HIGH = 21
 
 _SUITS = ("heart", "club", "spade", "diamond")
 _PEOPLE = ("ann", "bob", "cy", "di", "ed")
@@ -158,14 +163,28 @@ def holding(player_class: Any, card_class: Any, ranks: Sequence[int]) -> Any:
     return player
 
 
-def play(t: Probe, deck: list[int], **hands: list[int]) -> str:
-    """Start a case: seat the named players, with these ranks in their hands, at a stacked deck.
+def worth(points: int) -> list[int]:
+    """Return a few ranks that add up to these points."""
+    return [10, *worth(points - 10)] if points > 13 else [points] * bool(points)
+
+
+def all_too_high() -> list[int]:
+    """Return the top of a deck with which each of four players jumps over the winning totals."""
+    rounds = (LOW - 2) // 10 + 1
+    totals = (LOW - 1, LOW - 2, LOW - 1, LOW - 2)
+    low_cards = [(total + turn) // rounds for turn in range(rounds) for total in totals]
+    return [*low_cards, 12, 13, 12, 13]
+
+
+def play(t: Probe, deck: list[int], **hands: int | list[int]) -> str:
+    """Start a case: seat the named players, with these points or ranks, at a stacked deck.
 
     Play one game into `winners`, and return what it printed.
     """
     t.fresh()
     restart(t, "play_game")
-    for name, ranks in hands.items():
+    for name, hand in hands.items():
+        ranks = worth(hand) if isinstance(hand, int) else hand
         player = f"cardkit.labs.trump.holding(Player, Card, {ranks})" if ranks else "Player()"
         t.run(f"{name} = {player}")
     t.run(f"deck = cardkit.labs.trump.stacked(CardDeck, Card, {deck})  # top first")
