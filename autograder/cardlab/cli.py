@@ -12,6 +12,8 @@ from cardlab.errors import CardlabError
 COMMANDS = {
     "init": "Make a course folder, or adopt an nbgrader course. Never overwrites.",
     "build": "Generate release/ and solutions/ from source/.",
+    "new-lab": "Start a lab with a working step, hint, check and hidden test.",
+    "points": "Show or change a lab's points, as one table.",
     "grade": "Grade submitted/<student>/LAB/ and write feedback.",
     "accept": "Make a doubtful hand-in's points so far final.",
     "mark": "Mark written answers, one question at a time.",

@@ -21,6 +21,7 @@ def test_every_right_answer_is_accepted_and_every_mistake_meets_its_hint(name):
     audit = audit_lab(COURSE, real_lab(name), specimens_only=True)
     assert len(audit.specimens.right) >= 5
     assert len(audit.specimens.mistakes) >= 25
+    assert audit.specimens.skipped == []
     assert audit.refused == {}
     assert audit.missed == {}
 

@@ -1,7 +1,10 @@
 """Reads autograder/specimens/<lab>/: right answers, named mistakes and excused changes."""
 
+import ast
 import re
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -17,6 +20,7 @@ from pydantic import (
 )
 
 from cardkit.code.mutants import Change
+from cardkit.code.syntax import statements
 from cardlab.authoring.notebooks import solution
 from cardlab.errors import CardlabError
 from cardlab.model import Lab, Master
@@ -59,6 +63,19 @@ class Specimens:
     excuses: dict[Change, Excuse]
     written: dict[str, list[str]] = field(default_factory=dict)  # for the demo, by grade_id
     weak: dict[str, Weak] = field(default_factory=dict)
+    skipped: list[str] = field(default_factory=list)  # why each other one does not fit the lab
+
+
+class _Misfit(Exception):
+    """A specimen is well formed, but was written for the lab as it once was."""
+
+
+@contextmanager
+def _if_it_fits(skipped: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except _Misfit as misfit:
+        skipped.append(str(misfit))
 
 
 class _Entry(BaseModel):
@@ -97,13 +114,17 @@ Entry = TypeVar("Entry", bound=BaseModel)
 def read_specimens(course_root: Path, lab: Lab) -> Specimens:
     """The lab's specimens. Every file is optional."""
     folder = course_root / "autograder" / "specimens" / lab.name
-    right = {path.stem: _right(path, lab) for path in sorted(folder.glob("right/[!.]*.py"))}
+    right, skipped = {}, list[str]()
+    for path in sorted(folder.glob("right/[!.]*.py")):
+        with _if_it_fits(skipped):
+            right[path.stem] = _right(path, lab)
     return Specimens(
         right,
-        _mistakes(folder / "mistakes.toml", lab),
+        _mistakes(folder / "mistakes.toml", lab, skipped),
         _excuses(folder / "equivalent.toml"),
         _written(folder / "written.toml"),
-        _weak(folder / "weak.toml", right),
+        _weak(folder / "weak.toml", right, skipped),
+        skipped,
     )
 
 
@@ -131,50 +152,84 @@ def _right(path: Path, lab: Lab) -> Answers:
     _, *parts = re.split(r"(?m)^# %% +(.+?) *$", text)
     names, sources = parts[::2], parts[1::2]
     for name in names:
-        _known(name, list(solution(lab)), "answer cell", str(path))
+        _known(name, list(solution(lab)), "answer cell", f"right/{path.name}")
     if odd := next((name for name in answer_cells(lab) if names.count(name) != 1), None):
-        raise CardlabError(f"{path} needs the line `# %% {odd}` once, above that answer.")
-    return {name: source.strip("\n") for name, source in zip(names, sources, strict=True)}
+        raise _Misfit(f"right/{path.name} needs the line `# %% {odd}` once, above that answer.")
+    answers = {name: source.strip("\n") for name, source in zip(names, sources, strict=True)}
+    tests = "\n".join(cell.source for master in lab.masters for cell in master.having("test"))
+    for cell in answer_cells(lab):
+        own, wanted = _constants(answers[cell]), _constants(solution(lab)[cell])
+        for name in sorted(own.keys() & wanted.keys()):
+            if own[name] != wanted[name] and re.search(rf"\b{name}\b", tests):
+                raise _Misfit(
+                    f"right/{path.name} sets {name} to {own[name]!r} in {cell}, but the solution "
+                    f"sets it to {wanted[name]!r}."
+                )
+    return answers
 
 
-def _mistakes(path: Path, lab: Lab) -> dict[str, Mistake]:
-    answers, homes = solution(lab), answer_cells(lab)
+def _constants(source: str) -> dict[str, object]:
+    """The values that are written out for names in capitals."""
+    found: dict[str, object] = {}
+    for node in (inner for outer in statements(source) for inner in ast.walk(outer)):
+        match node:
+            case ast.Assign([ast.Tuple(names)], ast.Tuple(values)):
+                pairs = list(zip(names, values, strict=False))
+            case ast.Assign([name], value) | ast.AnnAssign(name, _, ast.expr() as value):
+                pairs = [(name, value)]
+            case _:
+                continue
+        for name, value in pairs:
+            if isinstance(name, ast.Name) and name.id.isupper() and isinstance(value, ast.Constant):
+                found[name.id] = value.value
+    return found
+
+
+def _mistakes(path: Path, lab: Lab, skipped: list[str]) -> dict[str, Mistake]:
     mistakes = {}
     for name, table in _toml(path).items():
         place = f"[{name}] in {path}"
         entry = _checked(_MistakeEntry, table, place)
-        _known(entry.cell, list(homes), "answer cell", place)
-        onwards = lab.masters[lab.masters.index(homes[entry.cell]) :]
-        tests = {c.name: master.name for master in onwards[::-1] for c in master.having("test")}
-        _known(entry.test, list(tests), "test of that answer", place)
         if bool(entry.edits) == (entry.source is not None):
             raise CardlabError(f"{place} needs either `edits` or `source`; give one of the two.")
-        source = answers[entry.cell] if entry.source is None else entry.source
-        for old, new in entry.edits:
-            source = _edited(source, old, new, place, f"the solution's {entry.cell}")
-        mistakes[name] = Mistake(
-            entry.about, entry.cell, source, tests[entry.test], entry.test, entry.hint
-        )
+        with _if_it_fits(skipped):
+            mistakes[name] = _mistake(entry, lab, f"[{name}] in {path.name}")
     return mistakes
 
 
-def _weak(path: Path, right: dict[str, Answers]) -> dict[str, Weak]:
+def _mistake(entry: _MistakeEntry, lab: Lab, place: str) -> Mistake:
+    homes = answer_cells(lab)
+    _known(entry.cell, list(homes), "answer cell", place)
+    onwards = lab.masters[lab.masters.index(homes[entry.cell]) :]
+    tests = {c.name: master.name for master in onwards[::-1] for c in master.having("test")}
+    _known(entry.test, list(tests), "test of that answer", place)
+    source = solution(lab)[entry.cell] if entry.source is None else entry.source
+    for old, new in entry.edits:
+        source = _edited(source, old, new, place, f"the solution's {entry.cell}")
+    return Mistake(entry.about, entry.cell, source, tests[entry.test], entry.test, entry.hint)
+
+
+def _weak(path: Path, right: dict[str, Answers], skipped: list[str]) -> dict[str, Weak]:
     weak = {}
     for name, table in _toml(path).items():
-        place = f"[{name}] in {path}"
-        entry = _checked(_WeakEntry, table, place)
-        _known(entry.base, list(right), "right answer", place)
-        answers = {cell: source + "\n" for cell, source in right[entry.base].items()}
-        for cell, old, new in entry.edits:
-            _known(cell, list(answers), "answer cell", place)
-            answers[cell] = _edited(answers[cell], old, new, place, f"{entry.base}'s {cell}")
-        weak[name] = Weak(answers, entry.fair)
+        entry, place = (
+            _checked(_WeakEntry, table, f"[{name}] in {path}"),
+            f"[{name}] in {path.name}",
+        )
+        with _if_it_fits(skipped):
+            if entry.base not in right:
+                raise _Misfit(f"{place} builds on right/{entry.base}.py, which is skipped or gone.")
+            answers = dict(right[entry.base])
+            for cell, old, new in entry.edits:
+                _known(cell, list(answers), "answer cell", place)
+                answers[cell] = _edited(answers[cell], old, new, place, f"{entry.base}'s {cell}")
+            weak[name] = Weak(answers, entry.fair)
     return weak
 
 
 def _edited(source: str, old: str, new: str, place: str, cell: str) -> str:
     if source.count(old) != 1:
-        raise CardlabError(
+        raise _Misfit(
             f"{place} edits {old!r}, which stands {source.count(old)} times in {cell}; "
             "quote text that stands there once."
         )
@@ -228,4 +283,4 @@ def _checked(model: type[Entry], table: object, place: str) -> Entry:
 
 def _known(name: str, names: list[str], kind: str, place: str) -> None:
     if name not in names:
-        raise CardlabError(f"{place} names {name!r}, but the lab has no such {kind}; use its id.")
+        raise _Misfit(f"{place} names {name!r}, but the lab has no such {kind}; use its id.")

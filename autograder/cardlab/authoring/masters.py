@@ -11,11 +11,12 @@ from urllib.parse import unquote
 
 from cardkit.code.syntax import DEFINITIONS, binds, defined, snake_case, statements
 from cardlab.course import Course, lab_notebooks, nbgrader_config
-from cardlab.errors import CardlabError
+from cardlab.errors import CardlabError, Problems
 from cardlab.fingerprints import lab_fingerprint
 from cardlab.model import Lab, Master, MasterCell, Role
 
 MARKER = re.compile(r"^.*(BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
+PYTHON = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
 
 
 def compile_lab(course: Course, name: str) -> Lab:
@@ -23,14 +24,16 @@ def compile_lab(course: Course, name: str) -> Lab:
     fingerprint = lab_fingerprint(course, name)
     stages = _release(course, name)
     masters = tuple(_master(name, key, list(stages), *nbs) for key, nbs in stages.items())
+    problems = Problems()
     for index, master in enumerate(masters):
         known = {m.name: {n for c in m.cells for n in c.defines} for m in masters[:index]}
         for notebook, names in (load for cell in master.cells for load in cell.loads):
             if notebook not in known or not known[notebook] >= set(names):
-                raise CardlabError(
+                problems.append(
                     f"source/{name}/{master.name}.ipynb loads {', '.join(names)} from {notebook}; "
                     "name a notebook that sorts before it and has those answers."
                 )
+    problems.refuse()
     return Lab(name, fingerprint, masters)
 
 
@@ -59,6 +62,7 @@ def _release(course: Course, name: str) -> dict[str, list[Any]]:
     exporter = converter.exporter_class(parent=converter, config=converter.config)
     for step in [*steps, Keep]:
         exporter.register_preprocessor(step)
+    problems = Problems()
     for path in lab_notebooks(course, name):
         resources = {"nbgrader": {"assignment": name, "notebook": path.stem, "student": "."}}
         try:
@@ -69,9 +73,8 @@ def _release(course: Course, name: str) -> dict[str, list[Any]]:
             cause = str(error.__context__ or error).strip().split("\n")[0].rstrip(".")
             is_old = isinstance(error, SchemaTooOldError)
             cure = f"run `nbgrader update source/{name}`" if is_old else "fix that file"
-            raise CardlabError(
-                f"nbgrader cannot release source/{name}/{path.name} ({cause}); {cure}."
-            ) from None
+            problems.append(f"nbgrader cannot release source/{name}/{path.name} ({cause}); {cure}.")
+    problems.refuse()
     return stages
 
 
@@ -79,6 +82,10 @@ def _master(
     lab: str, name: str, names: list[str], written: Any, kept: Any, released: Any
 ) -> Master:
     metadata = dict(released.metadata)
+    # Without these, Jupyter asks a student to select a kernel.
+    metadata["kernelspec"] = metadata.get("kernelspec") or PYTHON
+    language = metadata["kernelspec"].get("language", "python")
+    metadata["language_info"] = metadata.get("language_info") or {"name": language}
     metadata.pop("widgets", None)  # what widgets showed when the solution was run
     own = metadata["cardlab"] = dict(metadata.get("cardlab", {}))
     own.update(lab=lab, notebooks=names)

@@ -90,7 +90,11 @@ def _progress(title: str) -> Iterator[Callable[[int, int], None]]:
 def _findings(audit: Audit) -> None:
     folder = f"autograder/specimens/{audit.lab}/"
     say(audit.lab, "bold")
-    if not audit.specimens.right and not audit.specimens.mistakes:
+    if skipped := audit.specimens.skipped:
+        say(f"Skipped, as not fitting the lab any more ({len(skipped)}, in {folder}):", "yellow")
+        for why in skipped:
+            say(f"- {why}")
+    elif not audit.specimens.right and not audit.specimens.mistakes:
         say(f"No right answers or named mistakes yet; they go in {folder}")
     for kind, faults in (("The right answer", audit.refused), ("The mistake", audit.missed)):
         for name, why in sorted(faults.items()):
@@ -167,6 +171,7 @@ def _figures(audit: Audit) -> dict[str, str]:
     figures = {
         "Right accepted": f"{right - len(audit.refused)} of {right}",
         "Mistakes caught": f"{mistakes - len(audit.missed)} of {mistakes}",
+        "Specimens skipped": str(len(audit.specimens.skipped)),
     }
     if audit.changes is None:
         return figures

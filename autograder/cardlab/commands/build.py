@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from cardlab import terminal
+from cardlab.authoring import lesson_links
 from cardlab.commands.arguments import AnyLab, locked_course, new_app
 from cardlab.course import Course
 from cardlab.publishing.build import build_labs, check_built, check_sound, compiled_labs
@@ -27,7 +28,7 @@ def command(
 def build(
     course: Course, name: str | None = None, check: bool = False, strict: bool = False
 ) -> None:
-    labs = compiled_labs(course, name)
+    labs = compiled_labs(course, name, prove=strict or not check)
     if check:
         check_built(course, labs)
         if strict:
@@ -35,6 +36,7 @@ def build(
         terminal.say("release/ and solutions/ are up to date.")
         return
     warnings = build_labs(course, labs, strict)
+    warnings += [] if name else lesson_links.in_lessons(course.root)
     for lab in labs:
         tests = count(sum(c.points > 0 for m in lab.masters for c in m.having("test")), "test")
         terminal.say(f"✓ {lab.name}: {tests}, {points(lab.points)} points")

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from cardlab.authoring.notebooks import filled_in, solution
 from cardlab.course import Course
-from cardlab.errors import CardlabError
+from cardlab.errors import CardlabError, Problems
 from cardlab.grading.engine import Grader
 from cardlab.grading.read import from_files
 from cardlab.model import Lab
@@ -23,7 +23,7 @@ def prove(
     grader: Grader, untouched: bool = False, cure: str = "fix the one or the other"
 ) -> list[str]:
     """The solution must pass every test. Returns warnings, about the release too if asked."""
-    lab, warnings = grader.lab, []
+    lab, warnings, problems = grader.lab, [], Problems()
     answers: dict[str, Mapping[str, str]] = {"solution": solution(lab)}
     if untouched:
         answers["untouched"] = {}
@@ -32,10 +32,11 @@ def prove(
         who = result.student
         for notebook in result.notebooks:
             where = f"source/{lab.name}/{notebook.name}.ipynb"
+            errors = notebook.errors  # shown once, with the first failure
             if notebook.problem:
-                raise CardlabError(f"The {who} of {where} cannot be graded: {notebook.problem}.")
+                problems.append(f"The {who} of {where} cannot be graded: {notebook.problem}.")
             for slip in notebook.slips:
-                raise CardlabError(f"The {who} of {where} has a slip; fix it. {slip.cause}")
+                problems.append(f"The {who} of {where} has a slip; fix it. {slip.cause}")
             for verdict in notebook.verdicts:
                 test = f"the test {verdict.name} in {where}"
                 if who == "untouched" and verdict.score:
@@ -46,6 +47,7 @@ def prove(
                 elif who == "solution" and verdict.failure and verdict.score:
                     warnings.append(f"The solution earns only part of the points of {test}.")
                 elif who == "solution" and verdict.failure:
-                    details = "\n".join(map(str, [*notebook.errors, verdict.failure]))
-                    raise CardlabError(f"The solution fails {test}; {cure}.\n{details}")
+                    details, errors = "\n".join(map(str, [*errors, verdict.whole_failure])), ()
+                    problems.append(f"The solution fails {test}; {cure}.\n{details}")
+    problems.refuse()
     return warnings

@@ -9,12 +9,13 @@ from urllib.parse import unquote
 from pydantic import TypeAdapter
 
 from cardlab import files
+from cardlab.authoring import lesson_links
 from cardlab.authoring.leaks import find_leaks, find_markers
 from cardlab.authoring.masters import compile_lab
 from cardlab.authoring.notebooks import filled_in, solution
 from cardlab.authoring.program import program
 from cardlab.course import Course, released_files
-from cardlab.errors import CardlabError
+from cardlab.errors import CardlabError, Problems
 from cardlab.gradebook.assignments import store_lab
 from cardlab.gradebook.db import open_gradebook, stored_lab
 from cardlab.grading.prove import verify
@@ -30,12 +31,20 @@ _DELIMITERS = (
 )
 
 
-def compiled_labs(course: Course, name: str | None) -> list[Lab]:
-    """One lab, or all."""
+def compiled_labs(course: Course, name: str | None, prove: bool = False) -> list[Lab]:
+    """One lab, or all. With `prove`, an error also lists the failures of those that can be read."""
     names = [course.lab(name)] if name else course.labs
     if not names:
         raise CardlabError("source/ holds no lab; put a lab's notebooks in source/<lab>/.")
-    return [compile_lab(course, name) for name in names]
+    labs, problems = [], Problems()
+    for name in names:
+        with problems.noted():
+            labs.append(compile_lab(course, name))
+    if problems and prove:
+        with problems.noted():
+            check_sound(course, labs)
+    problems.refuse()
+    return labs
 
 
 def check_built(course: Course, labs: list[Lab]) -> None:
@@ -53,10 +62,18 @@ def check_built(course: Course, labs: list[Lab]) -> None:
 
 def check_sound(course: Course, labs: list[Lab], strict: bool = False) -> list[str]:
     """Refuse a lab that is unsound, and if `strict` one with warnings. Returns the warnings."""
-    warnings = [note for lab in labs for note in _leaks(course, lab)]
+    warnings, problems = lesson_links.in_labs(course.root, labs), Problems()
+    for lab in labs:
+        with problems.noted():
+            warnings += _leaks(course, lab)
+        with problems.noted():
+            warnings += verify(course, lab, untouched=True)
     if warnings and strict:
-        raise CardlabError("\n".join([*warnings, "Fix that, or leave out --strict."]))
-    return warnings + [n for lab in labs for n in verify(course, lab, True, strict)]
+        problems.append("\n".join([*warnings, "Fix that, or leave out --strict."]))
+    elif problems:
+        problems += [f"Warning: {warning}" for warning in warnings]
+    problems.refuse()
+    return warnings
 
 
 def _leaks(course: Course, lab: Lab) -> list[str]:
@@ -86,8 +103,8 @@ def _leaks(course: Course, lab: Lab) -> list[str]:
 
 def build_labs(course: Course, labs: list[Lab], strict: bool = False) -> list[str]:
     """Nothing is written unless every one of the labs is sound. Returns warnings."""
-    made = [generated(course, lab) for lab in labs]
     warnings = check_sound(course, labs, strict)
+    made = [generated(course, lab) for lab in labs]
     with open_gradebook(course) as db:
         for lab, folders in zip(labs, made, strict=True):
             last = stored_lab(db, lab.name)[0]
