@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 
 class CardlabError(Exception):
-    """Something the user can fix. The message says what is wrong and what to do."""
+    """Something the user can fix. The message names the cause and what to do."""
 
 
 class Problems(list[str]):

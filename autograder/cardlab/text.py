@@ -29,6 +29,14 @@ def printable(text: str) -> str:
     return re.sub(unsafe, lambda found: ascii(found[0])[1:-1], text)
 
 
+def titled(markdown: str, title: str) -> str:
+    """The text under this title in place of its own, if the title is not empty."""
+    if not (words := " ".join(title.split())):
+        return markdown
+    words = re.sub(r"[\\`*_\[<~]|&(?=#?\w+;)|#$", r"\\\g<0>", words)
+    return f"# {words}\n\n" + re.sub(r"\A\s*# .*\s*", "", markdown)
+
+
 def points(value: float) -> str:
     """A score as every output shows it: at most two decimals, and no trailing zeros."""
     return f"{value:.2f}".rstrip("0").rstrip(".")

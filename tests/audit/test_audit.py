@@ -101,12 +101,9 @@ def test_specimens_that_fare_as_pinned_pass(tiny, cardlab):
         ("right/odd.py", right(RIGHT.replace("9 /", "8 /")), "odd: it fails boiling, hottest"),
         ("mistakes.toml", MISTAKE.replace("min(", "max( "), "hottest does not catch it"),
         ("mistakes.toml", MISTAKE.replace("largest", "rest"), "does not say 'Convert the rest'"),
-        ("mistakes.toml", MISTAKE.replace('["max(', '["sum('), "stands 0 times"),
-        ("mistakes.toml", MISTAKE.replace("hottest", "boiling"), "no such test of that answer"),
         ("mistakes.toml", MISTAKE.replace("hint", "tip"), "has no `hint`"),
         ("mistakes.toml", MISTAKE + "source = 'pass'", "either `edits` or `source`"),
         ("mistakes.toml", "[coldest", "is not valid TOML"),
-        ("right/half.py", f"# %% fahrenheit\n{RIGHT}", "needs the line `# %% warmest` once"),
         ("equivalent.toml", '[[change]]\ncell="a"\nold="b"\nnew="c"\nreason=""', "empty `reason`"),
         ("equivalent.toml", "[change]", "begin each entry with [[change]]"),
         ("written.toml", 'why = "The zeros differ."', "no list of texts under why"),
@@ -118,6 +115,25 @@ def test_a_specimen_that_goes_wrong_fails_the_audit(tiny, cardlab, name, text, s
     done = cardlab("audit", "--specimens-only")
     assert done.exit_code == 1
     assert said in done.output
+
+
+def test_specimens_that_no_longer_fit_are_skipped_by_name_and_the_rest_are_tried(tiny, cardlab):
+    set_solution(tiny, f"{RIGHT}\nDIGITS = 2", cell("test", "digits", "assert DIGITS == 2", 1))
+    specimen(tiny, "right/fits.py", right(f"{RIGHT}\nDIGITS, OWN = 2, 7"))
+    specimen(tiny, "right/older.py", right(f"{RIGHT}\nDIGITS: int = 1"))
+    specimen(tiny, "right/half.py", f"# %% fahrenheit\n{RIGHT}")
+    edits = MISTAKE.replace("coldest", "edits").replace('["max(', '["sum(')
+    test = MISTAKE.replace("coldest", "test").replace("hottest", "gone")
+    specimen(tiny, "mistakes.toml", MISTAKE + edits + test)
+    specimen(tiny, "weak.toml", '[tired]\nbase = "older"\nfair = 1\nfaults = []\nedits = []')
+    done = cardlab("audit", "--specimens-only")
+    assert done.exit_code == 0
+    assert re.findall(r"(?m)^- (\S+)", done.output) == [
+        *("right/half.py", "right/older.py", "[edits]", "[test]", "[tired]")
+    ]
+    assert "sets DIGITS to 1 in fahrenheit, but the solution sets it to 2" in done.output
+    rows = ("Right accepted", "Mistakes caught", "Specimens skipped")
+    assert [figure(done.output, row) for row in rows] == ["1 of 1", "1 of 1", "5"]
 
 
 def test_a_solution_that_fails_is_not_audited(tiny, cardlab):

@@ -1,16 +1,24 @@
 """`cardlab init` and `cardlab build`."""
 
 import json
+import re
 import runpy
+import shutil
+import zipfile
 
 import pytest
+from bs4 import BeautifulSoup
 
-from cardlab.authoring import notebooks
+from cardkit.notebook.steps import answer_for
+from cardlab.authoring import lesson_links, notebooks
+from cardlab.authoring.masters import compile_lab
 from cardlab.course import Course
 from cardlab.files import contents
 from cardlab.grading.engine import Grader
 from cardlab.grading.read import from_files
-from courses import LAB, ROOT, SECRET, edit, real_lab
+from cardlab.publishing.site.pages import plain_pages
+from cardlab.views.pages import markdown
+from courses import LAB, ROOT, SECRET, edit, hand_in, real_lab, solution
 
 
 def test_init_never_overwrites(course, cardlab):
@@ -80,3 +88,69 @@ def test_every_answer_cell_of_the_release_is_blank():
             assert "BEGIN " not in text and "Marking guide" not in text, path
             if cell["metadata"].get("nbgrader", {}).get("solution"):
                 assert "YOUR CODE HERE" in text or "YOUR ANSWER HERE" in text, path
+
+
+def test_all_failures_are_listed_at_once(tiny, cardlab):
+    broken = shutil.copytree(tiny / "source" / LAB, tiny / "source" / "broken")
+    for path in broken.glob("*.ipynb"):
+        edit(path, lambda cells: cells[1].update(source="### BEGIN SOLUTION"))
+    wrong = solution("def fahrenheit(celsius):\n    return 0")
+    edit(tiny / "source" / LAB / "1_convert.ipynb", lambda cells: cells[2].update(source=wrong))
+    result = cardlab("build")
+    assert result.exit_code == 1
+    assert re.findall(r"cannot release source/broken/(\w+)", result.output) == [
+        *("1_convert", "2_warmest")
+    ]
+    assert re.findall(r"fails the test (\w+)", result.output) == ["freezing", "boiling", "hottest"]
+
+
+def test_each_dropped_lesson_is_named_once_with_all_that_refer_to_it(course):
+    labs = [real_lab("lab1_cards")]
+    assert lesson_links.in_labs(course, labs) + lesson_links.in_lessons(course) == []
+    (course / "lessons" / "03_shuffling.ipynb").unlink()
+    (in_lab,), (in_lessons,) = lesson_links.in_labs(course, labs), lesson_links.in_lessons(course)
+    assert "Lesson 03_shuffling " in in_lab and "source/lab1_cards/2_deck.ipynb" in in_lab
+    assert "3_hand" not in in_lab and "lessons/02_lists_in_objects.ipynb" in in_lessons
+
+
+def test_a_new_lab_builds_without_a_warning_and_offers_its_step(tiny, cardlab, monkeypatch):
+    for name in ("../up", "a b", "Lessons", LAB.upper(), ""):
+        assert cardlab("new-lab", name).exit_code == 1
+    assert cardlab("new-lab", "war").exit_code == 0
+    assert "war: 2 tests, 10 points" in cardlab("build", "war", "--strict").output
+    monkeypatch.chdir(tiny / "release" / "war")
+    (step,) = answer_for("def hand_points(ranks): pass", "hand_points").steps()
+    assert step.title.startswith("Step 1") and "Hint 2" in step.task
+
+
+def test_a_notebook_written_by_script_is_released_with_a_kernel(tiny):
+    path = tiny / "source" / LAB / "1_convert.ipynb"
+    path.write_text(json.dumps(json.loads(path.read_bytes()) | {"metadata": {}}))
+    released = notebooks.filled_in(compile_lab(Course.find(), LAB), {})[path.name]
+    metadata = json.loads(released)["metadata"]
+    assert (metadata["kernelspec"]["name"], metadata["language_info"]["name"]) == (
+        "python3",
+        "python",
+    )
+
+
+def test_the_courses_name_is_on_the_site_the_handout_and_the_feedback(tiny, cardlab):
+    hand_in(tiny, "ada")
+    cardlab("grade", LAB)
+    (tiny / "course.toml").write_text(
+        'name = "CS 2: *C#* & <b>"\n' + (tiny / "course.toml").read_text()
+    )
+    name = Course.find().settings.name
+    cardlab("grade", LAB)
+    cardlab("handout", "-o", "out.zip")
+    readme = zipfile.ZipFile("out.zip").read("out/README.md").decode()
+    front, _ = plain_pages("# Old title\nWelcome.", {}, name)
+    feedback = (tiny / "feedback" / "ada" / LAB / "index.html").read_bytes()
+    for page, tag in [
+        (markdown(readme, True), "h1"),
+        (front, "h1"),
+        (front, "title"),
+        (feedback, "small"),
+    ]:
+        assert BeautifulSoup(page, "html.parser").find(tag).text == name
+    assert b"Old title" not in front and "card games" not in readme

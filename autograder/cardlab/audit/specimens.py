@@ -219,7 +219,7 @@ def _weak(path: Path, right: dict[str, Answers], skipped: list[str]) -> dict[str
         with _if_it_fits(skipped):
             if entry.base not in right:
                 raise _Misfit(f"{place} builds on right/{entry.base}.py, which is skipped or gone.")
-            answers = dict(right[entry.base])
+            answers = {cell: source + "\n" for cell, source in right[entry.base].items()}
             for cell, old, new in entry.edits:
                 _known(cell, list(answers), "answer cell", place)
                 answers[cell] = _edited(answers[cell], old, new, place, f"{entry.base}'s {cell}")

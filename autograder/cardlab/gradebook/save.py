@@ -113,13 +113,13 @@ def _publish(db: sqlite3.Connection, course: Course, lab: Lab, result: Result) -
     carried = {name: kept[name] for name in CARRIED if name in kept}
     lessons_url = course.settings.lessons_url
     state = (now.name, now.marks, now.late, now.attention, result.moves, carried, lessons_url)
-    shown = files.digest([engine(), repr(state)])
+    shown = files.digest([engine(), repr(state), course.settings.name])
     where = "WHERE lab = ? AND student = ?"
     last = value(db, f"SELECT shown FROM cardlab_result {where}", lab.name, student)
     names = ["index", *(master.name for master in lab.masters)]
     if shown != last or not all((folder / f"{name}.html").exists() for name in names):
         pictures = read_pictures(course, lab.name, result)
-        drawn = pages(lab, now, lessons_url, pictures, course.root)
+        drawn = pages(lab, now, lessons_url, pictures, course.root, course.settings.name)
         files.write_folder(folder, drawn | carried, CARRIED)
         files.write_folder(course.folder("autograded", student, lab.name), carried, CARRIED)
         db.execute(f"UPDATE cardlab_result SET shown = ? {where}", [shown, lab.name, student])

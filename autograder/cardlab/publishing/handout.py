@@ -15,6 +15,7 @@ from cardlab.authoring.leaks import find_leaks
 from cardlab.course import Course
 from cardlab.errors import CardlabError
 from cardlab.publishing.build import check_built, compiled_labs
+from cardlab.text import decode, titled
 
 Files = dict[str, bytes]
 
@@ -25,6 +26,7 @@ def write_handout(course: Course, labs: Sequence[str], target: Path) -> None:
     check_outside(course, target, "zip")
     contents, toolbox = course_files(course, labs), toolbox_files()
     extras = _read(Path(__file__).with_name("handout_files"), ".")
+    extras["README.md"] = titled(decode(extras["README.md"]), course.settings.name).encode()
     refuse_leaks(course, contents | toolbox | extras, "zip")
 
     for folder in sorted({name.partition("/")[0] for name in contents}):

@@ -33,6 +33,7 @@ def pages(
     lessons_url: str = "",
     pictures: Mapping[str, str] | None = None,
     root: Path | None = None,
+    course_name: str = "",
 ) -> dict[str, bytes]:
     """index.html for the whole lab, and a page for each notebook, as nbgrader's exchange wants.
 
@@ -58,6 +59,7 @@ def pages(
     return {
         f"{page}.html": render(
             "feedback.html",
+            course=course_name,
             lab=lab.name,
             standing=standing,
             parts=parts,

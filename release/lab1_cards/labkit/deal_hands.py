@@ -12,18 +12,18 @@ from functools import lru_cache
 from itertools import takewhile
 from types import SimpleNamespace
 
+from cardkit import labs
 from cardkit.checking import style
 from cardkit.checking.probe import Probe, lines_of
 from cardkit.checking.talk import Talk
 from cardkit.code.syntax import statements
-from cardkit.labs.cards import HAND_SIZE
 
 MAIN = "DealHands.main()"
 CARD = re.compile(r"(?:\d+|[JQKA])[♣♢♡♠♦♥]")
 HAND = re.compile(rf"\[]|\[[^][]*{CARD.pattern}[^][]*]")
 LAST_PART = re.compile("error|not valid|is empty", re.IGNORECASE)
 MESSAGE = re.compile("not valid|is empty")
-DECK_SIZE = 52
+DECK_SIZE, HAND_SIZE = 52, labs.cards.HAND_SIZE
 
 
 def cards_in(text: str) -> list[str]:

@@ -170,10 +170,13 @@ def worth(points: int) -> list[int]:
 
 def all_too_high() -> list[int]:
     """Return the top of a deck with which each of four players jumps over the winning totals."""
-    rounds = (LOW - 2) // 10 + 1
-    totals = (LOW - 1, LOW - 2, LOW - 1, LOW - 2)
-    low_cards = [(total + turn) // rounds for turn in range(rounds) for total in totals]
-    return [*low_cards, 12, 13, 12, 13]
+    left, hands = sorted([*range(1, 12)] * 4, reverse=True), []
+    for total in (LOW - 1, LOW - 2, LOW - 1, LOW - 2):
+        choices = itertools.combinations(left, (LOW + 7) // 9)
+        hands.append(next(hand for hand in choices if sum(hand) == total))
+        for rank in hands[-1]:
+            left.remove(rank)
+    return [*itertools.chain(*zip(*hands, strict=True)), 12, 13, 13, 12]
 
 
 def play(t: Probe, deck: list[int], **hands: int | list[int]) -> str:

@@ -25,7 +25,7 @@ def write_site(course: Course, labs: Sequence[str], target: Path) -> None:
     welcome = (own if own.is_file() else Path(__file__).with_name("site.md")).read_bytes()
     handout.refuse_leaks(course, contents | toolbox | {own.name: welcome}, "site")
 
-    front, lessons = plain_pages(decode(welcome), contents)
+    front, lessons = plain_pages(decode(welcome), contents, course.settings.name)
     contents["practice.ipynb"] = Path(__file__).with_name("practice.ipynb").read_bytes()
     jupyter = lite.build(contents, handout.toolbox_wheel(toolbox))
     files.write(target / ".nojekyll", "")  # or GitHub Pages drops names that start with _

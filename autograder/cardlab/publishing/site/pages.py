@@ -12,7 +12,7 @@ from pygments.lexers import PythonLexer
 
 from cardlab.publishing.handout import Files
 from cardlab.publishing.site.outline import duration, outline, picture
-from cardlab.text import decode
+from cardlab.text import decode, titled
 from cardlab.views.pages import templates
 
 
@@ -35,11 +35,12 @@ _TEMPLATES = templates(
 )
 
 
-def plain_pages(welcome: str, contents: Files) -> tuple[bytes, Files]:
+def plain_pages(welcome: str, contents: Files, name: str = "") -> tuple[bytes, Files]:
     """The front page, and the folder of lesson pages with the files that those may refer to."""
     units = outline(contents)
     heading = re.search(r"^# +(.+)", welcome, re.MULTILINE)
-    course = heading[1].strip() if heading else "The course"
+    course = name.strip() or (heading[1].strip() if heading else "The course")
+    welcome = titled(welcome, name)
     others = {
         name.removeprefix("lessons/"): data
         for name, data in contents.items()
