@@ -57,13 +57,13 @@ PERSONAL = {"extensions", "handed_in"}  # the keys of a lab that name students, 
 
 
 class Settings(Table):
-    name: str = ""  # the course's, on the site, in the handout and on feedback
     time_zone: str = "UTC"
     lessons_url: str = ""  # where students open a lesson; {lesson} stands for its name
     grading: Grading = Grading()
     limits: Limits = Limits()
     late: Late = Late()
     labs: dict[str, LabDates] = {}
+    name: str = ""  # the course's, on the site, in the handout and on feedback
 
     @validates("time_zone")
     @classmethod

@@ -28,8 +28,8 @@ def warm(folder: Path, secrets: list[Path]) -> None:
         course_code = json.loads((folder / COURSE_CODE).read_bytes())
         prepared = child.prepare(folder, course_code)
         child.learn(course_code)
-        kits = [Path(cardkit.__file__).parent, folder / LABKIT]
-        sandbox = Sandbox(kits, [*secrets, Path(cardlab.__file__).parent])
+        hidden = [*secrets, Path(cardlab.__file__).parent]
+        sandbox = Sandbox(Path(cardkit.__file__).parent, hidden, folder / LABKIT)
         ended, alarm = os.pipe2(os.O_NONBLOCK)  # a byte arrives whenever a child ends
         signal.signal(signal.SIGCHLD, lambda *_: None)
         signal.set_wakeup_fd(alarm)

@@ -90,9 +90,9 @@ def libraries() -> list[str]:
 class Sandbox:
     """Prepared once in the warm parent, and entered by each child."""
 
-    def __init__(self, kits: list[Path], secrets: list[Path]) -> None:
+    def __init__(self, kit: Path, secrets: list[Path], *more: Path) -> None:
         roots = [*libraries(), *SYSTEM, f"{sys.base_prefix}/lib", f"{sys.prefix}/lib"]
-        roots += map(str, kits)
+        roots += map(str, [kit, *more])
         found = {Path(root).resolve() for root in roots if os.path.exists(root)}
         hidden = {path.resolve() for path in secrets}
         # Any copy of cardlab holds the course, be it this one or another Python's.
