@@ -10,14 +10,13 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Any
 
-from cardkit.labs.eights import DECK, NAMES, Start, act, arranged, deal, stack, starter
-
 import cardkit
 from cardkit import mode
 from cardkit.checking.probe import Probe
 from cardkit.checking.shrinking import shorter
 from cardkit.code.pieces import cut, needed
 from cardkit.code.syntax import defined
+from cardkit.labs.eights import DECK, NAMES, Start, act, arranged, deal, stack, starter
 
 LONGEST_GAME = 200
 ERROR = object()

@@ -7,8 +7,8 @@ from itertools import groupby
 from typing import Any
 
 import ipywidgets as ui
-from cardkit.labs.eights import DECK, NAMES, Start
 
+from cardkit.labs.eights import DECK, NAMES, Start
 from cardkit.pictures import rows
 from cardkit.pictures.felt import YELLOW, badge, felt, outlined, spread
 from cardkit.pictures.guard import Problem
