@@ -16,6 +16,8 @@ def lab_fingerprint(course: Course, name: str) -> str:
     parts = [part for item in source.items() for part in item]
     if (more := config.with_suffix(".json")).exists():
         parts.append(more.read_bytes())
+    if points := course.settings.interview_points(name):
+        parts.append(f"interview {points}")
     return digest([config.read_bytes() if config.exists() else b"", *parts])
 
 

@@ -51,6 +51,7 @@ class LabDates(Table):
     limits: Limits = Limits()  # only what is set here counts
     late: Late = Late()
     hidden_files: list[str] = []  # patterns of files that tests need and students do not get
+    interview_points: Annotated[int, Field(ge=0, le=10_000)] = 0  # on top of the lab's own
 
 
 PERSONAL = {"extensions", "handed_in"}  # the keys of a lab that name students, and end with a term
@@ -80,6 +81,9 @@ class Settings(Table):
         if url and not (url.startswith(("http://", "https://")) and "{lesson}" in url):
             raise ValueError("it should start with https:// and hold {lesson}")
         return url
+
+    def interview_points(self, lab: str) -> int:
+        return self.labs.get(lab, LabDates()).interview_points
 
     def for_lab(self, lab: str) -> "Settings":
         """These settings, with the lab's own limits and late policy in force."""

@@ -10,6 +10,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from cardkit.code.syntax import DEFINITIONS, binds, defined, snake_case, statements
+from cardlab.authoring.interview_task import interview_task
 from cardlab.course import Course, lab_notebooks, nbgrader_config
 from cardlab.errors import CardlabError, Problems
 from cardlab.fingerprints import lab_fingerprint
@@ -51,6 +52,13 @@ def _release(course: Course, name: str) -> dict[str, list[Any]]:
             stages.setdefault(resources["nbgrader"]["notebook"], []).append(copy.deepcopy(nb))
             return nb, resources
 
+    class AddInterview(NbGraderPreprocessor):
+        def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
+            is_last = resources["nbgrader"]["notebook"] == lab_notebooks(course, name)[-1].stem
+            if is_last and (points := course.settings.interview_points(name)):
+                nb.cells.append(interview_task(points))
+            return nb, resources
+
     config = nbgrader_config(course)
     config.CourseDirectory.assignment_id = name
     config.CourseDirectory.student_id = "."
@@ -60,7 +68,7 @@ def _release(course: Course, name: str) -> dict[str, list[Any]]:
     swaps = {ClearSolutions: [Keep, ClearSolutions], SaveCells: [Keep]}
     steps = [new for old in converter.preprocessors for new in swaps.get(old, [old])]
     exporter = converter.exporter_class(parent=converter, config=converter.config)
-    for step in [*steps, Keep]:
+    for step in [AddInterview, *steps, Keep]:
         exporter.register_preprocessor(step)
     problems = Problems()
     for path in lab_notebooks(course, name):

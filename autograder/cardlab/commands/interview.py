@@ -66,6 +66,10 @@ def write_interviews(
     say(f"✓ Wrote {count(len(pages), 'sheet')} to {folder}, and the keys to {folder / 'keys'}.")
     if only is None:
         say(f"  To print them all at once, open the two files in {folder / 'print'}.")
+    if points := course.settings.interview_points(name):
+        say(f"  Enter the results, out of {points}, with `cardlab mark {name}`.")
+    else:
+        say(f"  To make them count, set interview_points under [labs.{name}] in course.toml.")
     if thin := ", ".join(page.student for page in pages if page.sheet.is_thin):
         say(f"Little or nothing could be run, and the sheet says so: {thin}.", "yellow")
     if ungraded:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from queue import LifoQueue
 
 from pydantic import TypeAdapter, ValidationError
@@ -13,7 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 from cardkit.code.frames import cell_key
 from cardkit.interview.asking import unrun_sheet, wanted
 from cardkit.interview.pieces import Piece, ranked
-from cardkit.interview.sheet import Sheet, best_sheet
+from cardkit.interview.sheet import Sheet, best_sheet, first_full
 from cardkit.notebook.answers import is_blank
 from cardlab.course import Course, released_files
 from cardlab.grading.engine import cores, unconfined
@@ -84,16 +84,19 @@ class Asker:
             works = mend(self._lab, hand_in, self._matcher)
         except Exception:  # as in grading: however odd one hand-in is, the others go on
             works = {}
-        ways = partial(self._ways, hand_in, works, result, seed)
-        first, runner, patience = ways(0), self._idle.get(), Patience()
+        ways = cache(partial(self._ways, hand_in, works, result, seed))
+        runner, patience = self._idle.get(), Patience()
+
+        def attempt(reading: int, made_up: bool) -> Sheet | None:
+            ask = partial(self._ask, runner, patience, seed, made_up)
+            return best_sheet(partial(ask, way) for way in ways(reading))
+
         try:
-            ask = partial(self._ask, runner, patience, seed)
-            sheet = best_sheet(partial(ask, way) for way in first)
-            # A scratch cell may have spoiled the notebook as it was written.
-            sheet = sheet or best_sheet(partial(ask, way) for way in ways(1))
+            # A scratch cell may have spoiled the notebook as it was written; hence reading 1.
+            sheet = first_full(partial(attempt, *how) for how in [(0, False), (1, False), (0, True)])
         finally:
             self._idle.put(runner)
-        unrun = (_noted(unrun_sheet(way.pieces), way) for way in first)
+        unrun = (_noted(unrun_sheet(way.pieces), way) for way in ways(0))
         return sheet or next(filter(None, unrun), Sheet(notes=(NO_CODE,)))
 
     def _ways(
@@ -121,10 +124,13 @@ class Asker:
                 ways.append(_Way(master, tuple(steps), files, pieces, slips))
         return sorted(ways, key=lambda way: -way.pieces[0].promise(seed))
 
-    def _ask(self, runner: Runner, patience: Patience, seed: str, way: _Way) -> Sheet | None:
+    def _ask(self, runner: Runner, patience: Patience, seed: str, made_up: bool, way: _Way) -> Sheet | None:
         tests = (cell for cell in way.master.having("test") if "style" not in cell.tags)
         checks = [cell.released for cell in tests if not is_blank(cell.released)]
-        request = json.dumps({"functions": wanted(way.pieces), "checks": checks, "seed": seed})
+        if not checks and not made_up:
+            return None
+        given = {"functions": wanted(way.pieces), "checks": None if made_up else checks}
+        request = json.dumps(given | {"seed": seed})
         steps = [*way.steps, Step("test", ASK.format(request), clock="interview")]
         run = runner.run(steps, way.files, patience, lambda: CLOCK, known=CLOCK)
         if answer := run.outcomes.get(len(way.steps)):

@@ -27,10 +27,10 @@ def _at_loops(subject: Subject, case: Case) -> Iterator[Asked]:
         if not rounds or any(loop in within(outer) for outer in loops):
             continue
         counter = f"Set a counter to 0 above line {top}. Add 1 inside the loop, above line {first}."
-        prompt = f"When the loop on line {top} is left, it should print how many rounds it began. "
+        prompt = f"You want to print, just once, how many rounds the loop on line {top} began. "
         answer = f"{counter} Print it {_ways_out([loop], top)}."
         why = f"In this call the counter reaches {rounds}."
-        yield Asked(Question("extend", prompt + WHERE, "", answer, why), case, 0.5)
+        yield Asked(Question("extend", prompt + WHERE, "", answer, why), case, 0.5 + (rounds == 1))
 
         most = min(rounds - 1, 2)
         changed = subject.run_as(case, _limited(subject.piece.text, loop, most)) if most else None
@@ -54,22 +54,21 @@ def _limited(text: str, loop: ast.For | ast.While, most: int) -> str:
 
 def _count_calls(subject: Subject, case: Case) -> Iterator[Asked]:
     function, owner = subject.piece.shown, subject.piece.owner
-    if not (places := _ways_out(function.body, function.body[0].lineno)):
+    first = function.body[0].lineno
+    refuses = any(isinstance(node, ast.Raise) for node in within(function))
+    if not (places := _ways_out(function.body, first) if refuses else f"above line {first}"):
         return
-    prompt = (
-        f"You want one count, for {'all objects together' if owner else 'the whole program'}, of "
-        f"the calls of `{function.name}` that end without an error. {WHERE}"
-    )
+    calls = f"the calls of `{function.name}`" + " that it does not refuse" * refuses
+    whose = "all objects together" if owner else "the whole program"
+    prompt = f"You want one count of {calls}, for {whose}. {WHERE}"
     if owner:
         answer = f"`calls = 0` in the class, outside its methods. `{owner.name}.calls += 1`"
     else:
         answer = "`calls = 0` outside the function, and `global calls` in it. `calls += 1`"
-    answer += f" {places}; or wherever just the same calls pass."
-    why = f"This call would {'not ' if case.outcome.raises else ''}count."
+    why = "Any other place that just those calls reach is right too."
     if subject.receiver == "self":
         why += " `self.calls += 1` would count for one object only."
-    refuses = any(isinstance(node, ast.Raise) for node in within(function))
-    yield Asked(Question("extend", prompt, "", answer, why), case, 1 if refuses else 2)
+    yield Asked(Question("extend", prompt, "", f"{answer} {places}.", why), case, 2 - refuses / 2)
 
 
 def _ways_out(body: Sequence[ast.stmt], like: int) -> str:

@@ -1,5 +1,6 @@
 """Chooses a function and a call of it that are neither too easy nor too hard, and makes a sheet."""
 
+import ast
 import json
 import random
 from collections.abc import Iterable, Sequence
@@ -10,7 +11,7 @@ from tokenize import TokenError
 from types import CodeType
 from typing import Any
 
-from cardkit.code.frames import cell_key
+from cardkit.code.frames import cell_key, is_students_file
 from cardkit.interview import forms
 from cardkit.interview.additions import extend
 from cardkit.interview.calls import Call, Notebook, rules_in
@@ -22,7 +23,7 @@ from cardkit.interview.values import MORE
 from cardkit.interview.words import is_fair, told
 
 MOST_FUNCTIONS = 5  # that are tried in one notebook
-MOST_CALLS = 10  # that are tried of one function
+MOST_CALLS = 12  # that are tried of one function
 IDEAL_STEPS = range(5, 16)  # statements that a call runs
 IDEAL_FACTS, LONGEST_FACTS = 200, 600  # characters that it takes to state a call
 IDEAL_LINES = 18  # of code on the page
@@ -38,27 +39,24 @@ def wanted(pieces: Iterable[Piece]) -> list[tuple[str, str]]:
 
 
 def sheet_for(
-    names: dict[str, Any], functions: Wanted, checks: Sequence[str], seed: str
+    names: dict[str, Any], functions: Wanted, checks: Sequence[str] | None, seed: str
 ) -> Sheet | None:
-    """On one of these functions of a notebook that has run, with calls from its visible checks."""
+    """On one of these functions of a notebook that has run.
+
+    The calls are those that its visible checks make; with None for `checks`, they are made up.
+    """
     notebook = Notebook(names)
     found = {code: piece for code in notebook.functions if (piece := notebook.piece_of(code))}
     codes = dict(zip(wanted(found.values()), found, strict=True))
-    pieces = {
-        codes[key, name]: found[codes[key, name]] for key, name in functions if (key, name) in codes
-    }
-
-    def best(cells: Iterable[str], are_checks: bool) -> Sheet | None:
-        rules = [rule for cell in cells for rule in rules_in(cell, are_checks)]
-        calls = notebook.calls(rules, pieces)
-        called = [code for code in pieces if calls[code]][:MOST_FUNCTIONS]
-        return best_sheet(partial(_sheet, notebook, c, pieces[c], calls[c], seed) for c in called)
-
-    sheet = best(checks, True)
-    if sheet and not sheet.is_thin:
-        return sheet
-    guesses = made_up(list(pieces.values())[:MOST_FUNCTIONS], notebook.works, seed)
-    return best_sheet([lambda: sheet, partial(best, guesses, False)])
+    pieces = {code: found[code] for key, name in functions if (code := codes.get((key, name)))}
+    if checks is None:
+        programs = made_up(list(pieces.values())[:MOST_FUNCTIONS], notebook.works, seed)
+        rules = [rule for program in programs for rule in rules_in(program, is_check=False)]
+    else:
+        rules = [rule for cell in checks for rule in rules_in(cell)]
+    calls = notebook.calls(rules, pieces)
+    called = [code for code in pieces if calls[code]][:MOST_FUNCTIONS]
+    return best_sheet(partial(_sheet, notebook, c, pieces[c], calls[c], seed) for c in called)
 
 
 def print_sheet(names: dict[str, Any], request: str) -> None:
@@ -89,14 +87,17 @@ def _sheet(
     if not (case := next(filter(None, map(subject.watched, cases)), None)):
         return None
     others = [c for c in cases if c.call.passes and c.outcome != case.outcome and _is_short(c)]
+    others = list(filter(subject.watched, others[:3]))
+    rule = forms.rule(subject, others)
+    second = forms.gives(subject, others[0]) if others and not rule else None
     made = [
         forms.holds(subject, case, dice),
-        forms.gives(case),
+        forms.gives(subject, case),
         forms.change(subject, case, dice),
         extend(subject, case, dice),
-        forms.rule(subject, list(filter(subject.watched, others[:3]))),
+        rule or (second and second._replace(faults=second.faults + 2)),
     ]
-    best = sorted(filter(None, made), key=lambda one: one.faults + dice.random() / 2)[:QUESTIONS]
+    best = sorted(filter(None, made), key=lambda one: one.faults + dice.random())[:QUESTIONS]
     asked = [one for one in made if one and any(one is other for other in best)]
     merit = sum(4 - one.faults for one in asked) - _distance(
         subject, [one.case for one in asked] or [case]
@@ -118,7 +119,8 @@ def _cases(subject: Subject, calls: Iterable[Call], dice: random.Random) -> list
     """The different calls that a person could follow, the best first."""
     cases = {}
     for case in filter(None, map(subject.run, calls)):
-        is_silly = case.outcome.crashed and not case.call.rule.is_check
+        # Unless the code is faulty, a crash comes of a list that we cut or a value that we made up.
+        is_silly = case.outcome.crashed and case.call.passes is not False
         if len(facts := _stated(case)) <= LONGEST_FACTS and MORE not in facts and not is_silly:
             cases[facts] = case
     return sorted(cases.values(), key=lambda case: _distance(subject, [case]) + dice.random())
@@ -132,11 +134,13 @@ def _distance(subject: Subject, cases: Sequence[Case]) -> float:
     """How far a sheet with these calls, of which the first counts most, is from the ideal one."""
     case, (helpers, unseen) = cases[0], _helpers(subject, cases)
     steps, size = len(case.lines), (subject.piece.text + helpers).count("\n")
+    lines = {n for n, node in subject.statements.items() if not isinstance(node, ast.Raise)}
     return (
         max(IDEAL_STEPS.start - steps, (steps - IDEAL_STEPS.stop) / 4, 0)
         + max(len(_stated(case)) - IDEAL_FACTS, 0) / 80
         + max(size - IDEAL_LINES, 0) / 4
         + case.others.total() / 30
+        + 4 * len(lines - set(case.lines)) / max(len(lines), 1)  # the share that does not run
         + 4 * unseen
         + 3 * (not is_fair(told(case.outcome)))
         + 2 * case.outcome.crashed
@@ -150,7 +154,9 @@ def _helpers(subject: Subject, cases: Iterable[Case]) -> tuple[str, int]:
     by_heading: dict[str, list[str]] = {}
     for code in {code: None for case in cases for code in case.others}:
         piece = subject.notebook.piece_of(code)
-        if piece and piece.node is not subject.piece.node and not piece.is_getter:
+        is_inner = "<" in code.co_qualname or code is subject.code  # shown already
+        unseen += not piece and not is_inner and is_students_file(code.co_filename)
+        if piece and not piece.is_getter:
             lines = piece.text.split("\n")
             heading = lines.pop(0) if piece.owner else ""
             if len(lines) < room:

@@ -150,7 +150,8 @@ class Notebook:
             if kind is FunctionType and is_students_file(thing.__code__.co_filename):
                 yield thing
             elif issubclass(kind, type) and deeper and self.values.is_own(thing):
-                yield from self._functions(vars(thing).values(), False)
+                for own in filter(self.values.is_own, thing.__mro__):
+                    yield from self._functions(vars(own).values(), False)
             elif kind is property:
                 yield from self._functions([thing.fget, thing.fset], False)
             elif kind is cached_property:

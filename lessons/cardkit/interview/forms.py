@@ -2,17 +2,18 @@
 
 import ast
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from cardkit.code.mutants import mutants
 from cardkit.interview.cases import Case, Subject
-from cardkit.interview.pieces import FORKS, Piece, within
+from cardkit.interview.pieces import FORKS, Piece, only_copies, within
 from cardkit.interview.words import is_fair, path, told
 from cardkit.questions.model import Question
 
 LONGEST_VALUE = 60  # characters
 MOST_CHANGES = 10  # that are run
+GUESSABLE = ("True", "False", "[]", "0")
 ORDINALS = ("first", "second", "third")
 
 
@@ -33,9 +34,9 @@ def holds(subject: Subject, case: Case, dice: random.Random) -> Asked | None:
         for name, value in after.items():
             if value == before.get(name) or not is_fair(value, LONGEST_VALUE):
                 continue
-            is_plain = isinstance(node, ast.For) or _only_copies(node)
+            is_plain = isinstance(node, ast.For) or only_copies(node)
             is_result = value in (case.outcome.returns, dict(case.outcome.changes).get(name))
-            faults = 4 if is_plain or value.strip("'") in case.typed else 2 * is_result
+            faults = 4 if is_plain or value.strip("'") in case.typed else 3 * is_result
             when = f" for the {ORDINALS[nth]} time" if case.lines.count(line) > 1 else ""
             prompt = f"What does `{name}` hold just after line {line} has run{when}?"
             why = f"Just before, it held `{before[name]}`." if name in before else ""
@@ -44,19 +45,14 @@ def holds(subject: Subject, case: Case, dice: random.Random) -> Asked | None:
     return min(options, key=lambda option: option[0])[1] if options else None
 
 
-def _only_copies(node: ast.stmt) -> bool:
-    """As `total = 0`, `cards = []` and `self.rank = rank` do."""
-    if not isinstance(node, ast.Assign | ast.AnnAssign) or not node.value:
-        return False
-    plain = ast.Constant | ast.Name | ast.Attribute | ast.List | ast.Tuple | ast.Dict | ast.Load
-    return all(isinstance(part, plain) for part in ast.walk(node.value))
-
-
-def gives(case: Case) -> Asked | None:
+def gives(subject: Subject, case: Case) -> Asked | None:
     if not is_fair(answer := told(case.outcome)):
         return None
     prompt = "What does this call do? Say what it returns or raises, and what it changes or prints."
-    return Asked(Question("gives", prompt, "", f"It {answer}.", path(case.lines)), case)
+    ran = (subject.statements.get(line) for line in case.lines)
+    is_plain = all(node and (isinstance(node, ast.If) or only_copies(node)) for node in ran)
+    question = Question("gives", prompt, "", f"It {answer}.", path(case.lines))
+    return Asked(question, case, 3 * is_plain + (case.outcome.returns in GUESSABLE))
 
 
 def change(subject: Subject, case: Case, dice: random.Random) -> Asked | None:
@@ -74,6 +70,7 @@ def change(subject: Subject, case: Case, dice: random.Random) -> Asked | None:
         if changed and is_fair(answer := told(changed.outcome, unlike=case.outcome)):
             is_plain = is_dropped and mutant.change.old.startswith(("return", "raise", "print"))
             faults = 2 if changed.outcome.crashed or is_plain else 0
+            faults += mutant.change.new.startswith("if not (")
             faults += changed.lines == case.lines and not is_dropped  # only a value moves
             prompt = f"Suppose that line {line} were `{mutant.change.new}`. "
             prompt += "What would go differently in this call, and why?"
@@ -86,30 +83,35 @@ def change(subject: Subject, case: Case, dice: random.Random) -> Asked | None:
 
 def rule(subject: Subject, cases: Sequence[Case]) -> Asked | None:
     """The one condition that keeps a call from going wrong in a way that fails a check."""
+    options = sorted(
+        (o for case in cases for o in _faulty(subject, case)), key=lambda o: o[0].faults
+    )
+    return next((asked for asked, text in options[:3] if subject.breaks(asked.case, text)), None)
+
+
+def _faulty(subject: Subject, case: Case) -> Iterator[tuple[Asked, str]]:
+    """For each condition that the call hangs on: the question, and the text without it."""
     tests = [node.test for node in within(subject.piece.shown) if isinstance(node, FORKS)]
-    for case in cases:
-        ran = [test for test in tests if subject.start_of(test.lineno) in case.lines]
-        faulty = [
-            (test.lineno, truth, text, other.outcome)
-            for truth in (False, True)
-            for test in ran
-            if not isinstance(test, ast.Constant)
-            if (other := subject.run_as(case, text := _forced(subject.piece.text, test, truth)))
-        ]
-        for line, truth, text, outcome in faulty:
-            right, wrong = told(case.outcome), told(outcome, unlike=case.outcome)
-            is_alone = {n for n, _, _, other in faulty if other == outcome} == {line}
-            if is_alone and is_fair(right) and is_fair(wrong) and subject.breaks(case, text):
-                check = case.call.rule.name
-                prompt = (
-                    f"This call {right}. In a faulty version, which fails {check}, it {wrong}. "
-                    "Which line of yours prevents that, and how?"
-                )
-                answer = f"The condition on line {line}, with what depends on it."
-                why = f"The faulty version takes it as always {truth}."
-                faults = (len(tests) == 1) + (not case.call.is_direct) + 2 * outcome.crashed
-                return Asked(Question("rule", prompt, "", answer, why), case, faults)
-    return None
+    versions = [
+        (test.lineno, truth, text, other.outcome)
+        for truth in (False, True)
+        for test in tests
+        if subject.start_of(test.lineno) in case.lines and not isinstance(test, ast.Constant)
+        if (other := subject.run_as(case, text := _forced(subject.piece.text, test, truth)))
+    ]
+    for line, truth, text, outcome in versions:
+        right, wrong = told(case.outcome), told(outcome, unlike=case.outcome)
+        is_alone = {n for n, _, _, other in versions if other == outcome} == {line}
+        if is_alone and is_fair(right) and is_fair(wrong):
+            prompt = (
+                f"This call {right}. In a faulty version, which fails {case.call.rule.name}, "
+                f"it {wrong}. Which line of yours prevents that, and how?"
+            )
+            answer = f"The condition on line {line}, with what depends on it."
+            why = f"The faulty version takes it as always {truth}."
+            faults = truth + (len(tests) == 1) / 2 + (not case.call.is_direct) / 2
+            faults += 2 * (outcome.crashed or bool(truth and outcome.raises))
+            yield Asked(Question("rule", prompt, "", answer, why), case, faults), text
 
 
 def _forced(text: str, test: ast.expr, truth: bool) -> str:
@@ -129,6 +131,9 @@ def explain(piece: Piece) -> list[Question]:
         ),
         f"Make up a call of `{name}`, and go through the lines. What happens?": (
             "The student follows the lines in the order that Python would."
+        ),
+        "Name a small change to one line that would make it wrong. What would you then see?": (
+            "A result or an error that would follow, and not just “it would not work”."
         ),
         "How would you find out whether it is right? Name two different cases to try.": (
             "Two cases that differ in kind, each with the result that it should give."

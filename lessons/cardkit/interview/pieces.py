@@ -75,9 +75,13 @@ class Piece:
         nodes = list(within(self.node))
         size = len({node.lineno for node in nodes if isinstance(node, ast.stmt | ast.expr)}) + 1
         distance = max(IDEAL_LINES.start - size, (size - IDEAL_LINES.stop) / 2, 0)
-        has = [any(isinstance(n, kind) for n in nodes) for kind in (FORKS, LOOPS, ast.Assign)]
+        forks = any(isinstance(n, FORKS) and not _only_refuses(n) for n in nodes)
+        loops = any(isinstance(n, LOOPS) for n in nodes)
+        computes = any(
+            isinstance(n, ast.Assign | ast.AugAssign) and not only_copies(n) for n in nodes
+        )
         luck = random.Random(f"{seed} {self.name}").uniform(0, 3)
-        return 2 * has[0] + has[1] + 2 * has[2] - distance + luck
+        return 2 * forks + 2 * loops + 2 * computes - distance + luck
 
 
 @lru_cache(maxsize=64)
@@ -108,6 +112,18 @@ def within(node: ast.AST) -> Iterator[ast.AST]:
             yield child
             if not isinstance(child, _SCOPES):
                 yield from within(child)
+
+
+def only_copies(node: ast.stmt) -> bool:
+    """As `total = 0`, `cards = []` and `self.rank = rank` do."""
+    if not isinstance(node, ast.Assign | ast.AnnAssign) or not node.value:
+        return False
+    plain = ast.Constant | ast.Name | ast.Attribute | ast.List | ast.Tuple | ast.Dict | ast.Load
+    return all(isinstance(part, plain) for part in ast.walk(node.value))
+
+
+def _only_refuses(node: ast.AST) -> bool:
+    return isinstance(node, ast.If) and isinstance(node.body[-1], ast.Raise)
 
 
 def _is_docstring(node: ast.AST) -> bool:

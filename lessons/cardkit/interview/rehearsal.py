@@ -8,7 +8,7 @@ from IPython.display import display
 from cardkit import mode
 from cardkit.interview.asking import sheet_for, unrun_sheet, wanted
 from cardkit.interview.pieces import Piece, ranked
-from cardkit.interview.sheet import Sheet, best_sheet
+from cardkit.interview.sheet import Sheet, best_sheet, first_full
 from cardkit.notebook import markup, replay, saved
 from cardkit.notebook.readings import STUDENTS_ROLES, Reading
 
@@ -45,14 +45,18 @@ def _sheet(notebooks: list[saved.Saved], seed: str) -> Sheet | None:
         if pieces := ranked(own, seed):
             ways.append((reading, pieces))
     ways.sort(key=lambda way: -way[1][0].promise(seed))
-    sheet = best_sheet(partial(_ask, *way, seed) for way in ways)
+
+    def attempt(made_up: bool) -> Sheet | None:
+        return best_sheet(partial(_ask, *way, seed, made_up) for way in ways)
+
+    sheet = first_full(partial(attempt, made_up) for made_up in (False, True))
     return sheet or unrun_sheet(piece for _, pieces in ways for piece in pieces)
 
 
-def _ask(reading: Reading, pieces: list[Piece], seed: str) -> Sheet | None:
+def _ask(reading: Reading, pieces: list[Piece], seed: str, made_up: bool) -> Sheet | None:
     checks = [cell.source for cell in reading.cells if cell.role == "test"]
     with replay.names_after(reading) as names:
-        return sheet_for(names, wanted(pieces), checks, seed)
+        return sheet_for(names, wanted(pieces), None if made_up else checks, seed)
 
 
 def _as_html(sheet: Sheet) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from cardkit.questions.model import Question
 
 QUESTIONS = 4
-GOOD_ENOUGH = 14  # a merit at which no other function is tried
+GOOD_ENOUGH = 13  # a merit at which no other function is tried
 
 
 @dataclass(frozen=True)
@@ -40,11 +40,21 @@ class Sheet:
 
 
 def best_sheet(ways: Iterable[Callable[[], Sheet | None]]) -> Sheet | None:
-    """The first that is good enough, or else the best."""
+    """The first that is good enough, or else the best. Each try lowers the bar a little."""
     best = None
-    for way in ways:
+    for tries, way in enumerate(ways):
         if (sheet := way()) and (not best or sheet.merit > best.merit):
             best = sheet
-            if best.merit >= GOOD_ENOUGH:
-                break
+        if best and best.merit >= GOOD_ENOUGH - tries / 2:
+            break
     return best
+
+
+def first_full(attempts: Iterable[Callable[[], Sheet | None]]) -> Sheet | None:
+    """The first that is not thin, or else the first of all."""
+    thin = None
+    for attempt in attempts:
+        if (sheet := attempt()) and not sheet.is_thin:
+            return sheet
+        thin = thin or sheet
+    return thin

@@ -96,11 +96,12 @@ class Words:
             return MORE
         if issubclass(kind, dict):
             pairs = [f"{self.of(k, depth + 1)}: {self.of(v, depth + 1)}" for k, v in value.items()]
-            return "{" + _some(pairs) + "}"
+            text = "{" + _some(pairs) + "}"
+            return text if kind is dict else f"{kind.__name__}({text})"
         if self._values.is_own(kind) and (fields(value) or not issubclass(kind, _LISTS)):
             return self._object(value, depth)
         if base := next((base for base in _LISTS if issubclass(kind, base)), None):
-            return self._items(base, list(base.__iter__(value)), depth)
+            return self._items(base, value, depth)
         return f"<{kind.__name__}{MORE}>"
 
     def parts(self, value: Any) -> dict[str, Any]:
@@ -109,11 +110,14 @@ class Words:
         found = fields(value).items() if own else ()
         return {_unmangled(n): v for n, v in found if self._wanted is None or n in self._wanted}
 
-    def _items(self, base: type, items: list[Any], depth: int) -> str:
+    def _items(self, base: Any, value: Any, depth: int) -> str:
+        items = list(base.__iter__(value))
         texts = [self.of(item, depth + 1) for item in items[: 2 * MOST_ITEMS + 1]]
         if base in (set, frozenset):
             return "{" + _some(sorted(texts)) + "}" if texts else "set()"
         inside = _some(texts)
+        if base is deque and (most := getattr(value, "maxlen", None)):
+            return f"deque([{inside}], maxlen={most})"
         return f"({inside}{',' * (len(items) == 1)})" if base is tuple else f"[{inside}]"
 
     def _object(self, value: Any, depth: int) -> str:

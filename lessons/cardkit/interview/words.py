@@ -37,7 +37,7 @@ def told(outcome: Outcome, unlike: Outcome | None = None) -> str:
             parts.append("returns `None`")
         if not outcome.raises:
             lost = (name for name, _ in unlike.changes if name not in dict(outcome.changes))
-            parts += [f"does not change `{name}`" for name in lost]
+            parts += [f"leaves `{name}` untouched" for name in lost]
     return listed(parts) or ("" if unlike else "returns `None`, and changes nothing")
 
 

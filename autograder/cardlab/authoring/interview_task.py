@@ -1,0 +1,33 @@
+"""The cell that makes an interview count: one of nbgrader's tasks, marked like any other."""
+
+from typing import Any
+
+from cardkit.interview.sheet import QUESTIONS
+
+NAME = "interview"
+TEXT = """## Interview ({points} points)
+
+Your instructor will ask you about a short piece of the code that you hand in. You write nothing here.
+
+=== BEGIN MARK SCHEME ===
+
+| Points | For | Students read |
+|:--|:--|:--|
+{items}
+
+Give half of an item for an answer that was partly right, or that needed help.
+
+=== END MARK SCHEME ==="""
+
+
+def interview_task(points: int) -> Any:
+    from nbformat.v4 import new_markdown_cell
+
+    items = "\n".join(
+        f"| {points / QUESTIONS} | Question {n} of the student's sheet | You explained question {n}. |"
+        for n in range(1, QUESTIONS + 1)
+    )
+    grading = {"grade_id": NAME, "points": points, "schema_version": 3}
+    grading |= {"task": True, "locked": True, "grade": False, "solution": False}
+    text = TEXT.format(points=points, items=items)
+    return new_markdown_cell(text, id="cardlab-interview", metadata={"nbgrader": grading})
