@@ -7,7 +7,7 @@ from cardkit.interview.sheet import QUESTIONS
 NAME = "interview"
 TEXT = """## Interview ({points} points)
 
-Your instructor will ask you about a short piece of the code that you hand in. You write nothing here.
+You will be asked about a short piece of the code that you hand in. Write nothing here.
 
 === BEGIN MARK SCHEME ===
 
@@ -24,7 +24,7 @@ def interview_task(points: int) -> Any:
     from nbformat.v4 import new_markdown_cell
 
     items = "\n".join(
-        f"| {points / QUESTIONS} | Question {n} of the student's sheet | You explained question {n}. |"
+        f"| {points / QUESTIONS} | Question {n} of their sheet | You explained question {n}. |"
         for n in range(1, QUESTIONS + 1)
     )
     grading = {"grade_id": NAME, "points": points, "schema_version": 3}

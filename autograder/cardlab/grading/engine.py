@@ -2,10 +2,9 @@
 
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from functools import partial
 from pathlib import Path
-from queue import LifoQueue
 
 from cardlab.authoring.notebooks import filled_in, solution
 from cardlab.course import Course, lab_files, labkit
@@ -17,6 +16,7 @@ from cardlab.grading.plan import plan
 from cardlab.grading.read import from_files
 from cardlab.grading.run import sandbox
 from cardlab.grading.run.job import Step
+from cardlab.grading.run.pool import Pool
 from cardlab.grading.run.process import Forked, Spawned
 from cardlab.grading.run.runner import Patience, Run, Runner
 from cardlab.grading.score import lost_points
@@ -33,6 +33,14 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def start_pool(
+    course_root: Path, settings: Settings, code: list[str], files: Mapping[str, bytes], jobs: int
+) -> Pool:
+    """Processes for student code, which have the lab's given `code` loaded and its helpers."""
+    process = Spawned if unconfined(settings) else Forked
+    return Pool(partial(process, [course_root], code, labkit(files)), settings.limits, jobs)
+
+
 class Grader:
     """Use it in a `with` block, which ends its processes."""
 
@@ -47,16 +55,8 @@ class Grader:
         settings = settings.for_lab(lab.name)
         self.lab, self.settings, self.files = lab, settings, files
         self.jobs = jobs or cores()
-        process = Spawned if unconfined(settings) else Forked
         code = [cell.source for master in lab.masters for cell in master.having("given", "test")]
-        self._runners = [
-            Runner(process([course_root], code, labkit(files)), settings.limits)
-            for _ in range(self.jobs)
-        ]
-        self._idle: LifoQueue[Runner] = LifoQueue()
-        for runner in self._runners:
-            self._idle.put(runner)
-        self._pool = ThreadPoolExecutor(self.jobs)
+        self._pool = start_pool(course_root, settings, code, files, self.jobs)
         self._matcher = Matcher(lab)
         self._usual: dict[str, dict[str, float]] = {}
 
@@ -68,11 +68,7 @@ class Grader:
         return self
 
     def __exit__(self, *error: object) -> None:
-        for runner in self._runners:
-            runner.cancelled.set()
-        self._pool.shutdown(cancel_futures=True)
-        for runner in self._runners:
-            runner.process.close()
+        self._pool.close()
 
     def grade(self, student: str, hand_in: HandIn) -> Result:
         return next(self.grade_all([(student, hand_in)]))
@@ -90,7 +86,7 @@ class Grader:
         pending: set[Future[Result]] = set()
         for student, hand_in in hand_ins:
             task = partial(self._grade, student, hand_in, self._mended(hand_in), stop_early, skip)
-            pending.add(self._pool.submit(task))
+            pending.add(self._pool.threads.submit(task))
             if len(pending) > self.jobs:  # read only a little ahead, to keep memory flat
                 done, pending = wait(pending, return_when=FIRST_COMPLETED)
                 yield from (future.result() for future in done)
@@ -113,8 +109,6 @@ class Grader:
         stop_early: bool,
         skip: Collection[str],
     ) -> Result:
-        runner = self._idle.get()
-
         def run(
             master: Master, steps: Sequence[Step], files: Mapping[str, bytes], patience: Patience
         ) -> Run:
@@ -125,13 +119,11 @@ class Grader:
 
         judge = Judge(self.lab, self.settings.grading, self.files, hand_in, works, run)
         results = []
-        try:
+        with self._pool.runner() as runner:
             for master in (m for m in self.lab.masters if m.name not in skip):
                 results.append(judge.notebook(master))
                 if stop_early and lost_points(master, results[-1]):
                     break
-        finally:
-            self._idle.put(runner)
         mark = fingerprint(self.lab, self.settings, hand_in)
         return Result(student, mark, tuple(results), hand_in.fingerprint)
 

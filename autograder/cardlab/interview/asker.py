@@ -2,11 +2,9 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from queue import LifoQueue
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -15,8 +13,8 @@ from cardkit.interview.asking import unrun_sheet, wanted
 from cardkit.interview.pieces import Piece, ranked
 from cardkit.interview.sheet import Sheet, best_sheet, first_full
 from cardkit.notebook.answers import is_blank
-from cardlab.course import Course, released_files
-from cardlab.grading.engine import cores, unconfined
+from cardlab.course import Course, labkit, released_files
+from cardlab.grading.engine import cores, start_pool
 from cardlab.grading.fixes import readable
 from cardlab.grading.judge import files_beside
 from cardlab.grading.match import Matcher
@@ -24,12 +22,13 @@ from cardlab.grading.mend import Work, mend
 from cardlab.grading.plan import plan
 from cardlab.grading.read import read_hand_in
 from cardlab.grading.run.job import Step
-from cardlab.grading.run.process import Forked, Spawned
 from cardlab.grading.run.runner import Patience, Runner
 from cardlab.model import HandIn, Lab, Master, Result, Slip
 
 ASK = "from cardkit.interview.asking import print_sheet\nprint_sheet(globals(), {!r})"
 CLOCK = {"interview": 4.0}  # the asking counts its lines, and has five times these seconds besides
+# Which reading of the notebooks, and whether calls are made up. A scratch cell may spoil the first.
+ATTEMPTS = [(0, False), (1, False), (0, True)]
 NO_CODE = "The hand-in has no function or method to ask about. Ask how far the student came."
 _SHEET = TypeAdapter[Sheet | None](Sheet | None)
 
@@ -50,32 +49,21 @@ class Asker:
 
     def __init__(self, course: Course, lab: Lab, jobs: int | None = None) -> None:
         self._course, self._lab = course, lab
-        self._files, self._matcher = released_files(course, lab.name), Matcher(lab)
+        files, self._matcher = released_files(course, lab.name), Matcher(lab)
+        self._files = {name: files[name] for name in files.keys() - labkit(files).keys()}
         settings = course.settings.for_lab(lab.name)
-        process = Spawned if unconfined(settings) else Forked
         public = [cell.released for m in lab.masters for cell in m.having("given", "test")]
-        self._runners = [
-            Runner(process([course.root], [*public, ASK]), settings.limits)
-            for _ in range(jobs or cores())
-        ]
-        self._idle: LifoQueue[Runner] = LifoQueue()
-        for runner in self._runners:
-            self._idle.put(runner)
-        self._pool = ThreadPoolExecutor(len(self._runners))
+        self._pool = start_pool(course.root, settings, [*public, ASK], files, jobs or cores())
 
     def __enter__(self) -> "Asker":
         return self
 
     def __exit__(self, *error: object) -> None:
-        for runner in self._runners:
-            runner.cancelled.set()
-        self._pool.shutdown(cancel_futures=True)
-        for runner in self._runners:
-            runner.process.close()
+        self._pool.close()
 
     def sheets(self, results: Iterable[Result], seed: str) -> Iterator[Sheet]:
         """One for each graded hand-in, in the same order."""
-        return self._pool.map(partial(self._sheet, seed), results)
+        return self._pool.threads.map(partial(self._sheet, seed), results)
 
     def _sheet(self, seed: str, result: Result) -> Sheet:
         hand_in = read_hand_in(self._course, self._lab.name, result.student)
@@ -85,17 +73,14 @@ class Asker:
         except Exception:  # as in grading: however odd one hand-in is, the others go on
             works = {}
         ways = cache(partial(self._ways, hand_in, works, result, seed))
-        runner, patience = self._idle.get(), Patience()
+        patience = Patience()
 
         def attempt(reading: int, made_up: bool) -> Sheet | None:
-            ask = partial(self._ask, runner, patience, seed, made_up)
-            return best_sheet(partial(ask, way) for way in ways(reading))
+            new = (way for way in ways(reading) if not reading or way not in ways(0))
+            return best_sheet(partial(self._ask, runner, patience, seed, made_up, w) for w in new)
 
-        try:
-            # A scratch cell may have spoiled the notebook as it was written; hence reading 1.
-            sheet = first_full(partial(attempt, *how) for how in [(0, False), (1, False), (0, True)])
-        finally:
-            self._idle.put(runner)
+        with self._pool.runner() as runner:
+            sheet = first_full(partial(attempt, *how) for how in ATTEMPTS)
         unrun = (_noted(unrun_sheet(way.pieces), way) for way in ways(0))
         return sheet or next(filter(None, unrun), Sheet(notes=(NO_CODE,)))
 
@@ -124,7 +109,9 @@ class Asker:
                 ways.append(_Way(master, tuple(steps), files, pieces, slips))
         return sorted(ways, key=lambda way: -way.pieces[0].promise(seed))
 
-    def _ask(self, runner: Runner, patience: Patience, seed: str, made_up: bool, way: _Way) -> Sheet | None:
+    def _ask(
+        self, runner: Runner, patience: Patience, seed: str, made_up: bool, way: _Way
+    ) -> Sheet | None:
         tests = (cell for cell in way.master.having("test") if "style" not in cell.tags)
         checks = [cell.released for cell in tests if not is_blank(cell.released)]
         if not checks and not made_up:
