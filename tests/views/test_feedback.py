@@ -115,12 +115,14 @@ def test_tests_that_crash_on_one_line_are_one_cause_with_that_line_marked(lab, s
 
 
 def test_one_error_is_one_cause_but_one_wrong_value_is_not(lab, students):
-    def count(*rows):
-        failed = [Verdict(n, 0, Failure(n, (("hint", n), *rows))) for n in ("freezing", "boiling")]
+    def count(got, error=""):
+        failed = [
+            Verdict(n, 0, Failure(n, (("hint", n), ("you got", got)), error=error))
+            for n in ("freezing", "boiling")
+        ]
         return len(causes(lab, changed(students["right"], verdicts=failed)))
 
-    error = ("you got", "TypeError: Card() takes no arguments")
-    assert (count(error), count(("you got", "5"))) == (1, 2)
+    assert (count("TypeError: Card() takes no arguments", "TypeError"), count("5")) == (1, 2)
 
 
 def test_an_answer_that_stops_explains_the_tests_that_could_not_start(lab, students):

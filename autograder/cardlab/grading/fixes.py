@@ -4,18 +4,20 @@ An edit is made because the code says what was meant, and never chosen by the sc
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import lru_cache
+from itertools import chain
 from typing import TypeVar
 
 from cardkit.checking.failures import RAN, Failure
 from cardkit.code.frames import Place, cell_key
 from cardkit.code.syntax import LONGEST_CELL
 from cardkit.diagnosis import Diagnosis, Edit, diagnose_syntax
+from cardkit.notebook.answers import is_blank
 from cardlab.grading.parts import failing_part, is_readable, unreadable_part
-from cardlab.model import Correction, NotebookResult, Slip
+from cardlab.model import Correction, Master, NotebookResult, Slip
 
 MOST_RUNS = 10  # of one notebook, with one more edit each
 MOST_SYNTAX_ERRORS = 40  # in one cell
@@ -38,13 +40,15 @@ def stages(
     cells: Sequence[str],
     corrections: Sequence[Correction],
     grade: Callable[[Edits], NotebookResult],
+    task: Collection[str] = (),
 ) -> list[Stage]:
     """Edit these cells, one fault at a time. The last stage is the last that won anything back."""
     trail, tried = [first], [first.edits]
     while len(tried) <= MOST_RUNS:
         now = trail[-1]
-        change = next((c for c in _changes(now, cells, corrections) if c[0] not in tried), None)
-        if not change:
+        fixes = (c for c in _fixes(now, cells) if not any(s.cause.code in task for s in c[1]))
+        changes = chain(_corrections(now, cells, corrections), fixes)
+        if not (change := next((c for c in changes if c[0] not in tried), None)):
             break
         tried.append(edits := change[0])
         slips = [slip for stage in trail for slip in stage.slips] + list(change[1])
@@ -55,18 +59,29 @@ def stages(
     return trail[: scores.index(max(scores)) + 1]
 
 
-def _changes(
+def task_lines(master: Master) -> set[str]:
+    """The faulty lines that the release came with. To fix those is the student's task."""
+    cells = master.having("answer", "manual")
+    released = {line.strip() for cell in cells for line in cell.released.split("\n")}
+    solved = {line.strip() for cell in cells for line in cell.solution.split("\n")}
+    return {line for line in released - solved if not is_blank(line)}
+
+
+def _corrections(
     now: Stage, cells: Sequence[str], corrections: Sequence[Correction]
 ) -> Iterator[_Change]:
-    """A marker's corrections; then cells that do not parse; then what broke most tests."""
+    """A marker's own edits, while any test fails."""
+    for fix in corrections if any(verdict.failure for verdict in now.result.verdicts) else ():
+        for cell in cells:
+            if fix.before.strip() == now.edits.get(cell, cell).strip():
+                yield {**now.edits, cell: fix.after}, (_corrected(cell, fix),)
+
+
+def _fixes(now: Stage, cells: Sequence[str]) -> Iterator[_Change]:
+    """Of cells that do not parse; then of what broke most tests."""
     failures = [verdict.failure for verdict in now.result.verdicts if verdict.failure]
     if not failures:
         return
-    for fix in corrections:
-        for cell in cells:
-            source = now.edits.get(cell, cell)
-            if fix.before.strip() == source.strip():
-                yield {**now.edits, cell: fix.after}, (_corrected(cell, fix),)
     by_key = {cell_key(now.edits.get(cell, cell)): cell for cell in cells}
     causes = [failure.cause for failure in failures]
     for failure in [*now.result.errors, *sorted(failures, key=lambda f: -causes.count(f.cause))]:

@@ -7,12 +7,13 @@ counts -> holds. No way depends on another, so a further mistake can only lower 
 import posixpath
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from cardkit.code.syntax import modules_in
 from cardkit.notebook.answers import is_blank
 from cardkit.notebook.readings import ANSWERS_ONLY, AS_WRITTEN, TESTS_LAST, Reading, touched
 from cardlab.course import labkit
-from cardlab.grading.fixes import Edits, Stage, as_handed_in, priced, stages
+from cardlab.grading.fixes import Edits, Stage, as_handed_in, priced, stages, task_lines
 from cardlab.grading.holds import holds, misfits
 from cardlab.grading.mend import Work
 from cardlab.grading.plan import plan, to_replace
@@ -135,8 +136,8 @@ class Judge:
         is_needed_later = self._rules.carry_forward and master is not self._lab.masters[-1]
         if lost_points(master, trail[0].result) and (percent < 100 or is_needed_later):
             cells = [step.source for step in steps if step.is_students]
-            corrections = self._hand_in.corrections
-            trail = stages(trail[0], cells, corrections, lambda e: self._graded(master, steps, e))
+            grade = partial(self._graded, master, steps)
+            trail = stages(trail[0], cells, self._hand_in.corrections, grade, task_lines(master))
         return priced(trail, percent), tuple(stage.edits for stage in trail)
 
     def _graded(

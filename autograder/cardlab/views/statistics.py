@@ -118,6 +118,7 @@ def mistakes(lab: Lab, standings: Sequence[Standing]) -> list[CommonFailure]:
         elif failure and failure.started:
             # A hidden test is about one thing only, so it tells causes apart best.
             test = min(cause.tests, key=lambda test: not test.cell.is_hidden, default=None)
+            test = None if failure.answer else test  # the answer's own error says more
             failure = (test and test.failure) or failure
             example = (test and test.unscreened) or failure
             told = dict(failure.rows).get("hint") or (wrong.why if wrong else message(example))
