@@ -32,15 +32,17 @@ def assert_parity(course, cardlab, lab, class_):
 
 
 @pytest.mark.full(but=1)
-@pytest.mark.parametrize("name", LABS)
-def test_solved_untouched_and_wrong_score_the_same_in_every_cell(course, cardlab, name):
+@pytest.mark.parametrize(
+    ("name", "students"),
+    [(LABS[0], ["wrong"]), *((name, ["solved", "untouched", "wrong"]) for name in LABS)],
+)
+def test_solved_untouched_and_wrong_score_the_same_in_every_cell(course, cardlab, name, students):
     lab = compile_lab(Course.find(), name)
     solved = notebooks.solution(lab)
     mistakes = list(read_specimens(course, lab).mistakes.values())
     wrong = {mistake.cell: mistake.source for mistake in (mistakes[0], mistakes[-1])}
-    assert_parity(
-        course, cardlab, name, {"solved": solved, "untouched": {}, "wrong": solved | wrong}
-    )
+    answers = {"solved": solved, "untouched": {}, "wrong": solved | wrong}
+    assert_parity(course, cardlab, name, {student: answers[student] for student in students})
 
 
 @pytest.mark.full

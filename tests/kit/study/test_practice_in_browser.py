@@ -141,7 +141,7 @@ def test_an_exercises_lines_are_ordered_by_keys_and_by_dragging(lab):
     sheet.locator(".verdict.right").wait_for()
 
 
-@pytest.mark.full(but=2)
+@pytest.mark.full(but=1)
 @pytest.mark.parametrize("form", ["order", "write", "predict", "diagram", "find", "break"])
 def test_a_question_is_answered_and_watched_by_keyboard(lab, form):
     lab.open("lessons/forms.ipynb")

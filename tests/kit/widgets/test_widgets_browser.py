@@ -54,11 +54,16 @@ def folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def server(browser, folder):
+def server(browser, folder, request):
     with open_lab(folder, browser) as lab:
-        for path in NOTEBOOKS:
-            lab.open(path)
-            lab.run_all()
+        if request.config.getoption("--full"):
+            for path in NOTEBOOKS:
+                lab.open(path)
+                lab.run_all()
+        else:
+            lab.open("course/lessons/live.ipynb")
+            lab.run("setup")
+            lab.run("card_explorer")
         yield lab
 
 

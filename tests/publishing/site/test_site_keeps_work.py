@@ -32,6 +32,7 @@ def go_home(student):
     student.page.get_by_role("heading", name="The course, in order").wait_for()
 
 
+@pytest.mark.full
 def test_a_rename_replaces_no_work_and_any_name_will_do(student, tmp_path):
     begin(student).keys("card", " # my card")
     student.save()
