@@ -46,6 +46,7 @@ MOVED = {
     "cardlab.handout": "cardlab.publishing.handout",
     "cardlab.lateness": "cardlab.gradebook.lateness",
     "cardlab.leaks": "cardlab.authoring.leaks",
+    "cardlab.lms.attempts": "cardlab.gradebook.attempts",
     "cardlab.lms.directory.groups_of": "cardlab.lms.groups:groups_of",
     "cardlab.lms.directory.missing": "cardlab.lms.absence:missing",
     "cardlab.lms.groups.is_group": "cardlab.retired:is_group",

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from cardlab.course import Course
 from cardlab.errors import CardlabError
-from cardlab.gradebook.update import grade_class, refresh
+from cardlab.gradebook.update import follow_late_days, grade_class, refresh
 from cardlab.model import Hold as Hold
 from cardlab.model import Result as Result
 from cardlab.model import Standing
@@ -26,6 +26,7 @@ def grade_hand_ins(
     for student in set(chosen).difference(handed_in):
         raise CardlabError(f"There is no submitted/{student}/{name}/; check the student's id.")
     with course.locked():
+        follow_late_days(course)
         grade_class(course, name, chosen, lambda now, *_: found.append(now), force=force)
     return sorted(found, key=lambda now: now.student)
 

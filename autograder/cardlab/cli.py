@@ -16,6 +16,7 @@ COMMANDS = {
     "points": "Show or change a lab's points, as one table.",
     "grade": "Grade submitted/<student>/LAB/ and write feedback.",
     "accept": "Make a doubtful hand-in's points so far final.",
+    "keep": "Choose which of a student's hand-ins counts.",
     "mark": "Mark written answers, one question at a time.",
     "marks": "Send written answers to helpers as a sheet, and take their marks back.",
     "quiz": "Write a quiz with different questions for each student.",

@@ -289,6 +289,13 @@ class Lateness:
     sentence: str = ""
     unknown: str = ""  # why the penalty cannot be worked out
     subject: str = ""  # that cause in a word or two, which never change
+    days: int = 0  # how many it is late, where course.toml's penalty applies
+    bank: str = ""  # tells the student how many late days they have left
+    is_earlier: bool = False  # the student has handed in again since
+
+    @property
+    def hold(self) -> Hold | None:
+        return Hold("late", "", self.subject, self.unknown) if self.unknown else None
 
 
 @dataclass(frozen=True)
@@ -324,6 +331,8 @@ class Standing:
     waiting: int  # cells that await manual grading
     stale: bool = False  # something changed after grading, so the marks may be wrong
     holds: tuple[Hold, ...] = ()  # those that are still open
+    section: str = ""
+    gave_way_to: str = ""  # the member of the group whose hand-in counts in place of this one
 
     @property
     def earned(self) -> float:
@@ -344,6 +353,22 @@ class Standing:
     @property
     def final(self) -> bool:
         return not self.attention and not self.waiting
+
+
+@dataclass(frozen=True)
+class Option:
+    """One of a student's several hand-ins."""
+
+    sender: str
+    handed_in: datetime | None  # in the course's time zone
+    standing: Standing | None  # if it counted; None: it has not been graded
+
+
+@dataclass(frozen=True)
+class Choice:
+    now: Standing
+    options: tuple[Option, ...]  # the oldest first
+    decided: bool  # by the instructor
 
 
 def rounded(points: float) -> float:

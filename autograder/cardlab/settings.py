@@ -6,7 +6,16 @@ from pathlib import Path
 from typing import Annotated
 from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, PositiveInt, ValidationError
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveInt,
+    ValidationError,
+    ValidationInfo,
+)
 from pydantic import field_validator as validates
 
 from cardlab.errors import CardlabError
@@ -42,6 +51,7 @@ class Late(Table):
     grace_minutes: NonNegativeFloat = 0
     percent_per_day: Percent = 0
     max_percent: Percent = 100
+    bank_days: NonNegativeInt = 0  # for the term; under a lab, the most that it may take of them
 
 
 class LabDates(Table):
@@ -81,6 +91,17 @@ class Settings(Table):
         if url and not (url.startswith(("http://", "https://")) and "{lesson}" in url):
             raise ValueError("it should start with https:// and hold {lesson}")
         return url
+
+    @validates("labs")
+    @classmethod
+    def _within_bank(cls, labs: dict[str, LabDates], info: ValidationInfo) -> dict[str, LabDates]:
+        bank = info.data.get("late", Late()).bank_days
+        if lab := next((name for name, own in labs.items() if own.late.bank_days and not bank), ""):
+            raise CardlabError(
+                f"course.toml lets {lab} use late days, but the term has none; "
+                "set bank_days under [late] too."
+            )
+        return labs
 
     def interview_points(self, lab: str) -> int:
         return self.labs.get(lab, LabDates()).interview_points

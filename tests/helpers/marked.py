@@ -109,8 +109,8 @@ def graded(tmp_path_factory, tmp_path, monkeypatch):
 class Marker:
     """Asks what a page would ask, without a server."""
 
-    def __init__(self, root, who="first"):
-        self.marking, self.who = Marking(Course.find(root), LAB, who), who
+    def __init__(self, root, who="first", section=None):
+        self.marking, self.who = Marking(Course.find(root), LAB, who, section=section), who
 
     def __call__(self, action, **fields):
         asked = Request(who=self.who, page=self.who, **fields)

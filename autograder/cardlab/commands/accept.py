@@ -6,6 +6,8 @@ from typing import Annotated
 from typer import Option
 
 from cardlab.commands.arguments import LabName, locked_course, new_app
+from cardlab.commands.late_days import carry_through
+from cardlab.commands.messages import tell_notes
 from cardlab.gradebook.accept import accept, reopen
 from cardlab.gradebook.identity import student_id
 from cardlab.publishing.report import renew_report
@@ -30,6 +32,7 @@ def command(
         else:
             settled, now = accept(course, lab, student, getpass.getuser())
         renew_report(course, course.lab(lab))
+        notes = carry_through(course)
     for reason in settled:
         say(f"Settled: {reason}")
     for reason in now.attention:
@@ -40,3 +43,4 @@ def command(
     say(f"{student} has {points(now.total)} of {points(now.maximum)}{rest}.")
     if settled:
         say(f"To take this back: cardlab accept {lab} --student {student} --undo")
+    tell_notes(notes)

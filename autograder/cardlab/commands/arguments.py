@@ -12,6 +12,9 @@ from cardlab.course import Course
 LabName = Annotated[str, Argument(metavar="LAB", help="A folder name in source/.")]
 AnyLab = Annotated[str | None, Argument(metavar="[LAB]", help="One lab; by default, all.")]
 Jobs = Annotated[int | None, Option(min=1, help="Processes at once; by default, one per core.")]
+Section = Annotated[
+    str | None, Option(metavar="NAME", help="Only this section of the roster, or `none`.")
+]
 Encoding = Annotated[
     str | None, Option(metavar="NAME", help="Of a CSV file that is not UTF-8, such as cp1250.")
 ]

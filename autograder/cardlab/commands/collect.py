@@ -6,11 +6,12 @@ from typing import Annotated
 from typer import Argument, Option
 
 from cardlab.commands.arguments import Encoding, LabName, locked_course, new_app
-from cardlab.commands.messages import tell_collected
+from cardlab.commands.messages import tell_collected, tell_notes
 from cardlab.errors import CardlabError
 from cardlab.lms.collect import collect
 from cardlab.lms.group_sheet import enter_groups
 from cardlab.lms.groups import passed_over
+from cardlab.lms.section_sheet import enter_sections
 from cardlab.lms.times import enter_times, in_zone
 from cardlab.terminal import say
 from cardlab.text import count
@@ -40,11 +41,15 @@ def command(
     assignment: Annotated[
         str | None, Option(metavar="NAME", help="The one to take, if --times lists several.")
     ] = None,
+    sections: Annotated[
+        Path | None, Option(metavar="SHEET", help="Students' sections, if the roster has none.")
+    ] = None,
 ) -> None:
     """File an LMS's download under submitted/."""
-    if not source and (roster or not (times or groups)):
+    if not source and (roster or not (times or groups or sections)):
         raise CardlabError(
-            "Name the LMS's download after the lab; only --times and --groups work without it."
+            "Name the LMS's download after the lab; "
+            "only --times, --groups and --sections work without it."
         )
     with locked_course() as course:
         if source:
@@ -53,10 +58,15 @@ def command(
             notes = enter_groups(course, lab, groups, encoding)
             for note in notes + passed_over(course, course.lab(lab)):
                 say(note)
+        for note in enter_sections(course, lab, sections, encoding) if sections else ():
+            say(note)
         if times:
             local = in_zone(course, time_zone)
             stored, notes = enter_times(local, lab, times, encoding, assignment)
             say(f"{times.name} gave the time of {count(len(stored), 'hand-in')}.", "bold")
             for note in notes:
                 say(note, "yellow")
+        from cardlab.commands.late_days import carry_through  # It brings the grader with it.
+
+        tell_notes(carry_through(course))
         say(f"Next: cardlab grade {course.lab(lab)}")

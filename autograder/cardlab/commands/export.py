@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from cardlab.commands import messages
 from cardlab.commands.arguments import Encoding, locked_course, new_app
+from cardlab.commands.late_days import carry_through
 from cardlab.errors import CardlabError
 from cardlab.lms import export
 from cardlab.terminal import say
@@ -24,7 +25,8 @@ def command(
         Path | None, Option(metavar="SHEET", help="The LMS's sheet, to fill in: CSV or .xlsx.")
     ] = None,
     column: Annotated[
-        str | None, Option(metavar="NAME", help="The assignment, if the sheet has several.")
+        list[str] | None,
+        Option(metavar="NAME", help="The assignment in the sheet. With --all, LAB=NAME for each."),
     ] = None,
     partial: Annotated[
         bool, Option("--partial", help="Where grading is unfinished, give the points so far.")
@@ -46,18 +48,23 @@ def command(
     """Write the scores as a CSV, or into the LMS's own sheet."""
     if every_lab == bool(lab):
         raise CardlabError("Name one lab, or give --all for the whole term, but not both.")
-    if every_lab and (details or template or column or feedback):
-        raise CardlabError(
-            "--details, --template, --column and --feedback are for one lab; "
-            "name it in place of --all."
-        )
+    if every_lab and (details or feedback):
+        raise CardlabError("--details and --feedback are for one lab; name it in place of --all.")
+    columns = [column] if isinstance(column, str) else column or []  # a program may give one name
+    if lab and len(columns) > 1:
+        raise CardlabError("One lab goes in one column; give --column once.")
     with locked_course() as course:
+        notes = carry_through(course)
         if lab:
-            options = template, column, partial, feedback, details, missing_as_zero, encoding
+            own = columns[0] if columns else None
+            options = template, own, partial, feedback, details, missing_as_zero, encoding
             reports = {lab: export.export(course, lab, output, *options)}
         else:
-            reports = export.export_all(course, output, partial, missing_as_zero)
+            reports = export.export_all(
+                course, output, partial, missing_as_zero, template, columns, encoding
+            )
     for name, done in reports.items():
         if every_lab:
             say(f"{name}:", "bold")
         messages.tell_exported(done)
+    messages.tell_notes(notes)

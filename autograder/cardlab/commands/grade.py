@@ -6,13 +6,18 @@ from typer import Option
 
 from cardlab import terminal
 from cardlab.commands.arguments import Jobs, LabName, locked_course, new_app
+from cardlab.commands.late_days import carry_through
+from cardlab.commands.messages import tell_choices, tell_notes
 from cardlab.course import Course
 from cardlab.errors import CardlabError
 from cardlab.gradebook.db import on_a_copy
 from cardlab.gradebook.identity import student_id
+from cardlab.gradebook.late_days import bank_notes
 from cardlab.gradebook.late_records import conflicts
 from cardlab.gradebook.update import grade_class
 from cardlab.grading.engine import unconfined
+from cardlab.lms.choices import choices, is_late_or_kept
+from cardlab.model import Result, Standing
 from cardlab.publishing.report import renew_report
 from cardlab.views.summary import Summary
 
@@ -40,6 +45,7 @@ def command(
             grade_lab(course, lab, student, jobs, force, require_sandbox)
         return
     with locked_course() as course:
+        tell_notes(carry_through(course))
         grade_lab(course, lab, student, jobs, force, require_sandbox)
         renew_report(course, course.lab(lab))
 
@@ -64,9 +70,18 @@ def grade_lab(
     summary = Summary(dry_run=bool(course.dry_run))
     tracked = terminal.track(students, len(students), f"Grading {name}")
     is_large = len(students) >= FEWEST_FOR_WORKERS
-    summary.show(grade_class(course, name, tracked, summary.add, jobs, force, is_large))
-    for note in conflicts(course, name):
-        terminal.say(note, "yellow")
+    in_question: list[Standing] = []
+
+    def tell(now: Standing, graded: bool, before: Result | None) -> None:
+        summary.add(now, graded, before)
+        if is_late_or_kept(course, name, now) and not course.dry_run:
+            in_question.append(now)
+
+    lab = grade_class(course, name, tracked, tell, jobs, force, is_large)
+    several = choices(course, lab, in_question, grade=True)
+    summary.show(lab)
+    tell_choices(name, [choice for choice in several if not choice.decided])
+    tell_notes(conflicts(course, name) + bank_notes(course, name))
 
 
 def _students(course: Course, lab: str, only: str | None) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from cardlab.commands.arguments import LabName, new_app
+from cardlab.commands.arguments import LabName, Section, new_app
 from cardlab.course import Course
 from cardlab.errors import CardlabError
 from cardlab.fingerprints import lab_fingerprint
@@ -25,6 +25,7 @@ def command(
         str | None, Option("--as", metavar="NAME", help="Who marks; by default, your login.")
     ] = None,
     hide_names: Annotated[bool, Option("--hide-names", help="Start with names hidden.")] = False,
+    section: Section = None,
 ) -> None:
     """Mark written answers, one question at a time.
 
@@ -32,7 +33,7 @@ def command(
     """
     course = Course.find()
     name = course.lab(lab)
-    marking = Marking(course, name, marker or getpass.getuser(), hide_names)
+    marking = Marking(course, name, marker or getpass.getuser(), hide_names, section)
     if marking.answers.stored.fingerprint != lab_fingerprint(course, name):
         raise CardlabError(
             f"source/{name}/ changed after grading; run `cardlab grade {name}` first."

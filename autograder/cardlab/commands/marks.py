@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from cardlab.commands.arguments import Encoding, LabName, locked_course, new_app
+from cardlab.commands.arguments import Encoding, LabName, Section, locked_course, new_app
 from cardlab.course import Course
 from cardlab.gradebook.db import open_gradebook, stored_lab
 from cardlab.gradebook.identity import student_id
@@ -33,10 +33,11 @@ def export(
     output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="An .xlsx or a .csv.")],
     share: Annotated[str, Option(metavar="2/4", help="One of several helpers' parts.")] = "1/1",
     hide_names: Annotated[bool, Option("--hide-names", help="Leave out students' ids.")] = False,
+    section: Section = None,
 ) -> None:
     """Write a row for each unmarked answer."""
     with locked_course() as course:
-        written = export_sheet(course, course.lab(lab), output, share, hide_names)
+        written = export_sheet(course, course.lab(lab), output, share, hide_names, section)
     say(f"Wrote {count(written, 'unmarked answer')} to {output}.", "bold")
     if written:
         say("It holds the marking guide too, so keep it from students.")

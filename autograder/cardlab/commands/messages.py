@@ -1,15 +1,17 @@
 """What collect and export tell the instructor."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from cardlab.terminal import say
+from cardlab.terminal import say, table
 from cardlab.text import count
+from cardlab.views.choices import HEADERS, rows
 
 if TYPE_CHECKING:  # Collecting does not wait for the grader to be imported.
     from cardlab.lms.collect import Collected
     from cardlab.lms.plain import Exported
+    from cardlab.model import Choice
 
 
 def tell_collected(done: "Collected") -> None:
@@ -25,8 +27,7 @@ def tell_collected(done: "Collected") -> None:
     _list("Not on the roster, or not to be told from a namesake", done.strangers)
     _list("Handed in nothing", (f"{name} ({student})" for student, name in done.missing.items()))
     _tell_unsure(done.unsure)
-    for note in done.notes:
-        say(note, "yellow")
+    tell_notes(done.notes)
 
 
 def tell_exported(done: "Exported") -> None:
@@ -37,7 +38,19 @@ def tell_exported(done: "Exported") -> None:
     _list("No hand-in, so no score", done.missing)
     _list("No hand-in, so given 0", done.zeros)
     _tell_unsure(done.unsure)
-    for note in done.notes:
+    tell_choices(done.lab, done.choices)
+    tell_notes(done.notes)
+
+
+def tell_choices(lab: str, choices: Sequence["Choice"]) -> None:
+    if choices:
+        say("\nHanded in more than once", "bold yellow")
+        table(HEADERS, (row for choice in choices for row in rows(choice)))
+        say(f"To choose: `cardlab keep {lab} --student ID --hand-in NUMBER`.")
+
+
+def tell_notes(notes: Iterable[str]) -> None:
+    for note in notes:
         say(note, "yellow")
 
 

@@ -30,6 +30,7 @@ CREATE TABLE IF NOT EXISTS cardlab_shelf (
 -- The ids that an LMS has for a student, and who is on each lab's roster.
 CREATE TABLE IF NOT EXISTS cardlab_key (key TEXT PRIMARY KEY, student TEXT);
 CREATE TABLE IF NOT EXISTS cardlab_roster (lab TEXT, student TEXT);
+CREATE TABLE IF NOT EXISTS cardlab_section (student TEXT PRIMARY KEY, section TEXT);
 -- Who belongs to a group that handed in as one. The group has a student id of its own.
 CREATE TABLE IF NOT EXISTS cardlab_member (
     lab TEXT, student TEXT, team TEXT, PRIMARY KEY (lab, student));
@@ -45,6 +46,15 @@ CREATE TABLE IF NOT EXISTS cardlab_late AS
     FROM cardlab_result r JOIN assignment a ON a.name = r.lab
     JOIN submitted_assignment s ON (s.assignment_id, s.student_id) = (a.id, r.student);
 CREATE UNIQUE INDEX IF NOT EXISTS cardlab_lates ON cardlab_late (submission);
+-- What each feedback last said about late days.
+CREATE TABLE IF NOT EXISTS cardlab_bank (
+    lab TEXT, student TEXT, told TEXT, PRIMARY KEY (lab, student));
+-- The results of hand-ins that do not count, and the manual marks of answers that do not.
+CREATE TABLE IF NOT EXISTS cardlab_other_result (
+    lab TEXT, student TEXT, hand_in TEXT, engine TEXT, json TEXT,
+    PRIMARY KEY (lab, student, hand_in));
+CREATE TABLE IF NOT EXISTS cardlab_other_mark (
+    lab TEXT, student TEXT, subject TEXT, json TEXT, PRIMARY KEY (lab, student, subject));
 -- Marking: the reasons for a manual score, a guide's items as changed while marking, every change,
 -- and which answer each open page shows.
 CREATE TABLE IF NOT EXISTS cardlab_reason (
@@ -166,6 +176,15 @@ def stored_result(db: sqlite3.Connection, lab: str, student: str) -> tuple[Resul
     query = "SELECT json, engine FROM cardlab_result WHERE lab = ? AND student = ?"
     row = db.execute(query, [lab, student]).fetchone()
     return _stored(RESULT, row if submission_id(db, lab, student) else None)
+
+
+def other_result(
+    db: sqlite3.Connection, lab: str, student: str, hand_in: str
+) -> tuple[Result | None, str]:
+    """The same, for a hand-in that was graded without counting."""
+    query = """SELECT json, engine FROM cardlab_other_result
+        WHERE lab = ? AND student = ? AND hand_in = ?"""
+    return _stored(RESULT, db.execute(query, [lab, student, hand_in]).fetchone())
 
 
 def _stored(kind: TypeAdapter[Record], row: tuple[str, str] | None) -> tuple[Record | None, str]:

@@ -95,7 +95,7 @@ class Identities:
         return people
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=32)
 def class_of(
     db: sqlite3.Connection, root: Path, lab: str
 ) -> tuple[Identities, dict[str, list[str]]]:

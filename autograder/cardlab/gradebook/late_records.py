@@ -5,20 +5,23 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from math import isclose
+from pathlib import Path
 
 from cardlab.bookkeeping import Listed, stored_listed
 from cardlab.course import Course
+from cardlab.gradebook.attempts import Shelf, label
 from cardlab.gradebook.db import open_gradebook, submission_id, value
 from cardlab.gradebook.identity import Identities, class_of
 from cardlab.gradebook.lateness import (
     OTHER_ZONE,
     Recorded,
+    lateness,
     moment,
     recorded_lateness,
     zone_shifts,
     zones,
 )
-from cardlab.model import Standing
+from cardlab.model import Lateness, Standing
 from cardlab.settings import LabDates
 from cardlab.text import points
 
@@ -52,6 +55,24 @@ def recorded(db: sqlite3.Connection, course: Course, lab: str, student: str) -> 
         called=tuple(name for name, found in named.items() if found in people),
         unclaimed=tuple(name for name, found in named.items() if nameless and not found),
     )
+
+
+def own_lateness(
+    db: sqlite3.Connection, course: Course, lab: str, student: str, folder: Path, earned: float = 0
+) -> tuple[Lateness, Recorded]:
+    """Of one of a student's hand-ins, before any late days are used."""
+    known = recorded(db, course, lab, student)
+    if folder != Shelf(course, student, lab).newest:  # All else is about the newest.
+        untimed = "this earlier hand-in came without a time" if label(folder).lacks_time else ""
+        listed = replace(known.listed, draft=False, untimed=untimed)
+        known = replace(known, handed_in=None, listed=listed, is_earlier=True)
+    late = lateness(course.settings, lab, student, folder, known, earned)
+    return replace(late, is_earlier=known.is_earlier), known
+
+
+def class_due(db: sqlite3.Connection, course: Course, lab: str) -> datetime | None:
+    due = course.settings.labs.get(lab, LabDates()).due
+    return moment(course.settings, due) if due else _due(db, lab)
 
 
 def _named(course: Course, lab: str, known: Identities) -> dict[str, str | None]:
@@ -92,6 +113,23 @@ def store_lateness(db: sqlite3.Connection, course: Course, lab: str, now: Standi
     if before != (ours := [time, penalty, found.penalty]):
         columns = "cardlab_late (submission, time, written, theirs)"
         db.execute(f"INSERT OR REPLACE INTO {columns} VALUES (?, ?, ?, ?)", [submission, *ours])
+    if (told := bank_told(now.late)) != told_before(db, lab, now.student):
+        db.execute("INSERT OR REPLACE INTO cardlab_bank VALUES (?, ?, ?)", [lab, now.student, told])
+
+
+def bank_told(late: Lateness) -> str:
+    """What feedback says that late days bear on. It is stored, to tell when that has changed."""
+    return late.bank and repr((late.bank, late.days and late.percent, late.subject == "late days"))
+
+
+def told_before(db: sqlite3.Connection, lab: str, student: str) -> str:
+    query = "SELECT told FROM cardlab_bank WHERE lab = ? AND student = ?"
+    return value(db, query, lab, student) or ""
+
+
+def written_penalty(db: sqlite3.Connection, lab: str, student: str) -> float:
+    query = "SELECT written FROM cardlab_late WHERE submission = ?"
+    return value(db, query, submission_id(db, lab, student)) or 0
 
 
 def conflicts(course: Course, lab: str) -> list[str]:

@@ -35,6 +35,7 @@ class Recorded:
     listed: Listed = Listed()
     called: tuple[str, ...] = ()  # what course.toml calls this student, or one of their group
     unclaimed: tuple[str, ...] = ()  # names in course.toml that are nobody's, and may be theirs
+    is_earlier: bool = False  # the student has handed in again since
 
 
 def lateness(
@@ -49,6 +50,8 @@ def lateness(
     files = bookkeeping(folder)
     when, untimed = _time(files, recorded)
     given = _own(settings, dates.handed_in, student, recorded)
+    if recorded.is_earlier and given and not (when and given < when):
+        given = None  # It is the time of the newest hand-in.
 
     def judged(shift: timedelta) -> Lateness:
         """If the LMS's clock is so much ahead of the course's."""
@@ -58,7 +61,12 @@ def lateness(
         return _judged(settings, lab, student, time, known, earned)
 
     late, shifts = judged(timedelta()), [] if given else zone_shifts(settings, lab, recorded)
-    if not late.unknown and any(judged(shift).percent != late.percent for shift in shifts):
+    others = [judged(shift) for shift in shifts]
+    differs = (
+        o.percent != late.percent or (settings.late.bank_days and o.days != late.days)
+        for o in others
+    )
+    if not late.unknown and any(differs):
         return Lateness(when, unknown=OTHER_ZONE.format(lab=lab), subject="time zone")
     if late.percent and recorded.unclaimed:
         unknown = (
@@ -100,6 +108,8 @@ def _judged(
     can_cost = due and policy.percent_per_day and policy.max_percent
     if when is None or due is None:
         cure = f"give it to `cardlab collect {lab} --times SHEET`, or to handed_in {table}"
+        if recorded.is_earlier:
+            cure = f"write it in the hand-in's {TIMESTAMP} as 2027-03-02 23:59 UTC, or accept it"
         unknown = f"{untimed}; {cure}" if can_cost and untimed else ""
         sentence = "The LMS marked it late." if marked_late else ""
         return Lateness(when, 0, sentence, unknown, unknown and "handed_in")
@@ -109,10 +119,22 @@ def _judged(
     if not our_rule and recorded.plugin == "custom":
         unknown = "it is late, and cardlab does not run your plugin; set [late] in course.toml"
         return Lateness(when, unknown=unknown, subject="plugin")
-    days = math.ceil((when - due) / timedelta(days=1))
-    percent = min(days * policy.percent_per_day, policy.max_percent)
+    late = by_policy(when, math.ceil((when - due) / timedelta(days=1)), policy)
+    return late if our_rule else replace(late, days=0)
+
+
+def by_policy(when: datetime | None, days: int, policy: Late, used: int = 0) -> Lateness:
+    """What so many days cost, if `used` of them come out of the bank."""
+    percent = percent_off(policy, days - used)
     cost = f": {points(percent)}% off" if percent else ""
-    return Lateness(when, percent, f"Handed in {count(days, 'day')} late{cost}.")
+    if used:
+        rest = f"{points(percent)}% off for the rest" if percent else "no penalty"
+        cost = f": {count(used, 'late day')} used, and {rest}"
+    return Lateness(when, percent, f"Handed in {count(days, 'day')} late{cost}.", days=days)
+
+
+def percent_off(policy: Late, days: int) -> float:
+    return min(days * policy.percent_per_day, policy.max_percent)
 
 
 def recorded_lateness(when: datetime | None, recorded: Recorded, earned: float) -> Lateness:

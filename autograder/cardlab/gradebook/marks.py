@@ -45,8 +45,8 @@ class Change:
     batch: int  # shared by the changes that were made in one step
     at: str  # in UTC
     who: str
-    # "mark", "rubric", "accept", "reopen" or "correction"; from other programs, in batch 0,
-    # "score", "comment" or "extra credit"
+    # "mark", "rubric", "accept", "reopen", "keep" or "correction"; from other programs, in
+    # batch 0, "score", "comment" or "extra credit"
     kind: str
     question: str
     student: str

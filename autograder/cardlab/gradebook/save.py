@@ -1,6 +1,7 @@
 """The only writer of grades, autograded/ and feedback/: files first, the commit last."""
 
 import sqlite3
+from pathlib import Path
 
 from cardlab import files
 from cardlab.bookkeeping import SECRET, TIMESTAMP, bookkeeping
@@ -8,9 +9,10 @@ from cardlab.course import Course, released_files
 from cardlab.fingerprints import engine
 from cardlab.gradebook.acceptances import accepted_holds, among
 from cardlab.gradebook.assignments import complete, rows
-from cardlab.gradebook.db import RESULT, row_id, value
+from cardlab.gradebook.db import RESULT, row_id, submission_id, value
 from cardlab.gradebook.earlier import Earlier, earlier, with_lost_answers
 from cardlab.gradebook.late_records import store_lateness
+from cardlab.gradebook.other_marks import marks_follow
 from cardlab.gradebook.standing import standing
 from cardlab.grading.read import read_pictures
 from cardlab.model import Lab, Result, Standing
@@ -32,12 +34,29 @@ def record(
         assignment = value(db, "SELECT id FROM assignment WHERE name = ?", lab.name)
         key = {"assignment_id": assignment, "student_id": student}
         complete(db, submission := row_id(db, "submitted_assignment", key))
-        _store_grades(db, submission, lab, result, before)
+        with marks_follow(db, lab, before.result, result):
+            _store_grades(db, submission, lab, result, before)
         row = [lab.name, student, graded_by or engine(), RESULT.dump_json(result).decode()]
         db.execute("INSERT OR REPLACE INTO cardlab_result VALUES (?, ?, ?, ?, '')", row)
         if not course.dry_run:
             _write_notebooks(course, lab, result, before)
         return _publish(db, course, lab, result)
+
+
+def as_if_kept(
+    db: sqlite3.Connection, course: Course, lab: Lab, result: Result, folder: Path
+) -> Standing:
+    """The standing that recording another of a student's hand-ins would give. Nothing stays."""
+    db.execute("BEGIN IMMEDIATE")
+    try:
+        before = earlier(db, course, lab, result)
+        with marks_follow(db, lab, before.result, result):
+            _store_grades(
+                db, submission_id(db, lab.name, result.student) or "", lab, result, before
+            )
+        return standing(db, course, lab, result.student, result, stale=False, folder=folder)
+    finally:
+        db.rollback()
 
 
 def refresh_student(db: sqlite3.Connection, course: Course, lab: Lab, result: Result) -> Standing:
@@ -113,7 +132,7 @@ def _publish(db: sqlite3.Connection, course: Course, lab: Lab, result: Result) -
     carried = {name: kept[name] for name in CARRIED if name in kept}
     lessons_url = course.settings.lessons_url
     state = (now.name, now.marks, now.late, now.attention, result.moves, carried, lessons_url)
-    shown = files.digest([engine(), repr(state), course.settings.name])
+    shown = files.digest([engine(), repr(state), course.settings.name, now.gave_way_to])
     where = "WHERE lab = ? AND student = ?"
     last = value(db, f"SELECT shown FROM cardlab_result {where}", lab.name, student)
     names = ["index", *(master.name for master in lab.masters)]

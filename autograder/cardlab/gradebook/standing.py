@@ -1,16 +1,20 @@
 """Where a student stands now: results, manual marks and lateness together. Every output uses it."""
 
 import sqlite3
+from dataclasses import replace
+from pathlib import Path
 
 from cardlab.course import Course
 from cardlab.gradebook.acceptances import accepted_holds, among, holds_in
 from cardlab.gradebook.assignments import rows
 from cardlab.gradebook.db import submission_id
+from cardlab.gradebook.groups import sharing
 from cardlab.gradebook.identity import signed
-from cardlab.gradebook.late_records import recorded
-from cardlab.gradebook.lateness import lateness
+from cardlab.gradebook.late_days import Bank
+from cardlab.gradebook.late_records import own_lateness
 from cardlab.gradebook.marks import Place
 from cardlab.gradebook.questions import explained
+from cardlab.gradebook.sections import section_of
 from cardlab.model import Hold, Lab, Mark, NotebookResult, Result, Standing, rounded
 
 DRAFT = "it is a draft that was never submitted; collect again once it is, or accept it"
@@ -23,13 +27,15 @@ def standing(
     student: str,
     result: Result | None,
     stale: bool,
+    folder: Path | None = None,
 ) -> Standing:
+    """`folder` holds the hand-in, if it is not the one in submitted/."""
     submission = submission_id(db, lab.name, student) or ""
     marks = explained(db, lab, student, _marks(db, lab, submission))
-    folder = course.folder("submitted", student, lab.name)
-    known = recorded(db, course, lab.name, student)
+    folder = folder or course.folder("submitted", student, lab.name)
     earned = rounded(sum(mark.score or 0 for mark in marks.values()))
-    late = lateness(course.settings, lab.name, student, folder, known, earned)
+    late, known = own_lateness(db, course, lab.name, student, folder, earned)
+    late = Bank(db, course).applied(lab.name, student, late)
     notebooks = result.notebooks if result else ()
     open_cells = [notebook for (notebook, _), mark in marks.items() if mark.waiting]
     # A notebook that was marked by hand throughout needs no more attention.
@@ -40,8 +46,8 @@ def standing(
         for hold in holds_in(notebook)
         if not _is_marked(hold, lab, notebook, marks)
     ]
-    if late.unknown:
-        holds.append(Hold("late", "", late.subject, late.unknown))
+    if late.hold:
+        holds.append(late.hold)
     if known.listed.draft:
         holds.append(Hold("draft", "", "", DRAFT))
     done = accepted_holds(db, lab.name, result) if result else []
@@ -55,9 +61,12 @@ def standing(
     unread = {hold.notebook for hold in holds if hold.kind == "not graded"}
     waiting = sum(notebook not in unread for notebook in open_cells)
     texts = tuple(dict.fromkeys(map(str, holds)))
-    return Standing(
+    now = Standing(
         student, name, result, marks, lab.points, late, texts, waiting, stale, tuple(holds)
     )
+    sender = sharing(db, course, lab.name, student)[0]
+    section = section_of(db, course, lab.name, student)
+    return replace(now, section=section, gave_way_to="" if sender == student else sender)
 
 
 def _is_marked(hold: Hold, lab: Lab, notebook: NotebookResult, marks: dict[Place, Mark]) -> bool:

@@ -1,6 +1,7 @@
 """Keeps the gradebook up to date: grades what has changed, and refreshes the rest."""
 
 import sqlite3
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from functools import partial
@@ -13,6 +14,8 @@ from cardlab.fingerprints import engine, fingerprint, lab_fingerprint
 from cardlab.gradebook import backups
 from cardlab.gradebook.assignments import store_lab
 from cardlab.gradebook.db import open_gradebook, stored_lab, stored_result
+from cardlab.gradebook.late_days import Bank
+from cardlab.gradebook.late_records import bank_told, own_lateness, told_before, written_penalty
 from cardlab.gradebook.regrades import with_moves
 from cardlab.gradebook.save import record, refresh_student
 from cardlab.gradebook.standing import standing
@@ -98,6 +101,26 @@ def refresh(
             else:
                 standings.append(standing(db, course, lab, student, result, stale=True))
     return lab, standings
+
+
+def follow_late_days(course: Course) -> dict[str, list[tuple[Standing, float]]]:
+    """Refresh all whose late days have changed. Returns them by lab, with their former penalty."""
+    behind: dict[str, dict[str, float]] = defaultdict(dict)
+    with open_gradebook(course, backup=False) as db:
+        bank = Bank(db, course)
+        table = "cardlab_result" if bank.labs else "cardlab_bank WHERE told > ''"
+        for lab, student in db.execute(f"SELECT lab, student FROM {table} ORDER BY lab").fetchall():
+            if (folder := course.folder("submitted", student, lab)).exists():
+                late = bank.applied(lab, student, own_lateness(db, course, lab, student, folder)[0])
+                if bank_told(late) != told_before(db, lab, student):
+                    behind[lab][student] = written_penalty(db, lab, student)
+        labs = [lab for lab in course.labs if lab in behind and stored_lab(db, lab)[0]]
+    return {
+        lab: [
+            (s, behind[lab][s.student]) for s in refresh(course, lab, behind[lab])[1] if not s.stale
+        ]
+        for lab in labs
+    }
 
 
 def _current_lab(db: sqlite3.Connection, course: Course, name: str) -> Lab:

@@ -29,10 +29,10 @@ from cardlab.text import decode, printable
 MOST_CELLS = 5000
 
 
-def read_hand_in(course: Course, lab: str, student: str) -> HandIn:
-    """A student's folder in submitted/, with any corrections that a marker has made."""
+def read_hand_in(course: Course, lab: str, student: str, folder: Path | None = None) -> HandIn:
+    """A student's folder, by default in submitted/, with any corrections that a marker has made."""
     limits = course.settings.for_lab(lab).limits
-    hand_in = read_folder(course.folder("submitted", student, lab), limits)
+    hand_in = read_folder(folder or course.folder("submitted", student, lab), limits)
     return replace(hand_in, corrections=read_corrections(course, lab, student))
 
 

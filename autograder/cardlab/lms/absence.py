@@ -8,10 +8,10 @@ from cardlab import files
 from cardlab.archives import DAMAGE, Budget, Member, Refused, Unreadable, read_member
 from cardlab.bookkeeping import Listed, stored_listed
 from cardlab.course import Course
+from cardlab.gradebook.attempts import label
 from cardlab.gradebook.db import open_gradebook
 from cardlab.gradebook.late_records import recorded
 from cardlab.gradebook.lateness import extension, moment
-from cardlab.lms.attempts import label
 from cardlab.lms.directory import Directory
 from cardlab.lms.groups import groups_of
 from cardlab.lms.names import is_another_name

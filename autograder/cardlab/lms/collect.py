@@ -11,11 +11,12 @@ from cardlab.archives import DAMAGE, Member
 from cardlab.bookkeeping import store_listed, stored_listed
 from cardlab.course import Course
 from cardlab.errors import CardlabError
+from cardlab.gradebook.attempts import Shelf, label
 from cardlab.gradebook.db import open_gradebook
 from cardlab.gradebook.late_records import conflicts
+from cardlab.gradebook.sections import store_sections
 from cardlab.lms import names
 from cardlab.lms.absence import Absences, set_aside
-from cardlab.lms.attempts import Shelf
 from cardlab.lms.directory import Directory
 from cardlab.lms.download import is_clutter, open_download
 from cardlab.lms.filing import Collected, Files, file_hand_in
@@ -71,6 +72,7 @@ def collect(
         if groups:
             report.notes += enter_groups(course, lab, groups, encoding)
         downloaded = max((m.date for m in members if not m.path.endswith("/")), default="")
+        chosen = {s for s in students.values() if label(Shelf(course, s, lab).current).kept_over}
         for sender, own in sent.items():
             listing = listed.pop(students[sender], None)
             file_hand_in(local, students[sender], own, listing, downloaded, report)
@@ -84,6 +86,11 @@ def collect(
 
         completer = Completer(course, lab)
         report.notes += [note for student in again for note in completer.complete(student)]
+    report.notes += [
+        f"{student}: this hand-in is newer than those that you chose from, and now counts."
+        for student in sorted(chosen)
+        if report.outcomes.get(student) == "replaced"
+    ]
     _note_absences(course, report)
     if any(entry.late for entry in entries.values()):
         report.notes.append(CANVAS_TIMES)
@@ -179,6 +186,8 @@ def _identify(
             directory.enrol(report.lab, people)
         students = directory.identify(report.lab, senders)
         enrolled = directory.match(people)
+        sections = sheet.sections().items() if sheet else ()
+        store_sections(book, {enrolled[p]: section for p, section in sections if p in enrolled})
         listed = {s: by_key[p.keys[0]] for p, s in enrolled.items() if p.keys[0] in by_key}
         for sender, group in students.items():
             if sheet and (members := [enrolled[p] for p in sheet.members(sender) if p in enrolled]):

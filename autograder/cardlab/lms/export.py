@@ -1,5 +1,6 @@
 """`cardlab export`: the scores as a plain CSV, or filled into the LMS's own sheet."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -7,30 +8,30 @@ from cardlab import files
 from cardlab.bookkeeping import Listed, stored_listed
 from cardlab.course import Course
 from cardlab.errors import CardlabError
+from cardlab.gradebook.attempts import label
 from cardlab.gradebook.db import open_gradebook
-from cardlab.gradebook.late_records import conflicts
-from cardlab.gradebook.update import refresh
 from cardlab.lms import feedback_zip
 from cardlab.lms.absence import Absences
-from cardlab.lms.attempts import label
 from cardlab.lms.directory import CANVAS_TEST_STUDENT, Directory
-from cardlab.lms.groups import for_members, groups_of, passed_over
+from cardlab.lms.groups import groups_of
 from cardlab.lms.names import MOODLE
 from cardlab.lms.plain import (
     PLAIN_HEADER,
     Exported,
+    gathered,
     lab_sheet,
     note_absent,
-    sorted_out,
     term_sheet,
 )
 from cardlab.lms.roster import Roster, read_roster
 from cardlab.lms.sheets import Row, as_text, number
 from cardlab.lms.template import Column, find_column
+from cardlab.lms.term_template import find_columns
 from cardlab.lms.worksheet import listings
 from cardlab.model import Standing
 from cardlab.people import Person
 
+NO_TEMPLATE = "--column names a column of the LMS's sheet; give that as --template."
 REGRADE = (
     "Moodle skips a grade that has changed there since the worksheet was downloaded. "
     "For a regrade, download a new worksheet, and export onto that."
@@ -51,7 +52,7 @@ def export(
 ) -> Exported:
     lab = course.lab(lab)
     if column and not template:
-        raise CardlabError("--column names a column of the LMS's sheet; give that as --template.")
+        raise CardlabError(NO_TEMPLATE)
     if details and template:
         raise CardlabError("The LMS's sheet has no place for --details; leave out one of the two.")
     _check_output(output, template, lab)
@@ -59,16 +60,14 @@ def export(
         feedback_zip.check_target(feedback)
     sheet = read_roster(template, lab, encoding) if template else None
     target = find_column(sheet, column, lab) if sheet else None
-    graded, standings = refresh(course, lab)
-    standings = for_members(course, lab, standings)
-    report = sorted_out(output, standings, partial)
-    report.notes += conflicts(course, lab) + passed_over(course, lab)
+    graded, standings, report = gathered(course, lab, output, partial)
     if sheet and target:
-        content = _filled(course, lab, standings, sheet, target, report, missing_as_zero)
+        cells = _filled(course, lab, standings, sheet, target, report, missing_as_zero)
+        content = sheet.table.sheet.filled(cells)
+        report.notes += sheet.table.sheet.notes
     else:
         content = lab_sheet(course, graded, standings, report, details, missing_as_zero)
-    report.scored = [s.student for s in standings if s.student not in report.left]
-    report.so_far = {s: why for s, why in report.so_far.items() if s not in report.left}
+    _tally(report, standings)
     files.write(output, content)
     if feedback:
         files.write(feedback, feedback_zip.pack(course, lab, report.scored))
@@ -78,18 +77,48 @@ def export(
 
 
 def export_all(
-    course: Course, output: Path, partial: bool = False, missing_as_zero: bool = False
+    course: Course,
+    output: Path,
+    partial: bool = False,
+    missing_as_zero: bool = False,
+    template: Path | None = None,
+    columns: Sequence[str] = (),
+    encoding: str | None = None,
 ) -> dict[str, Exported]:
-    """One sheet for the term. Returns what became of each lab that has been graded."""
+    """One sheet for the term. Returns what became of each lab that is in it.
+
+    Each of `columns` reads "LAB=NAME".
+    """
+    if columns and not template:
+        raise CardlabError(NO_TEMPLATE)
     with open_gradebook(course) as db:
         graded = {lab for (lab,) in db.execute("SELECT DISTINCT lab FROM cardlab_result")}
     labs = [lab for lab in course.labs if lab in graded]
     if not labs:
         raise CardlabError("No lab has been graded; run `cardlab grade LAB` first.")
-    _check_output(output, None, labs[0])
-    content, reports = term_sheet(course, labs, output, partial, missing_as_zero)
+    _check_output(output, template, labs[0])
+    if template:
+        roster, cells, reports = read_roster(template, labs[0], encoding), {}, {}
+        for lab, column in find_columns(course, roster, labs, columns).items():
+            _, standings, reports[lab] = gathered(course, lab, output, partial)
+            cells |= _filled(course, lab, standings, roster, column, reports[lab], missing_as_zero)
+            _tally(reports[lab], standings)
+        content, notes = roster.table.sheet.filled(cells), roster.table.sheet.notes
+    else:
+        (content, reports), notes = term_sheet(course, labs, output, partial, missing_as_zero), []
+    named = {text.partition("=")[0].strip() for text in columns if not text.strip().endswith("=")}
+    reports[next(reversed(reports))].notes += notes + [
+        f"{lab} has not been graded, so it is left out."
+        for lab in course.labs
+        if lab not in graded and (lab in named or course.students(lab))
+    ]
     files.write(output, content)
     return reports
+
+
+def _tally(report: Exported, standings: list[Standing]) -> None:
+    report.scored = [s.student for s in standings if s.student not in report.left]
+    report.so_far = {s: why for s, why in report.so_far.items() if s not in report.left}
 
 
 def _check_output(output: Path, template: Path | None, lab: str) -> None:
@@ -118,7 +147,8 @@ def _filled(
     column: Column,
     report: Exported,
     missing_as_zero: bool,
-) -> bytes:
+) -> dict[tuple[Row, int], str]:
+    """The cells to write."""
     students = _match(course, lab, roster)
     by_id = {standing.student: standing for standing in standings}
     untied = by_id.keys() - students.values()
@@ -161,9 +191,9 @@ def _filled(
         report.notes.append(f"Scores that the sheet had were replaced: {', '.join(changed)}.")
     if roster.kind == "Moodle" and (sheet.encoding, sheet.separator) != ("utf-8", ","):
         report.notes.append("Moodle imports UTF-8 with commas, which the template was not.")
-    report.notes += sheet.notes + ([REGRADE] if roster.kind == "Moodle" else [])
+    report.notes += [REGRADE] if roster.kind == "Moodle" else []
     report.column = column.title
-    return sheet.filled(cells)
+    return cells
 
 
 def _is_new(course: Course, lab: str, student: str, said: Listed) -> bool:

@@ -10,9 +10,9 @@ from pathlib import Path
 from cardlab import files
 from cardlab.course import Course
 from cardlab.errors import CardlabError
+from cardlab.gradebook.attempts import Shelf, label
 from cardlab.gradebook.db import open_gradebook
 from cardlab.gradebook.identity import Identities
-from cardlab.lms.attempts import label
 from cardlab.lms.groups import groups_of
 from cardlab.lms.names import CANVAS_QUIZ
 from cardlab.people import file_name, scope, value
@@ -62,7 +62,7 @@ def _names(course: Course, lab: str, students: list[str]) -> dict[str, str]:
     in_moodle = {s: value(key) for key, s in known.owners.items() if scope(key) == f"moodle:{lab}"}
     for student in students:
         sender = student if student in present else groups[student]
-        hand_in = course.folder("submitted", sender, lab)
+        hand_in = Shelf(course, sender, lab).newest
         attempt, kind = label(hand_in), _kind(hand_in)
         is_partner = sender != student and sender in groups
         if not attempt.key or attempt.key.startswith("folder:"):

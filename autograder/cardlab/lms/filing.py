@@ -9,9 +9,9 @@ from cardlab.archives import Member, Refused
 from cardlab.bookkeeping import BOOKKEEPING, LATE, TIMESTAMP, store_listed, stored_listed
 from cardlab.course import Course
 from cardlab.files import digest
+from cardlab.gradebook.attempts import Attempt, Outcome, Shelf, label
 from cardlab.gradebook.lateness import moment, read_timestamp, zones
-from cardlab.lms import attempts, names
-from cardlab.lms.attempts import Attempt, Outcome, Shelf
+from cardlab.lms import names
 from cardlab.lms.download import read_within
 from cardlab.lms.feedback_zip import CARRIERS
 from cardlab.lms.names import Entry
@@ -71,7 +71,7 @@ def file_hand_in(
             report.outcomes[student] = shelf.add(attempt, content)
         else:
             shelf.keep(attempt, content)
-    if refusal := attempts.label(shelf.current).refusal:
+    if refusal := label(shelf.current).refusal:
         report.refused[student] = refusal
     if any(len(tries[key]) > len(tries[order[0]]) for key in order):
         report.notes.append(
@@ -89,7 +89,7 @@ def _note_listing(course: Course, student: str, listing: Listing | None, report:
             shelf.set_time(moment(course.settings, time))
         else:
             said = replace(said, draft=True)
-    current = attempts.label(shelf.current)
+    current = label(shelf.newest)
     rezoned = before.class_due != said.class_due and report.outcomes[student] == "unchanged"
     if rezoned and time and current.time:  # The sheet may come from a profile in another zone.
         shift = abs(moment(course.settings, time) - current.time)

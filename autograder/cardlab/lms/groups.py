@@ -3,12 +3,9 @@
 import sqlite3
 from dataclasses import replace
 
-from cardlab.bookkeeping import BOOKKEEPING
 from cardlab.course import Course
-from cardlab.files import contents
 from cardlab.gradebook.db import open_gradebook
-from cardlab.gradebook.identity import NAMED
-from cardlab.lms.attempts import LABEL, label
+from cardlab.gradebook.groups import counting
 from cardlab.lms.directory import Directory
 from cardlab.lms.roster import Roster
 from cardlab.model import Standing
@@ -45,36 +42,8 @@ def store_members(book: sqlite3.Connection, lab: str, group: str, members: list[
 
 def groups_of(course: Course, lab: str) -> dict[str, str]:
     """The hand-in that counts for each member of a group: the group's own, or a member's."""
-    present = set(course.students(lab))
     with open_gradebook(course, backup=False) as book:
-        teams = Directory(course, book).teams(lab)
-    groups: dict[str, str] = {}
-    for team, members in teams.items():
-        senders = [member for member in members if member in present]
-        if team in present:
-            groups |= {member: team for member in members if member not in present}
-        elif team.startswith(NAMED) and (sender := _newest(course, lab, senders)):
-            groups |= dict.fromkeys(members, sender)
-    return groups
-
-
-def _newest(course: Course, lab: str, senders: list[str]) -> str | None:
-    """Who sent the newest work first. None if nobody sent any, or that cannot be told."""
-    if len(senders) < 2:
-        return next(iter(senders), None)
-    folders = {sender: course.folder("submitted", sender, lab) for sender in senders}
-    labels = {sender: label(folder) for sender, folder in folders.items()}
-    newer = {s: sum(map(labels[s].is_older_than, labels.values())) for s in senders}
-    work = {
-        sender: sorted(
-            data for n, data in contents(folder).items() if n not in (*BOOKKEEPING, LABEL)
-        )
-        for sender, folder in folders.items()
-    }
-    newest = [work[sender] for sender in senders if not newer[sender]]
-    if not newest or newest.count(newest[0]) < len(newest):
-        return None
-    return max((sender for sender in senders if work[sender] == newest[0]), key=newer.__getitem__)
+        return counting(course, lab, Directory(course, book).teams(lab))
 
 
 def passed_over(course: Course, lab: str) -> list[str]:

@@ -11,16 +11,19 @@ from cardlab.bookkeeping import Listed
 from cardlab.course import Course
 from cardlab.gradebook.db import open_gradebook
 from cardlab.gradebook.identity import Identities
+from cardlab.gradebook.late_days import Bank, bank_notes
 from cardlab.gradebook.late_records import conflicts
 from cardlab.gradebook.marks import question_ids
 from cardlab.gradebook.update import refresh
 from cardlab.lms.absence import Absences
+from cardlab.lms.choices import choices
 from cardlab.lms.groups import for_members, passed_over
 from cardlab.lms.sheets import as_text
-from cardlab.model import Lab, Mark, Standing
+from cardlab.model import Choice, Lab, Mark, Standing
 from cardlab.text import count, points
 
 PLAIN_HEADER = ("student", "name", "score", "maximum", "late_penalty", "note", "comments")
+LATE_DAYS = "late_days_left"
 NOTHING = "handed in nothing"
 
 
@@ -35,6 +38,21 @@ class Exported:
     zeros: list[str] = field(default_factory=list)  # names of the missing who were given 0
     notes: list[str] = field(default_factory=list)
     unsure: dict[str, str] = field(default_factory=dict)  # name: why they may have handed in
+    lab: str = ""
+    choices: list[Choice] = field(default_factory=list)  # between hand-ins, still to be made
+
+
+def gathered(
+    course: Course, name: str, output: Path, partial: bool
+) -> tuple[Lab, list[Standing], Exported]:
+    """A lab, each student's standing in it, and a report with what every export must say."""
+    lab, standings = refresh(course, name)
+    undecided = [choice for choice in choices(course, lab, standings) if not choice.decided]
+    standings = for_members(course, name, standings)
+    report = sorted_out(output, standings, partial)
+    report.lab, report.choices = name, undecided
+    report.notes += conflicts(course, name) + bank_notes(course, name) + passed_over(course, name)
+    return lab, standings, report
 
 
 def sorted_out(output: Path, standings: list[Standing], partial: bool) -> Exported:
@@ -123,9 +141,8 @@ def term_sheet(
     with open_gradebook(course, backup=False) as book:
         known = Identities(course.root, book)
     for lab in labs:
-        standings = for_members(course, lab, refresh(course, lab)[1])
-        report = reports[lab] = sorted_out(output, standings, partial)
-        report.notes += conflicts(course, lab) + passed_over(course, lab)
+        _, standings, report = gathered(course, lab, output, partial)
+        reports[lab] = report
         for student, name, score, note in _absent(course, lab, report, missing_as_zero):
             names[student], scores[student, lab] = name, score
             notes[student].append(f"{lab}: {note}")
@@ -139,6 +156,13 @@ def term_sheet(
                 report.scored.append(s.student)
             if note := _why(s) or s.lateness:
                 notes[row].append(f"{lab}: {note}")
+    with open_gradebook(course, backup=False) as book:
+        if (bank := Bank(book, course)).labs:
+            labs = [*labs, LATE_DAYS]
+            left = {student: bank.left(student) for student in names}
+            scores |= {
+                (s, LATE_DAYS): "" if own.unsure else str(own.left) for s, own in left.items()
+            }
     rows = (
         [
             student,

@@ -7,10 +7,10 @@ from cardlab import files
 from cardlab.archives import Budget, unpack
 from cardlab.authoring.masters import compile_lab
 from cardlab.course import Course
+from cardlab.gradebook.attempts import Shelf
 from cardlab.gradebook.db import open_gradebook, stored_lab
 from cardlab.grading.match import Matcher
 from cardlab.grading.read import read_folder
-from cardlab.lms.attempts import Shelf
 from cardlab.model import HandIn
 
 TAKEN = "from_attempt_"  # and its number: the folder in which a notebook joins the hand-in
@@ -27,12 +27,13 @@ class Completer:
             stored = stored_lab(book, self.lab)[0]
         return Matcher(stored or compile_lab(self.course, self.lab))
 
-    def complete(self, student: str) -> list[str]:
-        """Returns a note for each notebook that is taken from an earlier attempt."""
+    def complete(self, student: str, attempt: Path | None = None) -> list[str]:
+        """By default, the attempt that counts. Returns a note for each notebook that is taken."""
         shelf = Shelf(self.course, student, self.lab)
-        if not (earlier := shelf.earlier()):
+        attempt, folders = attempt or shelf.current, shelf.folders()
+        if not (earlier := folders[: folders.index(attempt)][::-1]):
             return []
-        newest = read_folder(shelf.current, self.limits)
+        newest = read_folder(attempt, self.limits)
         if newest.refusal or newest.unreadable:
             return []  # What is missing may be in the damaged file, and that needs attention.
         have, notes = set(self._notebooks(newest).values()), []
@@ -40,7 +41,7 @@ class Completer:
         for folder in earlier:
             found = self._notebooks(read_folder(folder, self.limits))
             for file in (file for file, name in found.items() if name not in have):
-                copy = shelf.current / f"{TAKEN}{folder.name}" / file.replace("/", "_")[-100:]
+                copy = attempt / f"{TAKEN}{folder.name}" / file.replace("/", "_")[-100:]
                 wanted[copy] = folder, file
             notes += [
                 f"{student}: the newest attempt lacks {name}.ipynb, so it is taken from "
@@ -48,7 +49,7 @@ class Completer:
                 for name in sorted(set(found.values()) - have)
             ]
             have |= set(found.values())
-        for copy in set(shelf.current.glob(f"{TAKEN}*/[!.]*")) - wanted.keys():
+        for copy in set(attempt.glob(f"{TAKEN}*/[!.]*")) - wanted.keys():
             # A later attempt with that notebook has come in since. The grader skips hidden files.
             copy.replace(copy.with_name(f".{copy.name}"))
         for copy, origin in wanted.items():

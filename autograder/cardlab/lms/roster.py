@@ -20,6 +20,7 @@ FIRST_NAME = ("firstname", "givenname", "vorname")
 LAST_NAME = ("lastname", "surname", "familyname", "nachname")
 LOGIN = ("sisloginid", "username", "login", "loginid", "anmeldename")
 NUMBER = ("sisuserid", "studentid", "idnumber", "orgdefinedid", "matrikelnummer")
+SECTION = ("section", "sections", "sectionname", "labsection", "tutorial", "abschnitt")
 MAXIMUM = ("maximumgrade", "bestwertung")
 PARTICIPANT = re.compile(r"(\D+?)\s*(\d+)")
 CANVAS_USER = re.compile(r"(\d+)(?:[.,]0+)?")
@@ -48,6 +49,14 @@ class Roster:
         """Those of a column that can be read, by key."""
         found = read_times(row[column] for row in self.people)
         return {p.keys[0]: found[r[column]] for r, p in self.people.items() if r[column] in found}
+
+    def sections(self, *headers: str) -> dict[Person, str]:
+        """Empty if the sheet has no such column. Somebody on several rows is in several."""
+        column = self.table.column(*(headers or SECTION))
+        found: dict[Person, set[str]] = defaultdict(set)
+        for row, person in self.people.items() if column is not None else ():
+            found[person].add(_tidy(row[column]))
+        return {person: " and ".join(sorted(own - {"", "-"})) for person, own in found.items()}
 
     @property
     def time_column(self) -> int | None:

@@ -9,6 +9,7 @@ from cardlab.lms.roster import ITEMS, Roster
 from cardlab.lms.sheets import number, plain
 
 CANVAS_ITEM = re.compile(r"(.*?)\s*\(\d+\)", re.DOTALL)
+_ITEMS = ITEMS | {"Canvas": CANVAS_ITEM}  # each fits a title, and finds the name in it
 
 
 @dataclass(frozen=True)
@@ -27,12 +28,12 @@ class Column:
 def find_column(roster: Roster, wanted: str | None, lab: str) -> Column:
     table, name = roster.table, roster.table.sheet.name
     if roster.kind == "Canvas":
-        index = _assignment(roster, CANVAS_ITEM, wanted, lab)
+        index = _assignment(roster, wanted, lab)
         above = table.body[: table.body.index(next(iter(roster.people)))]
         named = [row for row in table.body if plain(row[0]) == "pointspossible"]
         maxima = [row[index] for row in named or above if re.search(r"\d", row[index])]
     elif item := ITEMS.get(roster.kind):
-        index = _assignment(roster, item, wanted, lab)
+        index = _assignment(roster, wanted, lab)
         maxima = [item.sub(r"\2", table.header[index])]
     elif roster.kind == "Moodle" and roster.maximum_column:
         index = table.column("grade", "bewertung") or roster.maximum_column - 1
@@ -74,18 +75,26 @@ def find_column(roster: Roster, wanted: str | None, lab: str) -> Column:
     return Column(index, title, maximum, next(marks, "," if table.sheet.separator == ";" else "."))
 
 
-def _assignment(roster: Roster, item: re.Pattern[str], wanted: str | None, lab: str) -> int:
-    """The column to fill. `item` fits an assignment's title, and finds its name in it."""
-    header = roster.table.header
-    titles = {c: header[c] for c in roster.table.columns if item.fullmatch(header[c])}
-    bare = {c: item.sub(r"\1", title) for c, title in titles.items()}
-    name = (wanted or lab).strip().removesuffix(" Points Grade")
-    found = (
+def assignments(roster: Roster) -> dict[int, str]:
+    """The titles of the columns that take scores."""
+    item, header = _ITEMS.get(roster.kind), roster.table.header
+    return {c: header[c] for c in roster.table.columns if item and item.fullmatch(header[c])}
+
+
+def called(roster: Roster, name: str) -> list[int]:
+    """The assignments of this name, spelt exactly so if there are any."""
+    titles, name = assignments(roster), name.strip().removesuffix(" Points Grade")
+    bare = {c: _ITEMS[roster.kind].sub(r"\1", title) for c, title in titles.items()}
+    return (
         [c for c in titles if titles[c] == name]
         or [c for c in titles if bare[c] == name]
         or [c for c in titles if _loose(name) in (_loose(titles[c]), _loose(bare[c]))]
-        or ([] if wanted else list(titles))
     )
+
+
+def _assignment(roster: Roster, wanted: str | None, lab: str) -> int:
+    titles = assignments(roster)
+    found = called(roster, wanted or lab) or ([] if wanted else list(titles))
     if len(found) == 1:
         return found[0]
     sheet = roster.table.sheet.name
@@ -96,9 +105,10 @@ def _assignment(roster: Roster, item: re.Pattern[str], wanted: str | None, lab: 
         )
     problem = "several assignments" if found else "no assignment"
     choices = ", ".join(repr(titles[c]) for c in found or titles)
-    called = f" called {wanted!r}" if wanted else ""
-    raise CardlabError(f"{sheet} has {problem}{called}; give --column one of {choices}.")
+    named = f" called {wanted!r}" if wanted else ""
+    raise CardlabError(f"{sheet} has {problem}{named}; give --column one of {choices}.")
 
 
 def _loose(title: str) -> list[str]:
-    return re.findall(r"[^\W_]+", title.casefold())
+    """So that "Lab 1: Cards" is lab1_cards."""
+    return re.findall(r"\d+|[^\W\d_]+", title.casefold())

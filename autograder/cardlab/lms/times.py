@@ -9,10 +9,10 @@ from zoneinfo import available_timezones
 from cardlab.bookkeeping import store_listed, stored_listed
 from cardlab.course import Course
 from cardlab.errors import CardlabError
+from cardlab.gradebook.attempts import Shelf
 from cardlab.gradebook.db import open_gradebook
 from cardlab.gradebook.identity import Identities
 from cardlab.gradebook.lateness import moment, read_timestamp, zones
-from cardlab.lms.attempts import Shelf
 from cardlab.lms.dates import read_times
 from cardlab.lms.sheets import Row, Sheet, plain, read_sheet, tables
 

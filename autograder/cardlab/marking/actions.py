@@ -17,6 +17,7 @@ from cardlab.gradebook.update import refresh
 from cardlab.marking import elsewhere, hand_ins, history
 from cardlab.marking.answers import Answers
 from cardlab.marking.desk import Desk, Json, Request
+from cardlab.marking.share import Share
 from cardlab.model import Lab, Standing
 from cardlab.publishing.report import renew_report
 from cardlab.subcommand import run_cardlab
@@ -30,7 +31,14 @@ _REST = 1.0  # seconds between looks for others' changes, once all feedback is w
 class Marking:
     """One lab being marked. The gradebook is the truth; only the standings are kept here."""
 
-    def __init__(self, course: Course, lab: str, who: str, hide_names: bool = False) -> None:
+    def __init__(
+        self,
+        course: Course,
+        lab: str,
+        who: str,
+        hide_names: bool = False,
+        section: str | None = None,
+    ) -> None:
         self.course, self.who, self.hide_names = course, who, hide_names
         self.answers = Answers(lab)
         self.outdated: set[str] = set()  # students whose feedback lacks the latest marks
@@ -39,6 +47,7 @@ class Marking:
         self._last_asked, self._report_is_due = 0.0, True
         # From the gradebook alone: reading a large class's hand-ins would delay the start.
         with course.locked(), open_gradebook(course) as db:
+            self._share = Share(db, course, lab, section)
             self._last_change = _last_change(db)
             for student in sorted({*self.answers.update(db), *course.students(lab)}):
                 result = stored_result(db, lab, student)[0]
@@ -52,7 +61,8 @@ class Marking:
             raise CardlabError(f"The server now marks {self.answers.lab}; load the page again.")
         with open_gradebook(self.course, backup=False) as db:
             self._catch_up(db)
-            reply = ACTIONS[action](self, Desk(db, self.answers, asked))
+            self.outdated.update(self._share.update(db))
+            reply = ACTIONS[action](self, Desk(db, self.answers, asked, self._share.has))
             self._catch_up(db)
         if student := reply.pop("corrected", ""):
             await asyncio.to_thread(self._grade, student)
@@ -62,6 +72,8 @@ class Marking:
 
     def _needs_attention(self, now: Standing) -> bool:
         """Held, or with an open mark that no question's queue has, such as an old override."""
+        if now.student not in self._share:
+            return False
         if now.attention or not now.waiting:
             return bool(now.attention)
         queued = self.answers.written_by(now.student)
@@ -87,7 +99,7 @@ class Marking:
     def overview(self, desk: Desk) -> Json:
         tabs = []
         for question in self.answers.written:
-            answers = self.answers.to(desk.db, question)
+            answers = desk.queue(question)
             marked = sum(not answer.given.waiting for answer in answers)
             tabs.append({"id": question.id, "marked": marked, "answers": len(answers)})
         names = {student: student for student in self.answers.students}

@@ -3,6 +3,7 @@
 import sqlite3
 import time
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Annotated, Any, Literal
@@ -58,6 +59,7 @@ class Desk:
     db: sqlite3.Connection
     answers: Answers
     asked: Request
+    shows: Callable[[Answer], bool] = lambda _: True  # whether it is in this marker's queue
 
     @property
     def lab(self) -> str:
@@ -66,10 +68,16 @@ class Desk:
     def question(self) -> Question:
         return with_changes(self.db, self.lab, self.answers.question(self.asked.question))
 
+    def queue(self, question: Question) -> list[Answer]:
+        """A student whom the marker asks for by name is shown wherever they belong."""
+        answers = self.answers.to(self.db, question)
+        sought = self.asked.student if self.asked.move == "here" else ""
+        return [answer for answer in answers if self.shows(answer) or answer.student == sought]
+
     def view(self) -> Json:
         """A question with one answer: the one asked for, or the one that a move leads to."""
         question = self.question()
-        answers = self.answers.to(self.db, question)
+        answers = self.queue(question)
         query = """SELECT answer, who FROM cardlab_viewing
             WHERE lab = ? AND question = ? AND page != ? AND at > ?"""
         since = time.time() - SECONDS_RESERVED

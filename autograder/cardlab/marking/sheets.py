@@ -17,6 +17,7 @@ from cardlab.gradebook.questions import Question, with_changes
 from cardlab.gradebook.update import refresh
 from cardlab.lms.sheets import Sheet, as_text, read_sheet
 from cardlab.marking.answers import Answer, Answers, marker_of
+from cardlab.marking.share import Share
 from cardlab.text import count, points
 from cardlab.views.written import EMBEDDED, as_typed
 
@@ -57,15 +58,23 @@ def _entries(db: sqlite3.Connection, lab: str) -> dict[str, Entry]:
 
 
 def export_sheet(
-    course: Course, lab: str, output: Path, share: str = "1/1", hide_names: bool = False
+    course: Course,
+    lab: str,
+    output: Path,
+    share: str = "1/1",
+    hide_names: bool = False,
+    section: str | None = None,
 ) -> int:
     """Write this share of the unmarked answers. Returns how many it has."""
     own, shares = _share(share)
     _check_output(output)
     rows, guided = [], set()
     with open_gradebook(course) as db:
+        wanted = Share(db, course, lab, section)
         for entry in _entries(db, lab).values():
             question, student = entry.question, entry.answer.student
+            if not wanted.has(entry.answer):
+                continue
             # By the student alone, so that no mark or late hand-in moves anyone to another share.
             if entry.answer.given.waiting and int(files.digest([student]), 16) % shares == own - 1:
                 guide = "" if question.id in guided else _guide(with_changes(db, lab, question))

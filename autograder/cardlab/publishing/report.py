@@ -8,6 +8,7 @@ from cardlab.gradebook.db import open_gradebook
 from cardlab.gradebook.questions import most_missed
 from cardlab.gradebook.update import refresh
 from cardlab.lms.absence import missing
+from cardlab.lms.choices import choices
 from cardlab.model import Lab, Standing
 from cardlab.views.report import render
 
@@ -27,9 +28,11 @@ def renew_report(
 
 def _write(course: Course, lab: Lab, standings: list[Standing]) -> Path:
     path = _path(course, lab.name)
+    standings = [now for now in standings if not now.gave_way_to]
     with open_gradebook(course, backup=False) as db:
         items = most_missed(db, lab, {s.student for s in standings if not s.stale})
-    files.write(path, render(course, lab, standings, missing(course, lab.name), items))
+    absent, several = missing(course, lab.name), choices(course, lab, standings)
+    files.write(path, render(course, lab, standings, absent, items, several))
     return path
 
 

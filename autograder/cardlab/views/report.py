@@ -9,8 +9,8 @@ from zoneinfo import ZoneInfo
 
 from cardlab import text
 from cardlab.course import Course
-from cardlab.model import Lab, MissedItem, Standing
-from cardlab.views import pages, progress, statistics
+from cardlab.model import Choice, Lab, MissedItem, Standing
+from cardlab.views import choices, pages, progress, statistics
 
 
 def render(
@@ -19,6 +19,7 @@ def render(
     standings: Sequence[Standing],
     absent: dict[str, str] | None = None,
     missed: Sequence[MissedItem] = (),
+    several: Sequence[Choice] = (),
 ) -> str:
     """`absent` names those on the roster who handed in nothing."""
     graded = statistics.graded(standings)
@@ -55,6 +56,8 @@ def render(
         missed=missed,
         by_id={standing.student: standing for standing in standings},
         links=links,
+        sections=statistics.sections(standings),
+        choices=[(choice.now, list(choices.rows(choice))) for choice in several],
         regrades=statistics.regrades(standings),
         slips=statistics.slips(lab, standings),
         lessons_url=course.settings.lessons_url,

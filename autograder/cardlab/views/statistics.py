@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from math import ceil
+from statistics import median
 
 from cardkit.checking.failures import Failure
 from cardlab.model import Lab, Mark, Master, MasterCell, Move, NotebookResult, Standing
@@ -217,3 +218,13 @@ def queue(lab: Lab, standings: Sequence[Standing]) -> list[tuple[str, MasterCell
         for cell in master.cells
         if waiting[master.name, cell.name]
     ]
+
+
+def sections(standings: Sequence[Standing]) -> list[tuple[str, list[Standing], float | None]]:
+    """Each section with its students and their median. Nothing, if the roster has just one."""
+    found = defaultdict(list)
+    for standing in sorted(standings, key=lambda own: (not own.section, own.section)):
+        found[standing.section].append(standing)
+    totals = {name: [own.total for own in graded(group)] for name, group in found.items()}
+    rows = [(name, found[name], median(own) if own else None) for name, own in totals.items()]
+    return rows if len(rows) > 1 else []

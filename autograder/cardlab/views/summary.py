@@ -30,6 +30,9 @@ class Summary:
     def add(self, now: Standing, graded: bool = False, before: Result | None = None) -> None:
         assert now.result
         result = now.result
+        if now.gave_way_to:
+            self.tally += Counter(graded=graded, all=1)
+            return
         self.tally += Counter(graded=graded, all=1, waiting=now.waiting > 0, late=now.penalty > 0)
         self.attention += [(now.student, reason) for reason in now.attention]
         if not now.attention:

@@ -1,6 +1,7 @@
-"""Files one student's attempts: the newest in submitted/, the others in attempts/."""
+"""Files one student's attempts: the one that counts in submitted/, the others in attempts/."""
 
 import shutil
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -33,6 +34,16 @@ class Attempt:
     late: bool = False
     refusal: str = ""
     file: str = ""  # the one that `prefix` stood before
+    kept_over: tuple[str, ...] = ()  # the digests of those that the instructor preferred it to
+
+    def was_kept_over(self, others: Iterable["Attempt"]) -> bool:
+        return bool(self.kept_over) and all(other.digest in self.kept_over for other in others)
+
+    @property
+    def lacks_time(self) -> bool:
+        """Whether it may be late without a sign of it. Canvas marks late work, but for quizzes."""
+        unmarked = self.key.startswith(("moodle", "brightspace")) or "_question_" in self.prefix
+        return unmarked and not self.time
 
     def is_older_than(self, other: "Attempt") -> bool:
         """By the best evidence that both have."""
@@ -55,6 +66,17 @@ def label(folder: Path) -> Attempt:
     return Attempt()
 
 
+def by_age(numbers: dict[Path, str]) -> list[Path]:
+    """The folders, the oldest first. Their numbers decide where their labels cannot."""
+    labels = {folder: label(folder) for folder in numbers}
+
+    def recency(folder: Path) -> tuple[int, int, str]:
+        older = sum(other.is_older_than(labels[folder]) for other in labels.values())
+        return older, len(numbers[folder]), numbers[folder]
+
+    return sorted(labels, key=recency)
+
+
 class Shelf:
     """All that one student has handed in for one lab."""
 
@@ -62,42 +84,44 @@ class Shelf:
         self.current = course.folder("submitted", student, lab)
         self.store = course.folder("attempts", student, lab)
 
+    @property
+    def newest(self) -> Path:
+        """The attempt that the LMS speaks of. It counts, unless the instructor kept another."""
+        return self.folders()[-1] if label(self.current).kept_over else self.current
+
+    def folders(self) -> list[Path]:
+        """All attempts, the oldest first."""
+        # One that the instructor kept has left a gap in the numbers, which is its place.
+        names = {folder: folder.name for folder in self.store.glob("[0-9]*")}
+        if label(self.current).kept_over:
+            return by_age(names | {self.current: self._next().name})
+        return by_age(names) + ([self.current] if self.current.exists() else [])
+
     def labels(self) -> list[Attempt]:
-        return [label(folder) for folder in (self.current, *self.store.glob("[0-9]*"))]
+        """The newest first."""
+        return [label(folder) for folder in reversed(self.folders())]
 
     def earlier(self) -> list[Path]:
         """The folders of the attempts that do not count, the newest first."""
-        labels = {folder: label(folder) for folder in self.store.glob("[0-9]*")}
-
-        def recency(folder: Path) -> tuple[int, int, str]:
-            older = sum(other.is_older_than(labels[folder]) for other in labels.values())
-            return older, len(folder.name), folder.name
-
-        return sorted(labels, key=recency, reverse=True)
+        return [folder for folder in reversed(self.folders()) if folder != self.current]
 
     def set_time(self, time: datetime) -> None:
-        late = (self.current / LATE).exists()
-        _mark(self.current, replace(label(self.current), time=time, late=late))
+        folder = self.newest
+        _mark(folder, replace(label(folder), time=time, late=(folder / LATE).exists()))
 
     def add(self, attempt: Attempt, content: dict[str, bytes]) -> Outcome:
         if not self.current.exists():
             self._write(self.current, attempt, content)
             return "new"
-        current, *earlier = self.labels()
-        if attempt.digest == current.digest:
-            # The same work may come with its time at last, or with its late mark lifted.
-            news = current
-            if attempt.time and (not current.time or attempt.zone != current.zone):
-                news = replace(news, time=attempt.time, zone=attempt.zone)
-            if attempt.late != current.late and attempt.downloaded >= current.downloaded:
-                news = replace(news, late=attempt.late, downloaded=attempt.downloaded)
-            if news != current:
-                _mark(self.current, news)
-            return "unchanged"
+        for folder in (self.newest, self.current):
+            if attempt.digest == label(folder).digest:
+                _update(folder, attempt)
+                return "unchanged"
+        newest, *earlier = self.labels()
         seen = any(attempt.digest == other.digest for other in earlier)
         # Where a hand-in was refused, the same attempt gets in once the limit is raised.
-        retried = current.refusal and not attempt.refusal and not current.is_older_than(attempt)
-        if attempt.is_older_than(current) or (seen and not retried):
+        retried = newest.refusal and not attempt.refusal and not newest.is_older_than(attempt)
+        if attempt.is_older_than(newest) or (seen and not retried):
             self.keep(attempt, content)
             return "older"
         self._write(self.current, attempt, content)
@@ -108,23 +132,44 @@ class Shelf:
         if all(attempt.digest != other.digest for other in self.labels()):
             self._write(self._next(), attempt, content)
 
+    def choose(self, folder: Path, over: Iterable[Attempt] = ()) -> None:
+        """Let this attempt count, until one comes in that is newer than all."""
+        kept = replace(label(folder), kept_over=tuple(other.digest for other in over))
+        files.write(folder / LABEL, LABELS.dump_json(kept, indent=1))
+        if folder != self.current:
+            self._put(folder, self.current)
+
     def _next(self) -> Path:
         return next(path for n in count(1) if not (path := self.store / str(n)).exists())
 
     def _write(self, folder: Path, attempt: Attempt, content: dict[str, bytes]) -> None:
-        """Folders only ever move whole, and none is deleted."""
         draft = self.store / ".draft"
         shutil.rmtree(draft, ignore_errors=True)
         for name, data in content.items():
             files.write(draft / name, data)
         _mark(draft, attempt)
+        self._put(draft, folder)
+
+    def _put(self, source: Path, folder: Path) -> None:
+        """Folders only ever move whole, and none is deleted."""
         if folder.exists():
             folder.rename(self._next())
         folder.parent.mkdir(parents=True, exist_ok=True)
-        draft.rename(folder)
+        source.rename(folder)
         with suppress(OSError):
             self.store.rmdir()
             self.store.parent.rmdir()
+
+
+def _update(folder: Path, attempt: Attempt) -> None:
+    """The same work may come with its time at last, or with its late mark lifted."""
+    news = known = label(folder)
+    if attempt.time and (not known.time or attempt.zone != known.zone):
+        news = replace(news, time=attempt.time, zone=attempt.zone)
+    if attempt.late != known.late and attempt.downloaded >= known.downloaded:
+        news = replace(news, late=attempt.late, downloaded=attempt.downloaded)
+    if news != known:
+        _mark(folder, news)
 
 
 def _mark(folder: Path, attempt: Attempt) -> None:
