@@ -98,7 +98,8 @@ def export_all(
         raise CardlabError("No lab has been graded; run `cardlab grade LAB` first.")
     _check_output(output, template, labs[0])
     if template:
-        roster, cells, reports = read_roster(template, labs[0], encoding), {}, {}
+        roster, reports = read_roster(template, labs[0], encoding), {}
+        cells: dict[tuple[Row, int], str] = {}
         for lab, column in find_columns(course, roster, labs, columns).items():
             _, standings, reports[lab] = gathered(course, lab, output, partial)
             cells |= _filled(course, lab, standings, roster, column, reports[lab], missing_as_zero)
