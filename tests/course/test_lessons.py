@@ -49,6 +49,16 @@ def test_a_stored_lesson_reads_well_without_a_kernel(path):
             assert any("text/html" in out.get("data", {}) for out in cell.outputs), cell.id
 
 
+@pytest.mark.parametrize(
+    ("lesson", "result"),
+    [(3, "Biased"), (3, "No bias"), (4, "22 cards remain"), (8, "largest gap")],
+)
+def test_a_stored_picture_folds_the_answer_to_its_slides_question(lesson, result):
+    outputs = (out for cell in read(LESSONS[lesson]).cells for out in cell.get("outputs", []))
+    stored = "".join(out.get("data", {}).get("text/html", "") for out in outputs)
+    assert result in stored and result not in re.sub(r"(?s)<details>.*?</details>", "", stored)
+
+
 def test_the_glossary_is_the_lessons_terms():
     taught = [
         f"- **{term}**: {meaning} (lesson {number})"

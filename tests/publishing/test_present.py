@@ -221,7 +221,6 @@ def test_a_prediction_asks_nothing_on_a_slide_and_offers_a_fresh_question(browse
         for label in ("A fresh question", "Show the answer", "Next question", "Back to the slide"):
             button = cell.get_by_role("button", name=label)
             assert slides.is_in_view(button), label
-            slides.page.screenshot(path=f"/tmp/practice/s{label[0]}.png")
             slides.click(button)
             button.wait_for(state="detached") if label[0] != "B" else None
         cell.get_by_role("button", name="A fresh question").wait_for()

@@ -93,6 +93,8 @@ class Tally:
 
 
 class ShuffleBias(Panel):
+    fold = "The picture after many shuffles"
+
     def __init__(self, shuffles: tuple[Any, ...], size: int) -> None:
         if size not in range(2, 53):
             raise ValueError(f"size must be a whole number from 2 to 52, not {size!r}.")

@@ -31,6 +31,8 @@ def deal_stepper(
 
 
 class DealStepper(Panel):
+    fold = "The picture after the deal"
+
     def __init__(self, deck: Any, hand: Any, players: int, published: bool) -> None:
         if players not in range(1, MAX_PLAYERS + 1):
             raise ValueError(f"players must be from 1 to {MAX_PLAYERS}, not {players!r}.")

@@ -18,6 +18,8 @@ def dealer_odds(game: Any = None, player: Any = None, deck: Any = None) -> None:
 
 
 class DealerOdds(Panel):
+    fold = "The picture after many hands"
+
     def __init__(self, game: Any, player: Any, deck: Any) -> None:
         self.table, source = choose_table(game, player, deck)
         super().__init__("How the dealer's hand ends", source)

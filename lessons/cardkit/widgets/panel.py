@@ -26,6 +26,8 @@ class Panel:
     wide and about 300 high, and none of its text is smaller than 15.
     """
 
+    fold = ""  # a title under which the still picture is folded, if it would spoil a prediction
+
     def __init__(self, title: str, source: str) -> None:
         self.caption = ""
         self.script = ""  # HTML for beside the widget, where a script runs
@@ -132,7 +134,10 @@ class Panel:
 
     def still(self) -> str:
         """What a reader without a kernel sees, after `preview`."""
-        return self.canvas.value + self.status.value + self.problem.value
+        shown = self.canvas.value + self.status.value
+        if self.fold:
+            shown = f"<details><summary>{self.fold}</summary>{shown}</details>"
+        return shown + self.problem.value
 
     def _draw(self) -> None:
         self.canvas.value = self.picture()
