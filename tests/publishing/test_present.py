@@ -218,11 +218,21 @@ def test_a_prediction_asks_nothing_on_a_slide_and_offers_a_fresh_question(browse
         cell = slides.cell(slides.active())
         slides.press("PageDown")
         assert cell.get_by_text("[1, 2, 3]").is_visible() and not cell.locator("textarea").count()
-        for label in ("A fresh question", "Show the answer", "Next question", "Back to the slide"):
+        for label, key in [
+            *(("A fresh question", None), ("Show the answer", None), ("Next question", None)),
+            *(("Back to the slide", None), ("A fresh question", None)),
+            *(("Show the answer", "PageDown"), ("Next question", "PageDown")),
+            *(("A fresh question", None), ("Show the answer", "PageUp")),
+        ]:
             button = cell.get_by_role("button", name=label)
             assert slides.is_in_view(button), label
-            slides.click(button)
-            button.wait_for(state="detached") if label[0] != "B" else None
+            if key:
+                slides.page.keyboard.press(key)
+            else:
+                slides.click(button)
+            button.wait_for(state="detached")
         cell.get_by_role("button", name="A fresh question").wait_for()
         assert cell.locator(".cm-content").is_visible()
+        slides.page.keyboard.press("PageDown")  # the slide has not moved on behind the question
+        slides.page.locator(".jp-Deck .jp-deck-mod-visible details[open]").wait_for()
     assert not list(course.rglob("my_practice.txt"))

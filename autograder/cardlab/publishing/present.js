@@ -47,7 +47,16 @@ function lecture(app, panel) {
   const isExercise = () => slide().some((cell) => isCode(cell) && cell.model.getMetadata("nbgrader")?.solution) ||
     slide().some((cell) => cell.model.getMetadata("tags")?.includes("check"));
 
+  // A question for the hall covers its slide, so the clicker presses the first of these buttons that it has.
+  function pressInQuestion(...actions) {
+    const sheet = shown().map((cell) => cell.node.querySelector(".cardkit-sheet:has(.top)")).find(Boolean);
+    const button = actions.map((action) => sheet?.querySelector(`button[value=${action}]`)).find(Boolean);
+    button?.click();
+    return Boolean(button);
+  }
+
   function next() {
+    if (pressInQuestion("reveal", "offer", "question")) return;
     const cell = notebook.activeCell;
     if (isDue(cell) || cell.rendered === false) return run();
     if (!isCode(cell) && below() > 8) return scroller.scrollBy(0, 0.8 * scroller.clientHeight);
@@ -60,7 +69,7 @@ function lecture(app, panel) {
     if (fold) fold.open = true;
   }
 
-  const back = () => move(-1);
+  const back = () => pressInQuestion("offer", "question") || move(-1);
   const CLICKER = { PageDown: next, PageUp: back, "Shift Enter": run };
   const KEYBOARD = { " ": next, "Shift  ": back, ArrowRight: () => move(1), ArrowLeft: back, ".": unfold };
   let pressed = Promise.resolve();

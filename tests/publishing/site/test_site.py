@@ -88,6 +88,13 @@ def test_a_lessons_page_shows_code_and_what_it_printed_as_text():
     assert page.select_one("details code").text == "<"
 
 
+def test_a_lessons_page_ends_with_the_way_on():
+    lessons = {f"lessons/{name}.ipynb": notebook(f"# {name}") for name in ("first", "second")}
+    _, pages = plain_pages("", lessons)
+    ends = [BeautifulSoup(page, "html.parser").select("main a")[-1] for page in pages.values()]
+    assert [link["href"] for link in ends] == ["../read/second.html", "../index.html"]
+
+
 @pytest.fixture
 def publish(tiny, cardlab, monkeypatch):
     """`cardlab site` on the tiny course, with its files alone in place of all JupyterLite."""
