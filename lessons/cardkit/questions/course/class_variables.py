@@ -57,7 +57,10 @@ def _counted(dice: Dice) -> _Parts:
     """
     if owner == "self":
         why = f"`self.last += {step}` reads the class's value, but stores the sum in the object."
-        wrong = {why: code.replace("self.last", f"{kind}.last")}
+        wrong = {
+            why: code.replace("self.last", f"{kind}.last"),
+            OWN_FIRST: code.replace("= self.last", f"= {kind}.last"),
+        }
     else:
         why = f"{THE_CLASS} `number` keeps the value that `last` had at that moment."
         late = f"{code}    {a}.number = {b}.number"
