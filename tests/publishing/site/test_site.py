@@ -88,6 +88,14 @@ def test_a_lessons_page_shows_code_and_what_it_printed_as_text():
     assert page.select_one("details code").text == "<"
 
 
+def test_stored_outputs_reach_jupyterlite_as_whole_texts():
+    lesson = (ROOT / "lessons/02_lists_in_objects.ipynb").read_bytes()
+    cells = json.loads(lite._with_whole_outputs("lesson.ipynb", lesson))["cells"]
+    texts = [out["text"] for cell in cells for out in cell.get("outputs", []) if "text" in out]
+    assert any(text.count("\n") > 1 for text in texts) and {type(text) for text in texts} == {str}
+    assert lite._with_whole_outputs("cut.ipynb", lesson[:-9]) == lesson[:-9]
+
+
 def test_a_lessons_page_ends_with_the_way_on():
     lessons = {f"lessons/{name}.ipynb": notebook(f"# {name}") for name in ("first", "second")}
     _, pages = plain_pages("", lessons)

@@ -25,6 +25,7 @@ def test_the_front_page_leads_to_practice_whose_progress_moves_with_the_backup(
 
     with visit(browser, address) as school:
         school.enter("lessons/02_lists_in_objects.ipynb")
+        assert "they came\n    not started" in school.output("check-line").inner_text()
         school.run("two-names-one-list-1")
         output = school.output("two-names-one-list-1")
         output.locator("textarea").fill("[1, 2]")

@@ -6,11 +6,13 @@ import json
 import subprocess
 import sys
 import zipfile
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import nbformat
 from packaging.utils import canonicalize_name
 
 from cardlab import files
@@ -61,10 +63,19 @@ def build(contents: Files, toolbox_wheel: Files) -> Files:
         "litePluginSettings": {"@jupyterlite/pyodide-kernel-extension:kernel": kernel},
         "settingsOverrides": SETTINGS,
     }
+    contents = {name: _with_whole_outputs(name, data) for name, data in contents.items()}
     site = _jupyter_lite(contents, extensions, config)
     site["lab/index.html"] = site["lab/index.html"].replace(b"</body>", BAR)
     site |= {f"course/{name}": data for name, data in files.contents(BROWSER).items()}
     return site | {f"pyodide/{name}": data for name, data in python.items()}
+
+
+def _with_whole_outputs(name: str, data: bytes) -> bytes:
+    """A stored output is a list of lines, which JupyterLite would show with commas between."""
+    if name.endswith(".ipynb") and b'"output_type"' in data:
+        with suppress(ValueError):  # it is no notebook
+            return json.dumps(nbformat.reads(data.decode(), nbformat.NO_CONVERT)).encode()
+    return data
 
 
 def _kernel_wheels(extensions: Files) -> Files:
