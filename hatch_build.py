@@ -15,7 +15,10 @@ class CourseFiles(BuildHookInterface):
             return
         # Hatch's own table can move neither single files, nor lessons/ apart from lessons/cardkit/.
         root = Path(self.root)
-        for path in [root / "course.toml", root / "nbgrader_config.py", *root.glob("lessons/**/*")]:
+        single = ["course.toml", "nbgrader_config.py"]
+        # `cardlab upgrade` needs these for a course that is a git clone.
+        single += ["run.py", "requirements.txt", "pyproject.toml", "hatch_build.py"]
+        for path in [*(root / name for name in single), *root.glob("lessons/**/*")]:
             name = path.relative_to(root).as_posix()
             unwanted = name.startswith("lessons/cardkit/") or "/." in name or "__pycache__" in name
             if path.is_file() and not unwanted:

@@ -25,6 +25,7 @@ IGNORED = (
     "__pycache__",
     "cardkit",
     "earlier_hand_ins",
+    "before_update",
     "feedback",
     "my_program",
     "venv",

@@ -11,6 +11,7 @@ from cardlab.errors import CardlabError
 # Each is a module in commands/.
 COMMANDS = {
     "init": "Make a course folder, or adopt an nbgrader course. Never overwrites.",
+    "upgrade": "Bring the course up to the installed version, and keep your changes.",
     "build": "Generate release/ and solutions/ from source/.",
     "new-lab": "Start a lab with a working step, hint, check and hidden test.",
     "points": "Show or change a lab's points, as one table.",

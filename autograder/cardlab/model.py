@@ -14,6 +14,7 @@ from cardkit.checking.failures import Failure
 from cardkit.code.syntax import statements
 from cardkit.diagnosis import Diagnosis
 from cardkit.notebook.answers import Cell
+from cardkit.updating.changes import Change
 
 Shown = tuple[tuple[str, str], ...]  # pictures: the address in the text, and a digest
 Role = Literal["text", "given", "practice", "answer", "test", "manual"]
@@ -170,6 +171,15 @@ class Hold:
 
 
 @dataclass(frozen=True)
+class OlderText:
+    """How a handed-in notebook's given cells differ from those that it was graded by."""
+
+    changes: tuple[Change, ...]  # the first few
+    more: int = 0
+    is_certain: bool = True  # or else the student may have edited those cells
+
+
+@dataclass(frozen=True)
 class NotebookResult:
     """One notebook of one hand-in. With a `problem` it was not graded, and has no verdicts."""
 
@@ -190,6 +200,8 @@ class NotebookResult:
     other_code: tuple[str, ...] = ()  # the student's cells beside the answers that counted too
     holds: tuple[Hold, ...] = ()
     pictures: dict[str, Shown] = field(default_factory=dict)  # in written answers, by grade_id
+    version: str = ""  # of the notebook as it was handed out; 0.1 and 0.2 wrote none
+    older: OlderText | None = None
 
     def __post_init__(self) -> None:
         if self.holds:
@@ -261,6 +273,8 @@ class Notebook:
     cells: tuple[Cell, ...]
     lab: str  # the lab that it was released for, if it says
     pictures: dict[int, Shown] = field(default_factory=dict)  # by the place of their cell
+    version: str = ""
+    given: dict[str, str] = field(default_factory=dict)  # its stamp: each cell's digest, by id
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ _HOMES = {
     "progress": "notebook.progress",
     "hand_in": "notebook.hand_in",
     "versions": "notebook.versions",
+    "update": "updating.update",
     "save_run": "notebook.save_run",
     "save_program": "notebook.save_program",
     "show": "pictures",
@@ -41,3 +42,4 @@ from cardkit import mode as mode  # noqa: E402 (after the aliases, as it has an 
 if mode.current.watched and hasattr(builtins, "__IPYTHON__"):
     __getattr__("notebook.workbench").install()
     __getattr__("study.predictions").install()
+    __getattr__("updating.open_tabs").install()

@@ -10,6 +10,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from cardkit.code.syntax import DEFINITIONS, binds, defined, snake_case, statements
+from cardkit.updating.stamps import stamp
 from cardlab.authoring.interview_task import interview_task
 from cardlab.course import Course, lab_notebooks, nbgrader_config
 from cardlab.errors import CardlabError, Problems
@@ -131,6 +132,7 @@ def _master(
                 hidden_pictures=hidden_pictures,
             )
         )
+    metadata["cardlab"] = stamp([cell.json | {"source": cell.released} for cell in cells], own)
     return Master(name, tuple(cells), metadata)
 
 

@@ -8,6 +8,7 @@ from typer import Argument, Option
 from cardlab import adopt, course
 from cardlab.commands.arguments import new_app
 from cardlab.terminal import say
+from cardlab.upgrading import shipped
 
 app = new_app()
 
@@ -22,12 +23,15 @@ def command(
     """Make a course folder, or adopt an nbgrader course. Never overwrites."""
     adopting = adopt.is_course(folder) and not (folder / "course.toml").exists()
     if lab:
-        say(f"Added to {folder}: {', '.join(adopt.add_labs(folder, lab))}.")
+        added = adopt.add_labs(folder, lab)
+        shipped.note_added(folder, added)
+        say(f"Added to {folder}: {', '.join(added)}.")
     elif adopting:
         course.copy_parts(["course.toml"], folder)
         say(f"Added course.toml to {folder}, and changed nothing else.")
     else:
         course.init(folder)
+        shipped.note_added(folder, course.TEMPLATE_PARTS)
         say(f"Made a course in {folder}.")
     if not adopting:
         say("Go there, and run `cardlab build`.")

@@ -85,6 +85,8 @@ class Judge:
             notes=(*work.notes, *_told(best, outcomes)),
             other_code=self._other_code(work, best.reading),
             pictures=work.pictures,
+            version=work.version,
+            older=work.older,
         )
         if not result.problem:
             found = holds(master, work, result, self._documents, self._rules.slip_percent < 100)

@@ -13,7 +13,18 @@ from cardlab.archives import is_archive
 from cardlab.grading import prose, restore
 from cardlab.grading.match import Matcher, is_thin, origins, why_missing
 from cardlab.grading.newer import translated
-from cardlab.model import HandIn, Hold, HoldKind, Lab, Master, MasterCell, Notebook, Shown
+from cardlab.grading.older import older_text
+from cardlab.model import (
+    HandIn,
+    Hold,
+    HoldKind,
+    Lab,
+    Master,
+    MasterCell,
+    Notebook,
+    OlderText,
+    Shown,
+)
 
 HIDDEN_BUILT_INS = set(vars(builtins)) - {"_", "display"}
 ASK = "look at the hand-in, and ask for the right file if need be"
@@ -34,6 +45,8 @@ class Work:
     stray_prose: str = ""  # where an answer that seems blank may be
     seen_passing: frozenset[str] = frozenset()
     pictures: dict[str, Shown] = field(default_factory=dict)  # in written answers
+    version: str = ""
+    older: OlderText | None = None
 
     @property
     def started(self) -> int:
@@ -168,6 +181,8 @@ def _take(master: Master, notebook: Notebook) -> Work:
         stray_prose=next(prose.unplaced(notebook.cells, found, answers), ""),
         seen_passing=restore.seen_passing(notebook.cells, found),
         pictures=prose.pictures(master, notebook, found),
+        version=notebook.version,
+        older=older_text(master, notebook, found),
     )
 
 

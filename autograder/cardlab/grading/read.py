@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from cardkit.notebook.answers import Cell, dig
+from cardkit.updating import merge, stamps
 from cardlab.archives import (
     Budget,
     Refused,
@@ -111,7 +112,10 @@ def _notebook(name: str, data: bytes) -> tuple[Notebook, list[dict[str, str]]]:
         raise Unreadable(f"has more than the limit of {MOST_CELLS} cells")
     cells = [cell for cell in cells if isinstance(cell, dict)]
     lab = printable(str(dig(content, "metadata", "cardlab", "lab") or ""))
-    return Notebook(name, tuple(map(Cell.from_json, cells)), lab), list(map(pasted, cells))
+    version = printable(stamps.version(content)[: merge.DIGITS])
+    given = merge.unpack(dig(content, "metadata", "cardlab", "cells"))
+    notebook = Notebook(name, tuple(map(Cell.from_json, cells)), lab, {}, version, given)
+    return notebook, list(map(pasted, cells))
 
 
 def _why_not_json(text: str) -> str:

@@ -1,5 +1,6 @@
 """Pack all that students need into one zip, and nothing that they must not see."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,6 +11,8 @@ import cardkit
 from cardkit.aliases import lab_helpers
 from cardkit.questions import SkillError
 from cardkit.questions.registry import try_own_skills
+from cardkit.updating import handouts
+from cardkit.updating.stamps import stamped
 from cardlab import files
 from cardlab.authoring.leaks import find_leaks
 from cardlab.course import Course
@@ -20,8 +23,11 @@ from cardlab.text import decode, titled
 Files = dict[str, bytes]
 
 
-def write_handout(course: Course, labs: Sequence[str], target: Path) -> None:
-    """Zip the lessons and these labs' releases (or all), in one folder named after the zip."""
+def write_handout(course: Course, labs: Sequence[str], target: Path) -> list[str]:
+    """Zip the lessons and these labs' releases (or all), in one folder named after the zip.
+
+    Returns the folders in that one.
+    """
     files.check_zip_name(target, "handout.zip")
     check_outside(course, target, "zip")
     contents, toolbox = course_files(course, labs), toolbox_files()
@@ -29,7 +35,9 @@ def write_handout(course: Course, labs: Sequence[str], target: Path) -> None:
     extras["README.md"] = titled(decode(extras["README.md"]), course.settings.name).encode()
     refuse_leaks(course, contents | toolbox | extras, "zip")
 
-    for folder in sorted({name.partition("/")[0] for name in contents}):
+    folders = sorted({name.partition("/")[0] for name in contents})
+    for folder in folders:
+        contents[f"{folder}/{handouts.LIST}"] = _list(course, folder, contents)
         # Python finds a package beside a notebook, unaided.
         contents |= {f"{folder}/{path}": data for path, data in toolbox.items()}
     wheel = toolbox_wheel(toolbox)
@@ -40,6 +48,18 @@ def write_handout(course: Course, labs: Sequence[str], target: Path) -> None:
         files.write(target, packed)
     except OSError as error:
         raise CardlabError(f"Cannot write {target} ({error.strerror}); try elsewhere.") from error
+    return folders
+
+
+def _list(course: Course, folder: str, contents: Files) -> bytes:
+    """By this, `cardkit.update` tells a student's edits from ours, and an old zip from a new."""
+    own = {Path(name): data for name, data in contents.items() if name.startswith(f"{folder}/")}
+    digests = {p.relative_to(folder).as_posix(): handouts.file_digest(d) for p, d in own.items()}
+    home = course.root / ("" if folder == "lessons" else "release") / folder
+    # A folder's time covers a file that was deleted, or put back with its old date.
+    paths = [home, Path(cardkit.__file__), *(home / name for name in digests)]
+    changed = max(path.stat().st_mtime for path in paths)
+    return json.dumps({"time": changed, "files": digests}).encode()
 
 
 def check_outside(course: Course, target: Path, what: str) -> None:
@@ -61,6 +81,11 @@ def course_files(course: Course, labs: Sequence[str]) -> Files:
     except SkillError as error:
         raise CardlabError(f"Fix your skill in lessons/skills first. {error}") from error
     contents = _read(course.root / "lessons", "lessons")
+    for name in (name for name in contents if name.endswith(".ipynb")):
+        try:
+            contents[name] = stamped(contents[name])
+        except ValueError:
+            raise CardlabError(f"{name} is not a notebook; fix it, or move it away.") from None
     for lab in chosen or course.labs:
         contents |= _read(course.root / "release" / lab, lab)
     return contents

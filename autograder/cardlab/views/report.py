@@ -59,6 +59,7 @@ def render(
         sections=statistics.sections(standings),
         choices=[(choice.now, list(choices.rows(choice))) for choice in several],
         regrades=statistics.regrades(standings),
+        older=statistics.older_texts(standings),
         slips=statistics.slips(lab, standings),
         lessons_url=course.settings.lessons_url,
         test_marks=statistics.test_marks,

@@ -196,6 +196,16 @@ def repairs(standings: Sequence[Standing]) -> list[tuple[str, list[Standing]]]:
     return sorted(found.items(), key=lambda item: -len(item[1]))
 
 
+def older_texts(standings: Sequence[Standing]) -> list[tuple[NotebookResult, list[Standing]]]:
+    """Each older version of a notebook that was handed in, by one example, and by whom."""
+    found: dict[object, tuple[NotebookResult, list[Standing]]] = {}
+    for standing in standings:
+        for notebook in (n for n in notebooks(standing).values() if n.older):
+            key = notebook.name, notebook.version or notebook.older
+            found.setdefault(key, (notebook, []))[1].append(standing)
+    return sorted(found.values(), key=lambda item: (item[0].name, -len(item[1])))
+
+
 def regrades(standings: Sequence[Standing]) -> list[list[tuple[Standing, Move]]]:
     """Who moved in each run that moved a score: the latest run first, and the largest fall."""
     runs = defaultdict(list)

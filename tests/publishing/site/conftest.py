@@ -10,8 +10,8 @@ from published import plain_server, visit
 
 
 @pytest.fixture(scope="session")
-def address(tmp_path_factory, request):
-    """The site's address. Only the long tests need every lab."""
+def published_site(tmp_path_factory, request):
+    """The site's folder. Only the long tests need every lab."""
     folder = tmp_path_factory.getbasetemp()
     folder = (folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder) / "server"
     folder.mkdir(exist_ok=True)
@@ -19,7 +19,12 @@ def address(tmp_path_factory, request):
     with FileLock(folder / "lock"):  # it is built once for all processes
         if not (folder / "our course" / "index.html").exists():
             write_site(Course.find(ROOT), labs, folder / "our course")
-    with plain_server(folder) as address:
+    return folder / "our course"
+
+
+@pytest.fixture(scope="session")
+def address(published_site):
+    with plain_server(published_site.parent) as address:
         yield f"{address}/our%20course"
 
 

@@ -1,8 +1,10 @@
 """Write the site: plain pages at the top, and JupyterLite in jupyter/."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 
+from cardkit.updating import stamps
 from cardlab import files
 from cardlab.course import Course
 from cardlab.errors import CardlabError
@@ -26,8 +28,11 @@ def write_site(course: Course, labs: Sequence[str], target: Path) -> None:
     handout.refuse_leaks(course, contents | toolbox | {own.name: welcome}, "site")
 
     front, lessons = plain_pages(decode(welcome), contents, course.settings.name)
+    notebooks = (name for name in contents if name.endswith(".ipynb"))
+    versions = {name: stamps.version_in(contents[name]) for name in notebooks}
     contents["practice.ipynb"] = Path(__file__).with_name("practice.ipynb").read_bytes()
     jupyter = lite.build(contents, handout.toolbox_wheel(toolbox))
+    jupyter["course/versions.json"] = json.dumps(versions).encode()  # for updates.js
     files.write(target / ".nojekyll", "")  # or GitHub Pages drops names that start with _
     files.write_folder(target / "jupyter", jupyter)
     files.write_folder(target / "read", lessons)

@@ -16,9 +16,8 @@ if (!navigator.serviceWorker) {
 }
 
 // These wait for JupyterLab.
-const [{ app, now }, { keepWorkSafe, saveAll, unsaved }, { packWork, unpackWork }, { linkOnward }] = await Promise.all(
-  ["./drive.js", "./saving.js", "./work.js", "./onward.js"].map((name) => import(name)),
-);
+const [{ app, now }, { keepWorkSafe, saveAll, unsaved }, { packWork, unpackWork }, { linkOnward }, { keepUpToDate }] =
+  await Promise.all(["./drive.js", "./saving.js", "./work.js", "./onward.js", "./updates.js"].map((name) => import(name)));
 const [home, , download, bring, chooser] = bar.children;
 const files = (count) => `${count} file${count === 1 ? "" : "s"}`;
 await keepWorkSafe();
@@ -97,5 +96,6 @@ const linked = new URL(performance.getEntriesByType("navigation")[0].name).searc
 if (linked) await app.commands.execute("docmanager:open", { path: linked }).catch(() => say(`There is no ${linked}.`, true));
 
 linkOnward(leave, goOn);
+await keepUpToDate();
 navigator.storage?.persist?.(); // asks the browser not to delete the work when its disk is full
 download.disabled = bring.disabled = false;

@@ -17,7 +17,7 @@ const typed = (content) => JSON.stringify(content.cells?.map((cell) => [cell.sou
 
 // One job at a time, in all tabs together.
 let queue = Promise.resolve();
-function inTurn(job) {
+export function inTurn(job) {
   const alone = () => (navigator.locks ? navigator.locks.request(DRAFT, job) : job());
   return (queue = queue.then(alone, alone));
 }
@@ -45,7 +45,7 @@ async function settle(context) {
   await own.save();
   own.base = content;
   if (whole(contentOf(context)) !== whole(content)) own.saveSoon();
-  otherTabs.postMessage(context.path);
+  tellOtherTabs(context.path);
 }
 
 async function watch(context) {
@@ -113,6 +113,7 @@ async function takeDrafts() {
   }
 }
 
+export const tellOtherTabs = (path) => otherTabs.postMessage(path);
 const catchUp = () => inTurn(takeDrafts).then(saveAll);
 
 export async function keepWorkSafe() {

@@ -1,24 +1,12 @@
 // The student's work: the files in the browser's storage, into a zip and back.
 
 import { storage, store } from "./drive.js";
+import { python } from "./python.js";
 
-const address = (path) => new URL(path, import.meta.url).href;
 const visible = (files) => files.filter(({ path }) => !/(^|\/)(\.|__pycache__)/.test(path)).length;
 
 // Python's zipfile is already on the site, so no second zip library is needed.
-let python;
-async function zipper(name) {
-  python ??= (async () => {
-    const { loadPyodide } = await import(address("../pyodide/pyodide.mjs"));
-    const pyodide = await loadPyodide();
-    pyodide.runPython(await (await fetch(address("work_zip.py"))).text());
-    return pyodide;
-  })().catch((error) => {
-    python = undefined;
-    throw error;
-  });
-  return (await python).globals.get(name);
-}
+const zipper = python("work_zip.py");
 
 // Every file that the student has saved, by path.
 async function savedFiles() {

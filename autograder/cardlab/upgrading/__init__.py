@@ -1,0 +1,1 @@
+"""Brings a course folder up to the installed version, and keeps the instructor's changes."""
