@@ -62,6 +62,13 @@ def test_a_comment_goes_only_if_it_names_a_student():
     assert carried(text) == f"{url}\n# late = 5\n"
 
 
+def test_a_name_is_found_however_it_is_spelled_but_not_in_part():
+    names = Names(["Zoë van Quill", "李明", "7", "li"])
+    found = ["QUILL, Zoe", "Zoe\u0308 van Quill", "vanquill_zoe quillzoevan_1.ipynb", "1,李明,7"]
+    assert all(map(names.found_in, found))
+    assert not any(map(names.found_in, ["Zoë writes with a quill", "<li>7</li>"]))
+
+
 def test_every_setting_that_lists_students_is_known():
     tables = (Settings, Grading, Late, LabDates)
     fields = (item for table in tables for item in table.model_fields.items())

@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 import zipfile
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
@@ -26,7 +27,7 @@ class Names:
             self._parts |= {word for word in re.findall(r"\w{3,}", name) if word.istitle()}
             self._parts |= set() if name.isdigit() else {name}
             match _words(name):
-                case [word] if len(word) >= (5 if word.isdigit() else 3):
+                case [word] if len(word) >= (5 if word.isdigit() else 3 if word.isascii() else 2):
                     self._keys.add(frozenset([word]))
                 case [first, *_, last] as words:
                     joined = last + "".join(words[:-1])  # as in Canvas's file names
@@ -42,7 +43,9 @@ class Names:
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", text.casefold())
+    """Without accents, which an LMS may drop and a Mac stores apart from their letters."""
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+    return re.findall(r"[^\W_]+", plain.casefold())
 
 
 def strays(root: Path, names: Names, passed_over: Collection[str]) -> Iterator[tuple[str, bool]]:
