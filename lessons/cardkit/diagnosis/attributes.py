@@ -35,9 +35,10 @@ def missing_attribute(crash: Crash) -> Found:
     name = _as_typed(name)
     kind = class_of(thing)
     family = program.lineage(kind.__name__)
-    yield from _constant_in_a_method(family, name)
-    if use and (method := tree.method_around(use)):
-        yield from members.backwards(method, use)
+    yield from members.constant_in_a_method(family, name)
+    for node in (spot.node for spot in crash.own[:2] if isinstance(spot.node, ast.Attribute)):
+        if method := tree.method_around(node):  # it may have read the variable through a property
+            yield from members.backwards(method, node)
     if family and not (is_class(thing) and use and _on_the_class(use, family)):
         yield from _never_set(program, kind.__name__, name)
     if use and is_class(thing):
@@ -57,17 +58,6 @@ def _as_typed(name: str) -> str:
 
 def _on_the_class(use: ast.Attribute, family: list[ast.ClassDef]) -> bool:
     return any(use.attr in stored(owner) for owner in family)
-
-
-def _constant_in_a_method(family: list[ast.ClassDef], name: str) -> Found:
-    for method in (method for owner in family if name.isupper() for method in methods(owner)):
-        for node in filter(tree.is_stored, [*tree.named(method, name), *own_attributes(method)]):
-            if tree.last_word(node) == name:
-                why = (
-                    f"`{name}` is set inside `{method.name}`, so the class does not have it. "
-                    "A constant goes in the class itself, above the methods, with no `self.`"
-                )
-                yield blame(node, "A constant is inside a method", why)
 
 
 def _never_set(program: Program, class_name: str, name: str) -> Found:

@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from types import FunctionType
 from typing import Any
 
 from cardkit.code import runs
@@ -19,7 +20,7 @@ from cardkit.diagnosis import (
     tree,
     values,
 )
-from cardkit.diagnosis.crash import Crash
+from cardkit.diagnosis.crash import Crash, is_class
 from cardkit.diagnosis.model import Diagnosis
 from cardkit.diagnosis.names import (
     explain_name,
@@ -153,7 +154,7 @@ def _is_same_sort(name: str, setter: ast.AST, written: str) -> bool:
 
 def _of_result(code: str, names: Mapping[str, Any], crashed: bool) -> Found:
     whole = program.current()
-    words = set(re.findall(r"\w+", code))
+    words = _with_helpers(re.findall(r"\w+", code), names)
     reached = whole.reached(words)
     functions = [node for node in reached if not isinstance(node, ast.ClassDef)]
     words |= {name.id for node in functions for name in tree.every(node, ast.Name)}
@@ -178,6 +179,19 @@ def _of_result(code: str, names: Mapping[str, Any], crashed: bool) -> Found:
                 yield from explain_name(use, whole, names)
         for found in _wrong_result(whole, node):
             yield found if crashed else replace(found, edits=())
+
+
+def _with_helpers(words: list[str], names: Mapping[str, Any]) -> set[str]:
+    """These words, and the classes that a given function among them looks up by their names."""
+    found = set(words)
+    helpers = [value for value in map(names.get, words) if type(value) is FunctionType]
+    for helper in helpers:
+        texts = (part for part in helper.__code__.co_consts if type(part) is str)
+        found |= {text for text in texts if is_class(names.get(text))}
+        for called in map(helper.__globals__.get, helper.__code__.co_names):
+            if type(called) is FunctionType and called.__module__ == helper.__module__:
+                helpers += [] if called in helpers else [called]
+    return found
 
 
 def _wrong_result(whole: program.Program, node: ast.AST) -> Found:

@@ -121,6 +121,17 @@ def backwards(method: ast.FunctionDef, use: ast.Attribute) -> Found:
         yield blame(use, "An assignment is backwards", why, fix)
 
 
+def constant_in_a_method(family: list[ast.ClassDef], name: str) -> Found:
+    for method in (method for owner in family if name.isupper() for method in methods(owner)):
+        for node in filter(tree.is_stored, [*named(method, name), *own_attributes(method)]):
+            if tree.last_word(node) == name:
+                why = (
+                    f"`{name}` is set inside `{method.name}`, so the class does not have it. "
+                    "A constant goes in the class itself, above the methods, with no `self.`"
+                )
+                yield blame(node, "A constant is inside a method", why)
+
+
 def lost_values(program: Program, method: ast.FunctionDef, name: str = "") -> Found:
     """`x = ...` where `self.x = ...` was meant. With a `name`, that attribute is known missing."""
     owner = parent(method)

@@ -10,7 +10,7 @@ from typing import Any
 from cardkit.code.syntax import binds
 from cardkit.diagnosis import headers, imports, quiet, tree
 from cardkit.diagnosis.crash import UNKNOWN, Crash
-from cardkit.diagnosis.members import lacks_self
+from cardkit.diagnosis.members import constant_in_a_method, lacks_self
 from cardkit.diagnosis.model import Diagnosis
 from cardkit.diagnosis.program import Definition, Program, methods, own_attributes, stored
 from cardkit.diagnosis.spelling import MISSPELT, is_near, nearest
@@ -46,6 +46,8 @@ def explain_name(
     yield from headers.parameters_as_parents(node)
     yield from imports.inside_class(node)
     yield from _bare_member(node, program, names)
+    if (owner := tree.around(node, ast.ClassDef)) and node.id not in _locals(node):
+        yield from constant_in_a_method([owner], node.id)
     meant = FOREIGN.get(node.id, "")
     if meant and (meant[0].isupper() or meant == "self" or tree.is_called(node)):
         why = f"Python writes `{meant}`, not `{node.id}`."
