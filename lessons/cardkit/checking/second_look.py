@@ -63,7 +63,7 @@ class SecondLook:
             failure = _because(failure, cause)
             if whole and not cause:
                 lead = facts.lead(whole)
-                guess = trials.guess(whole, bool(lead)) if is_first else None
+                guess = trials.guess(whole, lead) if is_first else None
                 failure = replace(failure, cause=guess or lead)
         finally:
             after.restore()

@@ -22,7 +22,7 @@ from cardkit.facts.guesses import guesses
 from cardkit.facts.scene import Scene
 
 SECONDS = 1  # for each further run of a check
-MOST_GUESSES = 6
+MOST_GUESSES = 10
 
 Names = dict[str, Any]
 Rerun = Callable[[Names, Trail, float], tuple[Failure | None, object]]
@@ -68,13 +68,13 @@ class Trials:
         crashed = failure.kind != "wrong" or not trail.ended
         return bool(other or (crashed and (new.kind == "wrong" or later)))
 
-    def guess(self, scene: Scene, is_led: bool) -> Diagnosis | None:
+    def guess(self, scene: Scene, lead: Diagnosis | None) -> Diagnosis | None:
         """The line at which a small change makes this check pass, and those before it too."""
-        return first([self._passing], scene, is_led) if scene.ended else None
+        return first([self._passing], scene, lead) if scene.ended else None
 
-    def _passing(self, scene: Scene, is_led: bool) -> Iterator[Diagnosis]:
+    def _passing(self, scene: Scene, lead: Diagnosis | None) -> Iterator[Diagnosis]:
         checks = [self.rerun, *this_round().passed]
-        for guess in islice(guesses(scene, is_led), MOST_GUESSES):
+        for guess in islice(guesses(scene, lead), MOST_GUESSES):
             if guess.edits and (source := _source(guess)):
                 failure, trail = self._run(source, guess.edits[0], checks, diagnosing=False)
                 if failure is None:

@@ -113,6 +113,8 @@ def _misspelt(program: Program, thing: Any, name: str, use: ast.Attribute | None
     known += vars(thing) if type(thing) is ModuleType else [] if is_class(thing) else fields(thing)
     known = [_as_typed(word) for word in known]
     set_somewhere = any(name in stored(owner) | binds(*owner.body) for owner in family)
+    if use and not tree.is_called(use) and (method := tree.method_around(use)):
+        known = [word for word in known if word != method.name or word in stored(parent(method))]
     near = nearest(name, (word for word in known if not word.endswith("__")))
     for meant in near:
         setters = _setters(family, meant)

@@ -50,11 +50,7 @@ def _returned_text(crash: Crash, function: ast.AST, name: str) -> Found:
 
 def number_in_text(crash: Crash) -> Found:
     node, kind = crash.at.node, "`str(...)` is missing"
-    if not crash.at.own:
-        return
-    if crash.says(TypeError, "expected str instance") and isinstance(node, ast.Call):
-        yield blame(node, kind, "`join` takes only text. Turn each item into text with `str`.")
-    if not isinstance(node, ast.BinOp | ast.AugAssign) or not _builds_text(node):
+    if not (crash.at.own and isinstance(node, ast.BinOp | ast.AugAssign) and _builds_text(node)):
         return
     part = None
     if crash.says(TypeError, r'only concatenate str \(not "(?!NoneType|list)'):

@@ -5,7 +5,7 @@ A fact says what a line did. It has no edit, so no grade depends on it.
 
 from cardkit.diagnosis import Diagnosis
 from cardkit.diagnosis.causes import first
-from cardkit.facts import origins, raising, results, statements
+from cardkit.facts import classes, origins, raising, results, statements
 from cardkit.facts.scene import Scene
 
 # Each of these is a fault, whatever the task.
@@ -14,6 +14,9 @@ _FAULTS = (
     statements.never_set,
     statements.stored_in_class,
     statements.always_true,
+    statements.repeated,
+    classes.twin_members,
+    classes.not_abstract,
     raising.not_raised,
     results.returned_nothing,
     results.not_kept,
@@ -22,11 +25,15 @@ _FAULTS = (
     statements.cut_short,
     statements.overwritten,
     results.class_shown,
+    origins.not_text,
+    origins.used_up,
     raising.hidden,
     raising.not_caught,
 )
 # These say which line decided the outcome. What it should do instead is for the hint to say.
 _LEADS = (
+    origins.never_equal,
+    statements.never_stored,
     raising.let_through,
     raising.refused,
     raising.assignable,
@@ -36,7 +43,10 @@ _LEADS = (
     origins.constant,
     origins.wrong_text,
     statements.shared,
+    statements.unchanged,
     statements.endless,
+    classes.not_comparable,
+    classes.other_hash,
 )
 
 

@@ -7,28 +7,83 @@ from typing import Any
 
 from cardkit.code.syntax import binds
 from cardkit.diagnosis import tree
-from cardkit.diagnosis.program import own_attributes
 from cardkit.diagnosis.tree import Found, blame, every, last_word, parent
-from cardkit.facts.scene import Scene
+from cardkit.facts.scene import Scene, held, type_of
 from cardkit.tracing.model import Moment
 
 WRONG = "A result is wrong"
+WRONG_TEXT = "A text is wrong"
 _AS_LIST = r"has no len|is not iterable|not subscriptable|item assignment|'(append|pop|remove)'"
 
 
 def of_crash(scene: Scene) -> Found:
-    """A variable of `self` was used as a list, and was something else."""
+    """A variable was used as a list, and was something else."""
     if not scene.crash or not re.search(_AS_LIST, str(scene.crash.value)):
         return
-    held = _held(scene.crash)
-    for use in own_attributes(scene.statement(scene.crash.call)):
-        value = held.get(use.attr)
-        kind = scene.crash.thing(value).title if isinstance(value, int) else _type_of(value)
-        if f"'{kind}'" in str(scene.crash.value) and kind not in ("list", "deque", "dict", "set"):
-            for setter in _setters(scene, use.attr)[-1:]:
-                what = "None" if value == "None" else f"a value of type `{kind}`"
-                why = f"this line stored {what} in `{use.attr}`, "
-                yield blame(setter, WRONG, why + f"and line {use.lineno} then used it as a list.")
+    line = scene.statement(scene.crash.call)
+    for use in every(line, ast.expr):
+        kind, name = type_of(use, scene.crash), last_word(use)
+        if f"'{kind}'" in str(scene.crash.value) and name and kind not in ("list", "deque"):
+            around = every(scene.function(scene.crash.call) or line, ast.Assign)
+            local = [n for n in around if binds(n) == {name} and scene.has_run(n)]
+            setters = _setters(scene, name)[-1:] if isinstance(use, ast.Attribute) else local
+            if len(setters) == 1 and setters[0].lineno != use.lineno:
+                what = "None" if kind == "NoneType" else f"a value of type `{kind}`"
+                why = f"this line stored {what} in `{name}`, "
+                why += f"and line {use.lineno} then used it as a list."
+                yield blame(setters[0], WRONG, why)
+
+
+def not_text(scene: Scene) -> Found:
+    """An object stood where its text was needed: in a `join`, or in a list that was shown."""
+    joined = re.search(r"expected str instance, (\w+) found", scene.run.error)
+    line = scene.statement(scene.crash.call) if scene.crash else None
+    for join in every(line, ast.Call) if joined and line else ():
+        if joined and last_word(join.func) == "join":
+            calls = every(tree.around(join, ast.FunctionDef) or line, ast.Call)
+            items = tree.text(join.args[0])
+            adds = [c for c in calls if tree.text(c.func) == f"{items}.append" and scene.has_run(c)]
+            adds = [c for c in adds if not re.match(r"str\(|f?['\"]", tree.text(c.args[0]))]
+            why = f"`join` takes only text, and this line gave it a value of type `{joined[1]}`."
+            yield blame([*adds, join][0], "`str(...)` is missing", why + " Use `str(...)`.")
+    result, got = _result(scene), scene.wanted.got
+    if result and type(got) is str and re.search(r"[\[(]<[\w.]+ object at 0x", got):
+        function = scene.function(result.call)
+        if not any(last_word(call.func) == "repr" for call in every(function, ast.Call)):
+            why = "a list shows its items by `repr`, never by `str`, and this text holds a list."
+            yield blame(scene.statement(result.call), "`str(...)` is missing", why)
+
+
+def never_equal(scene: Scene) -> Found:
+    """`cards == 0`, or a list compared with a tuple."""
+    for moment in (m for m in scene.last if m.event == "line"):
+        for node in every(scene.statement(moment.call), ast.Compare):
+            is_here = node.lineno == moment.call.line and type(node.ops[0]) in (ast.Eq, ast.NotEq)
+            if is_here and isinstance(tree.around(node, ast.stmt), ast.If | ast.While | ast.Return):
+                one, other = (type_of(side, moment) for side in (node.left, node.comparators[0]))
+                if one != other and {one, other} <= {"list", "tuple", "dict", "set", "int", "str"}:
+                    why = f"this compared two types, `{one}` and `{other}`, that are never equal."
+                    yield blame(node, "Two types are compared", why)
+
+
+def used_up(scene: Scene) -> Found:
+    """An iterator came in, and a function went through it twice."""
+    for moment in (m for m in scene.last if m.event == "line"):
+        function = scene.function(moment.call)
+        for name in tree.parameters(function) if function else ():
+            uses = [use for use in tree.named(function, name) if scene.has_run(use)]
+            passes = [use for use in uses if _goes_through(use)]
+            is_iterator = passes and re.search("iterator|generator", type_of(uses[0], moment))
+            if is_iterator and len(passes) > 1 and not any(map(tree.is_stored, uses)):
+                why = f"`{name}` was an iterator, and this line used it up. "
+                why += f"Nothing was left for line {passes[1].lineno}."
+                yield blame(passes[0], "An iterator is used twice", why)
+
+
+def _goes_through(use: ast.Name) -> bool:
+    holder = parent(use)
+    takers = ("list", "tuple", "set", "sorted", "max", "min", "sum", "Counter")
+    return getattr(holder, "iter", None) is use or last_word(getattr(holder, "func", use)) in takers
 
 
 def wrong_type(scene: Scene) -> Found:
@@ -57,7 +112,7 @@ def mixed_up(scene: Scene) -> Found:
     if not moment or not isinstance(use, ast.Attribute):
         return
     name = moment.call.name.rpartition(".")[2]
-    if use.attr.strip("_") != name and _held(moment).get(f"_{name}") == wanted:
+    if use.attr.strip("_") != name and held(moment).get(f"_{name}") == wanted:
         yield blame(
             use, WRONG, f"`{name}` returned `{use.attr}` here. The {wanted} is in `_{name}`."
         )
@@ -105,7 +160,7 @@ def wrong_text(scene: Scene) -> Found:
         lines = {n.lineno: n for n in texts if extra and type(n.value) is str and extra in n.value}
         why = f"the `{extra}` in your result comes from this line."
     if len(lines) == 1 and not extra.isdigit():
-        yield blame(lines.popitem()[1], "A text is wrong", why)
+        yield blame(lines.popitem()[1], WRONG_TEXT, why)
 
 
 def _result(scene: Scene) -> Moment | None:
@@ -114,16 +169,6 @@ def _result(scene: Scene) -> Moment | None:
     if scene.error or scene.wanted.value is None or scene.wanted.got is None or not returns:
         return None
     return returns[-1] if returns[-1].value == scene.run.moments[-1].value else None
-
-
-def _held(moment: Moment) -> dict[str, Any]:
-    own = dict(moment.call.variables).get("self")
-    return dict(moment.thing(own).rows) if isinstance(own, int) else {}
-
-
-def _type_of(text: str | None) -> str:
-    words = {"None": "NoneType", "True": "bool", "False": "bool"}
-    return words.get(text or "", "int" if str(text).isdigit() else "str" if text else "")
 
 
 def _setters(scene: Scene, name: str) -> list[ast.Attribute]:

@@ -72,12 +72,15 @@ def not_caught(scene: Scene) -> Found:
 
 def let_through(scene: Scene) -> Found:
     """The one `raise` that fits the wanted error never ran."""
-    if not scene.wanted.error or scene.error or not scene.ended:
+    if not scene.wanted.error or not scene.ended:
+        return
+    crashed = scene.crash and scene.statement(scene.crash.call)
+    if scene.error and (not crashed or isinstance(crashed, ast.Raise)):
         return
     passed = {node: moment for moment in scene.last for node in _raises(scene, moment)}
     guards = {parent(node): node for node in passed if isinstance(parent(node), ast.If)}
     tested = {guard: at for guard in guards for at in scene.moments_at(guard)[:1]}
-    if len(tested) == 1:
+    if len(tested) == 1 and not (crashed and crashed.lineno <= max(n.end_lineno for n in tested)):
         ((guard, moment),) = tested.items()
         outcome = "false" if guards[guard] in guard.body else "true"
         why = (
@@ -100,11 +103,16 @@ def refused(scene: Scene) -> Found:
     if caller and caller.cell != GIVEN:
         name = inner.name.removesuffix(".__init__").removesuffix(".__post_init__")
         source = _source_of(scene.statement(caller), guard.test, dict(caller.variables), inner)
-        why = (
-            f"`{name}` refused {'a value that came from' if source else 'the call on'} this line: "
-        )
-        why += f"`{scene.crash.value}`."
-        yield blame(source or scene.statement(caller), "A value is refused", why)
+        line, kind, error = scene.statement(caller), "A value is refused", scene.crash.value
+        if source:
+            yield blame(
+                source, kind, f"`{name}` refused a value that came from this line: `{error}`."
+            )
+        elif isinstance(test := parent(line), ast.If | ast.While) and _decides(test, line):
+            why = f"this condition let line {caller.line} call `{name}`, which refused: `{error}`."
+            yield blame(test, kind, why)
+        else:
+            yield blame(line, kind, f"`{name}` refused the call on this line: `{error}`.")
     elif not any(call.cell != GIVEN and call.cell == inner.cell for call in outer):
         outcome = "true" if node in guard.body else "false"
         why = f"{values}this condition was {outcome}, so line {node.lineno} raised its error."
@@ -117,9 +125,7 @@ def assignable(scene: Scene) -> Found:
         return
     kind = "A value can be changed"
     for name in (last_word(target) for target in getattr(scene.asked, "targets", [])):
-        for owner in scene.program.classes:
-            if owner.name not in scene.run.sources[GIVEN]:
-                continue
+        for owner in scene.mentioned:
             for method in methods(owner):
                 if method.name == name and "setter" in tree.decorators(method):
                     yield blame(method, kind, f"this setter let the check change `{name}`.")
@@ -143,6 +149,10 @@ def _constants(guard: ast.If) -> str:
         if tree.text(n.targets[0]).isupper()
     ]
     return f" It uses {' and '.join(said[:2])}." if said else ""
+
+
+def _decides(test: ast.If | ast.While, line: ast.stmt) -> bool:
+    return line in test.body and not isinstance(test.test, ast.Constant)
 
 
 def _is_error(call: ast.Call) -> bool:

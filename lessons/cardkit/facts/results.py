@@ -4,7 +4,7 @@ import ast
 import re
 
 from cardkit.code.syntax import binds
-from cardkit.diagnosis import tree
+from cardkit.diagnosis import Diagnosis, tree
 from cardkit.diagnosis.program import methods
 from cardkit.diagnosis.tree import Found, blame, every, last_word, parent
 from cardkit.facts.scene import Scene
@@ -29,19 +29,37 @@ def returned_nothing(scene: Scene) -> Found:
             if tree.text(last.value) == "None" and len(moment.calls) == 2 and not scene.error:
                 yield blame(last, NO_RETURN, "this line returned None, where a result was wanted.")
             continue  # it passes on a None from elsewhere, or means it
-        name = f"`{function.name}`"
-        calls = every(function, ast.Call)
-        prints = [c for c in calls if last_word(c.func) == "print" and scene.has_run(c)]
-        if prints:
-            why = f"{name} printed here, and returned nothing. Printing is not returning."
-            yield blame(prints[-1], NO_RETURN, why)
-        elif any(node.value for node in every(function, ast.Return)):
-            if index >= scene.run.last_start:
-                why = f"{name} got to its end without meeting a `return`, so it returned nothing."
-                yield blame(function.body[-1], NO_RETURN, why)
-        else:
-            why = f"{name} ended here with no `return` of a value, so it returned nothing."
-            yield blame(function.body[-1], NO_RETURN, why)
+        gives = any(node.value for node in every(function, ast.Return))
+        if not gives or index >= scene.run.last_start or _prints(scene, function):
+            yield _no_result(scene, function)
+    # A record may have folded the call away.
+    own = scene.program.every(ast.FunctionDef)
+    for call in scene.ran(ast.Call) if "NoneType" in scene.run.error else ():
+        same = [function for function in own if function.name == last_word(call.func)]
+        if len(same) == 1 and same[0].name not in IN_PLACE and scene.has_run(same[0].body[-1]):
+            gives = any(node.value for node in every(same[0], ast.Return))
+            if not (gives or every(same[0], ast.Yield) or isinstance(parent(call), ast.Expr)):
+                yield _no_result(scene, same[0])
+
+
+def _prints(scene: Scene, function: ast.FunctionDef) -> list[ast.Call]:
+    calls = every(function, ast.Call)
+    return [call for call in calls if last_word(call.func) == "print" and scene.has_run(call)]
+
+
+def _no_result(scene: Scene, function: ast.FunctionDef) -> Diagnosis:
+    name, last = f"`{function.name}`", function.body[-1]
+    if prints := _prints(scene, function):
+        why = f"{name} printed here, and returned nothing. Printing is not returning."
+        return blame(prints[-1], NO_RETURN, why)
+    if isinstance(last, ast.For) and isinstance(last.body[-1], ast.Return):
+        why = f"this `return` is inside the loop of line {last.lineno}, which had no round. "
+        return blame(last.body[-1], NO_RETURN, why + f"So {name} returned nothing.")
+    if any(node.value for node in every(function, ast.Return)):
+        why = f"{name} got to its end without meeting a `return`, so it returned nothing."
+    else:
+        why = f"{name} ended here with no `return` of a value, so it returned nothing."
+    return blame(last, NO_RETURN, why)
 
 
 def _is_wanted(scene: Scene, moment: Moment, function: ast.FunctionDef) -> bool:
@@ -96,7 +114,8 @@ def no_property(scene: Scene) -> Found:
 def class_shown(scene: Scene) -> Found:
     for call in scene.ran(ast.Call):
         for name in (n.id for n in call.args if isinstance(n, ast.Name)):
-            if last_word(call.func) in ("print", "str", "len") and scene.program.lineage(name):
+            takes_objects = last_word(call.func) in ("print", "str", "len", "append")
+            if takes_objects and scene.program.lineage(name):
                 why = f"`{name}` is the class itself. This line needs one of its objects."
                 yield blame(call, "A class is used as an object", why)
 

@@ -44,6 +44,12 @@ class Scene:
         return tree.read(self.run.sources[GIVEN]).body[-1]
 
     @cached_property
+    def mentioned(self) -> list[ast.ClassDef]:
+        """The student's classes that the check's lines name."""
+        given = tree.read(self.run.sources[GIVEN])
+        return [owner for owner in self.program.classes if tree.named(given, owner.name)]
+
+    @cached_property
     def crash(self) -> Moment | None:
         """Where `error` arose, if that was in the student's code."""
         errors = [moment for moment in self.run.moments if moment.event == "error"]
@@ -72,6 +78,39 @@ class Scene:
 
     def moments_at(self, node: Any) -> list[Moment]:
         return [moment for moment in self.last if self.statement(moment.call) is node]
+
+
+def held(moment: Moment) -> dict[str, Any]:
+    """The instance variables of `self`."""
+    own = dict(moment.call.variables).get("self")
+    return dict(moment.thing(own).rows) if isinstance(own, int) else {}
+
+
+def type_of(node: ast.AST, moment: Moment) -> str:
+    """The type of a literal, a variable or a variable of `self`; or "" if that is not known."""
+    value = None
+    match node:
+        case ast.Constant(literal):
+            return type(literal).__name__
+        case ast.List() | ast.Tuple() | ast.Dict() | ast.Set():
+            return type(node).__name__.lower()
+        case ast.Name(name):
+            value = dict(moment.call.variables).get(name)
+        case ast.Attribute(ast.Name("self"), name):
+            value = held(moment).get(name)
+    if isinstance(value, int):
+        return moment.thing(value).title
+    if value is None and tree.last_word(node).isupper():  # a constant, which no record holds
+        lines = every(tree.root(node), ast.Assign)
+        given = [n.value for n in lines if tree.last_word(n.targets[0]) == tree.last_word(node)]
+        return (
+            type_of(given[0], moment) if len(given) == 1 and not every(given[0], ast.Name) else ""
+        )
+    text = value or ""
+    if text[:1] in ("'", '"') or text.lstrip("-").isdigit():
+        return "int" if text[0] not in "'\"" else "str"
+    words = {"None": "NoneType", "True": "bool", "False": "bool"}
+    return text[1:-1] if text.startswith("<") else words.get(text, "")
 
 
 def values_in(node: ast.AST, moment: Moment) -> str:

@@ -10,6 +10,7 @@ from cardkit.facts.scene import Scene
 from cardkit.tracing.model import GIVEN
 
 CHANGES = {"append", "extend", "insert", "remove", "pop", "popleft", "add"}
+SHARED = "One list is shared"
 
 
 def replaced(scene: Scene) -> Found:
@@ -61,6 +62,28 @@ def never_set(scene: Scene) -> Found:
             yield blame(line, "A line never ran", why)
 
 
+def never_stored(scene: Scene) -> Found:
+    """A method read a variable of `self` that no line of the class sets."""
+    error = scene.error
+    if not (isinstance(error, AttributeError) and scene.crash and error.name):
+        return
+    kind, word = type(error.obj).__name__, error.name.strip("_")
+    start, family = scene.program.method(kind, "__init__"), scene.program.lineage(kind)
+    if not start or word not in tree.parameters(start):
+        return
+    if any(error.name in stored(owner) for owner in family):
+        return
+    reads = [a.attr for owner in family for a in own_attributes(owner) if not tree.is_stored(a)]
+    copies = [line for line in every(start, ast.Assign) if last_word(line.value) == word]
+    needs = f"line {scene.crash.call.line} needed `self.{error.name}`"
+    if not copies:
+        why = f"`__init__` got `{word}` and did not store it, and {needs}."
+        yield blame(start, "A value is not stored", why)
+    elif last_word(copies[0].targets[0]) not in reads:
+        why = f"this line stored `{word}` in `{tree.text(copies[0].targets[0])}`, and {needs}."
+        yield blame(copies[0], "A value is not stored", why)
+
+
 def stored_in_class(scene: Scene) -> Found:
     """`Card._rank = rank` in `__init__`."""
     for target in scene.ran(ast.Attribute):
@@ -90,10 +113,67 @@ def shared(scene: Scene) -> Found:
             defaults = zip(tree.parameters(start)[::-1], start.args.defaults[::-1], strict=False)
             for word, default in defaults:
                 made += [default] if f"self.{name} = {word}\n" in tree.text(start) + "\n" else []
-        for node in made if last_word(held.value) == "self" else ():
-            if isinstance(node, ast.List):
-                why = f"this list was made only once, so every {owner.name} uses the same one."
-                yield blame(node, "One list is shared", why)
+        if last_word(held.value) != "self":
+            continue
+        for node in (node for node in made if isinstance(node, ast.List)):
+            why = f"this list was made only once, so every {owner.name} uses the same one."
+            yield blame(node, SHARED, why)
+        for line in filter(scene.has_run, every(owner, ast.Assign)):
+            other = getattr(line.value, "attr", "")
+            if tree.text(line.targets[0]) == f"self.{name}" and other in binds(*owner.body):
+                why = f"`=` made no copy, so line {call.lineno} changed `{other}` too."
+                yield blame(line, SHARED, why)
+
+
+def repeated(scene: Scene) -> Found:
+    """`[Hand()] * 3`"""
+    for node in scene.ran(ast.BinOp):
+        for side in (node.left, node.right) if isinstance(node.op, ast.Mult) else ():
+            for item in side.elts if isinstance(side, ast.List) else ():
+                name = last_word(item.func) if isinstance(item, ast.Call) else ""
+                family = scene.program.lineage(name)
+                users = (m for owner in family for m in methods(owner) if m.name != "__init__")
+                if isinstance(item, ast.List) or any(map(_may_change_self, users)):
+                    why = f"`{tree.text(item)}` was made once, and `*` put that one object "
+                    yield blame(node, SHARED, why + "in every place of the list.")
+
+
+def unchanged(scene: Scene) -> Found:
+    """The check gave an object an order and then looked at it, and the method changes nothing."""
+    if scene.error or not scene.ended:
+        return
+    *orders, asked = tree.read(scene.run.sources[GIVEN]).body
+    for order in orders:
+        match order:
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(thing), name))) if tree.named(
+                asked, thing
+            ):
+                own = (m for owner in scene.program.classes for m in methods(owner))
+                ran = [m for m in own if m.name == name and any(map(scene.has_run, m.body))]
+                if len(ran) == 1 and not _may_change_self(ran[0]) and not ran[0].decorator_list:
+                    gives = any(node.value for node in every(ran[0], ast.Return))
+                    if not gives and not tree.named(ran[0], "print"):
+                        why = f"`{name}` ran, and no line of it changed anything in `self`."
+                        yield blame(ran[0], "A method changes nothing", why)
+
+
+def _may_change_self(method: ast.FunctionDef) -> bool:
+    """Whether it does more with `self` than to test, copy or go through its variables."""
+
+    def only_reads(use: ast.AST) -> bool:
+        holder = parent(use)
+        if isinstance(holder, ast.Call):
+            return last_word(holder.func) in ("len", "list", "sorted", "str")
+        if isinstance(holder, ast.Subscript):
+            return isinstance(holder.ctx, ast.Load) and isinstance(holder.slice, ast.Slice)
+        if isinstance(holder, ast.For | ast.comprehension):  # unless it gives the items an order
+            calls = every(holder, ast.Call)
+            return not any(tree.named(call.func, last_word(holder.target)) for call in calls)
+        return isinstance(holder, ast.If | ast.UnaryOp | ast.Compare | ast.BoolOp)
+
+    uses = [parent(use) for use in tree.named(method, "self")]
+    plain = all(isinstance(use, ast.Attribute) and only_reads(use) for use in uses)
+    return not plain or bool(tree.named(method, "super"))
 
 
 def always_true(scene: Scene) -> Found:
