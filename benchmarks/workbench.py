@@ -50,7 +50,7 @@ def main(lab: str = "lab1_cards") -> None:
         from cardkit.notebook import saved  # it hooks into a shell that is there already
 
         for notebook in map(saved.read, saved.lab_notebooks()):
-            shell.history_manager.reset(new_session=False)
+            del shell.history_manager.input_hist_raw[1:]  # as in a new kernel
             for index, cell in enumerate(notebook.cells):
                 if notebook.role(index) == "answer":
                     times = [measure(shell, cell.source, cell.id)[0] for _ in range(RUNS)]

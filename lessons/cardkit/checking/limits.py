@@ -45,7 +45,7 @@ class time_limit:
     def __enter__(self) -> None:
         self._frame = sys._getframe(1)
         self._outer = getattr(_thread, "limit", None), sys.gettrace(), self._frame.f_trace
-        self._wall, self._cpu = time.monotonic(), _work_time()
+        self._wall, self._cpu = time.monotonic(), work_time()
         _thread.limit = self
         if self.seconds is not None:
             self.arm(self._frame)
@@ -81,10 +81,10 @@ class time_limit:
         wall = time.monotonic() - self._wall
         if self.seconds is None or wall < self.seconds:
             return False
-        return max(_work_time() - self._cpu, wall * WAITING) > self.seconds
+        return max(work_time() - self._cpu, wall * WAITING) > self.seconds
 
 
-def _work_time() -> float:
+def work_time() -> float:
     return time.monotonic() * BROWSER if sys.platform == "emscripten" else time.thread_time()
 
 

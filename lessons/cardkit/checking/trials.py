@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from cardkit.checking.failures import Failure
-from cardkit.checking.limits import Stopped, time_limit
+from cardkit.checking.limits import Stopped, time_limit, work_time
 from cardkit.checking.talk import scripted
 from cardkit.checking.trail import Trail
 from cardkit.code import runs
@@ -23,6 +23,7 @@ from cardkit.facts.scene import Scene
 
 SECONDS = 1  # for each further run of a check
 MOST_GUESSES = 10
+GUESSING = 0.1  # seconds, after which no further guess is tried
 
 Names = dict[str, Any]
 Rerun = Callable[[Names, Trail, float], tuple[Failure | None, object]]
@@ -73,17 +74,17 @@ class Trials:
         return first([self._passing], scene, lead) if scene.ended else None
 
     def _passing(self, scene: Scene, lead: Diagnosis | None) -> Iterator[Diagnosis]:
-        checks = [self.rerun, *this_round().passed]
+        checks, end = [self.rerun, *this_round().passed], work_time() + GUESSING
         for guess in islice(guesses(scene, lead), MOST_GUESSES):
             if guess.edits and (source := _source(guess)):
-                failure, trail = self._run(source, guess.edits[0], checks, diagnosing=False)
+                failure, trail = self._run(source, guess.edits[0], checks, guessing=True)
                 if failure is None:
                     yield replace(guess, edits=())
-                if not trail.ended:
-                    return  # one endless loop is enough to wait for
+                if not trail.ended or work_time() > end:
+                    return
 
     def _run(
-        self, source: str, edit: Edit, checks: list[Rerun], diagnosing: bool = True
+        self, source: str, edit: Edit, checks: list[Rerun], guessing: bool = False
     ) -> tuple[Failure | None, Trail]:
         """The first failure of these checks after the edit, and the way to it."""
         self.before.restore()
@@ -93,8 +94,10 @@ class Trials:
             names = _rebuilt(self.names, edited, later)
             for check in checks:
                 trail = Trail()
-                trail.diagnosing = diagnosing
-                if failure := check(names, trail, SECONDS)[0]:
+                trail.diagnosing = not guessing
+                if failure := check(names, trail, min(SECONDS, GUESSING) if guessing else SECONDS)[
+                    0
+                ]:
                     return failure, trail
         return None, trail
 

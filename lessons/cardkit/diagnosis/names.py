@@ -223,7 +223,8 @@ def _could_stand_for(node: ast.Name, value: Any, meant: str) -> bool:
     if value is UNKNOWN:
         return node.id[0].isupper() == meant[0].isupper() or meant == "self"
     if tree.is_called(node):
-        return callable(value)
+        same_sort = node.id[0].isupper() == meant[0].isupper()
+        return callable(value) and (same_sort or node.id[0].lower() == meant[0].lower())
     if isinstance(parent(node), ast.Attribute) and meant != "self":
         members = [*dir(type(value)), *(vars(value) if type(value) is type else ())]
         return node.id[0].isupper() == meant[0].isupper() or parent(node).attr in members

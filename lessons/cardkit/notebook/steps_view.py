@@ -20,6 +20,11 @@ _SCROLL = """<script>(script => setTimeout(() => {
   box.querySelector(".cardkit-steps > .cardkit-cause, [open] > summary")
     ?.scrollIntoView({block: "nearest"});
 }, 200))(document.currentScript)</script>"""
+_NUMBERS = (
+    "<style>.jp-Cell:has(.cm-lineNumbers) .cardkit-tip {display: none}</style>"
+    f'<small class="cardkit-tip" style="color:{markup.QUIET}">'
+    "No line numbers? Press Esc, then Shift+L.</small>"
+)
 
 
 def tally(attempts: Sequence[Attempt]) -> str:
@@ -84,8 +89,7 @@ def _failure(failure: Failure, source: str) -> str:
 
 def _cause(cause: Diagnosis, source: str) -> str:
     where = "" if cause.cell == cell_key(source) else " of another cell"
-    tip = f'<small style="color:{markup.QUIET}">No line numbers? Press Esc, then Shift+L.</small>'
-    return markup.cause(cause, where) + tip
+    return markup.cause(cause, where) + _NUMBERS
 
 
 def _practice(advice: Advice | None) -> str:

@@ -14,13 +14,13 @@ from cardkit.checking.failures import CheckFailed, explain
 from cardkit.checking.last_run import note_last_run
 from cardkit.code import runs
 from cardkit.code.check_cells import checks_in
-from cardkit.code.frames import remember
+from cardkit.code.frames import origin, remember
 from cardkit.code.running import run_cell
 from cardkit.code.syntax import defined
-from cardkit.diagnosis import diagnose, diagnose_syntax
+from cardkit.diagnosis import Diagnosis, broken, diagnose, diagnose_syntax
 from cardkit.notebook import edited, versions
 from cardkit.notebook.answers import is_blank
-from cardkit.notebook.steps import Attempt, answer_for, notebook_of, try_steps
+from cardkit.notebook.steps import Answer, Attempt, answer_for, notebook_of, try_steps
 from cardkit.notebook.steps_view import steps_view, tally
 from cardkit.pictures.player import offer
 
@@ -88,12 +88,25 @@ def _after_cell(result: ExecutionResult | None) -> None:
         if answer.is_graded:
             outcome = "stopped with an error" if error else tally(attempts)
             versions.keep(answer.cell.name, source, outcome, sum(a.done for a in attempts))
-    cause = diagnose_syntax(source) or diagnose(error) if error else None
+    cause = _cause(error, source, answer) if error else None
     if attempts or cause:
         view = steps_view(attempts, source, error, cause)
         view["text/markdown"] = edited.mark_steps(answer) + view["text/markdown"]
         done = {attempt.step.title: attempt.done for attempt in attempts}  # for the site's progress
         display(view, metadata={"cardkit": {"steps": done}}, raw=True)
+
+
+def _cause(error: BaseException, source: str, answer: Answer) -> Diagnosis | None:
+    """Why the answer's cell stopped. A cell above that has not run is no fault of its code."""
+    name, at = getattr(error, "name", "") if type(error) is NameError else "", origin(error)
+    typed = {cell.strip() for cell in runs.typed()}
+    above = [c.source for c in answer.notebook.cells[: answer.index] if c.kind == "code"]
+    homes = [cell for cell in above if name and runs.definition(cell, name)]
+    if at and homes and not typed & set(map(str.strip, homes)) and not broken(name or ""):
+        why = f"`{name}` comes from a cell above, which has not run. Run that cell, then this one."
+        line = at.line + runs.blank_lines(source)
+        return Diagnosis("A cell has not run", at.cell, line, why, at.code, within=at.within)
+    return diagnose_syntax(source) or diagnose(error)
 
 
 def _names() -> dict[str, Any]:

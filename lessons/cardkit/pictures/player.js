@@ -19,7 +19,7 @@
   const slider = add(bar, "input", "flex:0 1 240px", {type: "range", max: last, ariaLabel: "Step"});
   const count = add(bar, "span", "font-size:15px");
   const words = add(root, "div", "font-size:17px;margin:6px 0;overflow-wrap:anywhere", {role: "status"});
-  const stage = add(root, "div", "max-height:min(480px,62vh);overflow:auto");
+  const stage = add(root, "div", "max-height:min(480px,62vh / var(--zoom,1));overflow:auto");
   let now = 0;
   const go = to => {
     slider.value = now = Math.max(0, Math.min(last, to));

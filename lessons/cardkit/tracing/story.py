@@ -24,6 +24,8 @@ def story(run: Run, focus: int) -> tuple[Told, ...]:
     start = run.last_start if focus >= run.last_start else 0
     own = [n for n in range(start, focus + 1) if run.moments[n].call.cell != GIVEN]
     lines = [n for n in own if run.moments[n].event == "line" or run.moments[n].skipped]
+    while lines and len(run.moments[lines[-1]].calls) > len(run.moments[focus].calls):
+        lines.pop()  # within a call that the last line made
     for index in lines[-MOST_LINES:]:
         call = run.moments[index].call
         outcome = "; ".join(_outcome(run, index))

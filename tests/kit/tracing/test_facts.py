@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from cardkit.checking import trials
 from cardkit.diagnosis import causes
 from desk import desk, worked  # noqa: F401
 
@@ -97,6 +98,7 @@ LEADS = [
 def attempt(desk, monkeypatch):  # noqa: F811
     """Runs an answer with these changes, and gives its output and the line of the last change."""
     monkeypatch.setattr(causes, "PASSED_OVER", ())
+    monkeypatch.setattr(trials, "GUESSING", 60)
 
     def run(answer, *pairs, kind="text/plain"):
         (lab, notebook), cell = HOMES[answer], answer.rpartition("/")[2]
