@@ -1,7 +1,6 @@
 """Slips behind an AttributeError, and properties that call themselves."""
 
 import ast
-import re
 from types import ModuleType
 from typing import Any
 
@@ -11,7 +10,7 @@ from cardkit.diagnosis import members, quiet, tree
 from cardkit.diagnosis.crash import Crash, class_of, is_class
 from cardkit.diagnosis.model import Diagnosis
 from cardkit.diagnosis.program import Program, asked, methods, own_attributes, stored
-from cardkit.diagnosis.spelling import MISSPELT, nearest
+from cardkit.diagnosis.spelling import MISSPELT, as_typed, nearest
 from cardkit.diagnosis.tree import Found, blame, every, parent, rename
 
 FOREIGN = {
@@ -32,7 +31,7 @@ def missing_attribute(crash: Crash) -> Found:
     name, thing = error.name or "", error.obj
     if not name and use:  # an assignment, which `__slots__` refuses
         name, thing = use.attr, crash.at.peek(use.value)
-    name = _as_typed(name)
+    name = as_typed(name)
     kind = class_of(thing)
     family = program.lineage(kind.__name__)
     yield from members.constant_in_a_method(family, name)
@@ -49,11 +48,6 @@ def missing_attribute(crash: Crash) -> Found:
         yield from _misspelt(program, thing, name, use)
     if use and family:
         yield from _variable_meant(use, [])
-
-
-def _as_typed(name: str) -> str:
-    """Python stores Card's `__rank` as `_Card__rank`."""
-    return re.sub(r"^_[A-Z]\w*?(?=__[a-zA-Z])", "", name)
 
 
 def _on_the_class(use: ast.Attribute, family: list[ast.ClassDef]) -> bool:
@@ -111,7 +105,7 @@ def _misspelt(program: Program, thing: Any, name: str, use: ast.Attribute | None
     family = program.lineage(kind.__name__)
     known = [word for holder in kind.__mro__ for word in vars(holder)]
     known += vars(thing) if type(thing) is ModuleType else [] if is_class(thing) else fields(thing)
-    known = [_as_typed(word) for word in known]
+    known = [as_typed(word) for word in known]
     set_somewhere = any(name in stored(owner) | binds(*owner.body) for owner in family)
     if use and not tree.is_called(use) and (method := tree.method_around(use)):
         known = [word for word in known if word != method.name or word in stored(parent(method))]

@@ -133,7 +133,7 @@ def not_callable(crash: Crash) -> Found:
     if not crash.at.own:
         if getter and is_property(getter):
             why = f"`{name}` is called with parentheses, so it must not be a `@property`."
-            yield blame(getter, "A decorator is wrong", why)
+            yield blame(getter.decorator_list[0], "A decorator is wrong", why)
         return
     scope = tree.around(call, ast.FunctionDef) or tree.root(call)
     opening = tree.end(target) + tree.root(call).source[tree.end(target) :].index("(")

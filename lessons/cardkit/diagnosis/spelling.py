@@ -7,6 +7,11 @@ from os.path import commonprefix
 MISSPELT = "A name is misspelt"
 
 
+def as_typed(name: str) -> str:
+    """Python stores Card's `__rank` as `_Card__rank`."""
+    return re.sub(r"^_[A-Z]\w*?(?=__[a-zA-Z])", "", name)
+
+
 def is_near(one: str, other: str) -> bool:
     """Whether they differ only in capitals and underscores, or by one slip of a finger."""
     a, b = (word.replace("_", "").lower() for word in (one, other))

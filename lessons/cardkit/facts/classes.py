@@ -7,21 +7,37 @@ from cardkit.diagnosis import tree
 from cardkit.diagnosis.program import methods, own_attributes
 from cardkit.diagnosis.tree import Found, blame, every, last_word
 from cardkit.facts.scene import Scene
+from cardkit.tracing.model import GIVEN
 
 LACKS = "A class lacks a method"
+NO_MEMBER = "An enum lacks a member"
 
 
-def twin_members(scene: Scene) -> Found:
-    """Two members of an enum have one value."""
-    for owner in scene.mentioned:
-        seen: dict[object, ast.Assign] = {}
-        is_enum = any(last_word(base).endswith("Enum") for base in owner.bases)
-        for line in (n for n in owner.body if is_enum and isinstance(n, ast.Assign)):
-            value = line.value.value if isinstance(line.value, ast.Constant) else line
-            if (first := seen.setdefault(value, line)) is not line:
-                name, other = (tree.text(node.targets[0]) for node in (line, first))
-                why = f"`{name}` has the value of `{other}`, so it is only another name for it."
-                yield blame(line, "Two members have one value", why)
+def not_a_class(scene: Scene) -> Found:
+    """`def HandError(ValueError):`"""
+    for name in every(tree.read(scene.run.sources[GIVEN]), ast.Name):
+        node = scene.program.definitions.get(name.id)
+        if isinstance(node, ast.FunctionDef) and name.id[0].isupper():
+            why = f"`def` made `{name.id}` a function. A class starts with the word `class`."
+            yield blame(node, "A class is a function", why)
+
+
+def lost_members(scene: Scene) -> Found:
+    """A line of an enum made no member of its own."""
+    for owner in filter(is_enum, scene.mentioned):
+        seen: dict[object, str] = {}
+        for line in owner.body:
+            match line:
+                case ast.AnnAssign(ast.Name(name), _, None) if name.isupper():
+                    yield blame(line, NO_MEMBER, f"a colon made no member. Write `{name} = ...`.")
+                case ast.Assign([ast.Name(name)], ast.Constant(value)):
+                    if (other := seen.setdefault(value, name)) != name:
+                        why = f"`{name}` has the value of `{other}`, so it is just another name."
+                        yield blame(line, NO_MEMBER, why)
+
+
+def is_enum(owner: ast.ClassDef) -> bool:
+    return any(last_word(base).endswith("Enum") for base in owner.bases)
 
 
 def not_abstract(scene: Scene) -> Found:
@@ -68,15 +84,13 @@ def not_comparable(scene: Scene) -> Found:
 
 def other_hash(scene: Scene) -> Found:
     """The check compared two hashes, and `__hash__` uses something that `__eq__` does not."""
-    if scene.error or scene.wanted.value is not True:
+    outermost = scene.last[-1].call.name.partition(".") if scene.last else ("", "", "")
+    if scene.error or scene.wanted.value is not True or outermost[2] != "__hash__":
         return
-    for owner in scene.program.classes:
-        hashing, equal = (scene.program.method(owner.name, n) for n in ("__hash__", "__eq__"))
-        if hashing and equal and scene.has_run(hashing.body[-1]):
-            compared = {use.attr for use in own_attributes(equal)}
-            for use in own_attributes(hashing):
-                if use.attr not in compared:
-                    why = (
-                        f"this hash comes from `{use.attr}`, and `__eq__` compares something else."
-                    )
-                    yield blame(use, "Equal objects have different hashes", why)
+    hashing, equal = (scene.program.method(outermost[0], name) for name in ("__hash__", "__eq__"))
+    if hashing and equal:
+        compared = {use.attr for use in own_attributes(equal)}
+        for use in (use for use in own_attributes(hashing) if use.attr not in compared):
+            if not tree.is_called(use):  # a helper may give the very same values
+                why = f"this hash comes from `{use.attr}`, which `__eq__` does not use."
+                yield blame(use, "Equal objects have different hashes", why)

@@ -67,9 +67,7 @@ def _belongs(node: ast.expr, line: ast.stmt) -> bool:
 def _of_statement(line: ast.stmt) -> Changes:
     match line:
         case ast.For(body=[ast.For() as inner]):
-            pairs = [(line.target, inner.target), (line.iter, inner.iter)]
-            heads = [tree.put(a, tree.text(b)) for pair in pairs for a, b in (pair, pair[::-1])]
-            yield "for", heads
+            yield "for", _swap(line.target, inner.target) + _swap(line.iter, inner.iter)
         case ast.Assign([ast.Attribute()], ast.Name(name) as value):
             method = tree.method_around(line)
             if method and name in tree.parameters(method) and name.endswith("s"):
@@ -80,7 +78,16 @@ def _of_statement(line: ast.stmt) -> Changes:
             yield "[0]", [tree.put(first, f"{tree.text(items)}.pop(0)")]
 
 
+def _swap(one: ast.AST, other: ast.AST) -> list[Change]:
+    return [tree.put(one, tree.text(other)), tree.put(other, tree.text(one))]
+
+
 def _changes(node: ast.expr) -> Changes:
+    match node:
+        case ast.ListComp(_, [one, other]) | ast.GeneratorExp(_, [one, other]):
+            yield "for", _swap(one.target, other.target) + _swap(one.iter, other.iter)
+        case ast.BinOp(left, ast.Add(), right) if ast.List in (type(left), type(right)):
+            yield "+", _swap(left, right)
     if isinstance(node, ast.Call) and not isinstance(getattr(node.func, "value", 0), ast.Call):
         for pattern, other in _OTHER_CALLS.items():
             if re.search(pattern, text := tree.text(node)):
@@ -94,9 +101,11 @@ def _changes(node: ast.expr) -> Changes:
 
 
 def _offsets(node: ast.expr) -> Changes:
-    """A difference or a slice that is off by one."""
+    """A difference, an index or a slice that is off by one."""
     match node:
-        case ast.Compare(ast.BinOp(op=ast.Sub()), [ast.Eq()], [limit]):
+        case ast.Compare(ast.BinOp(op=ast.Sub()), [ast.Eq()], [limit]) | ast.Subscript(
+            _, ast.BinOp() as limit
+        ):
             for sign in "-+":
                 yield tree.text(limit), tree.wrap(limit, "", f" {sign} 1")
         case ast.Slice(lower, upper):
@@ -129,8 +138,7 @@ def _behind_a_refusal(scene: Scene) -> Found:
     for one, other in combinations([*method.args.args[1:]] or fields, 2):
         first, second = (re.split(r"\W", tree.text(node))[0] for node in (other, one))
         why = f"the check gives `{first}` before `{second}`. Here they are the other way round."
-        fix = [tree.put(one, tree.text(other)), tree.put(other, tree.text(one))]
-        yield blame(one, "Parameters are in the wrong order", why, fix)
+        yield blame(one, "Parameters are in the wrong order", why, _swap(one, other))
     used = set(map(last_word, every(method, ast.expr)))
     for line in parent(method).body:
         for call in every(line, ast.Call) if binds(line) & used else ():

@@ -7,9 +7,12 @@ from typing import Any
 
 from cardkit.code.syntax import binds
 from cardkit.diagnosis import tree
+from cardkit.diagnosis.program import methods
 from cardkit.diagnosis.tree import Found, blame, every, last_word, parent
+from cardkit.diagnosis.values import TEXT_FOR_NUMBER
+from cardkit.facts.classes import is_enum
 from cardkit.facts.scene import Scene, held, type_of
-from cardkit.tracing.model import Moment
+from cardkit.tracing.model import GIVEN, Moment
 
 WRONG = "A result is wrong"
 WRONG_TEXT = "A text is wrong"
@@ -17,21 +20,39 @@ _AS_LIST = r"has no len|is not iterable|not subscriptable|item assignment|'(appe
 
 
 def of_crash(scene: Scene) -> Found:
-    """A variable was used as a list, and was something else."""
-    if not scene.crash or not re.search(_AS_LIST, str(scene.crash.value)):
+    """A variable was used as a list or a number, and was something else."""
+    error = str(scene.crash.value) if scene.crash else ""
+    as_list, as_number = re.search(_AS_LIST, error), re.search(TEXT_FOR_NUMBER, error)
+    if not scene.crash or not (as_list or as_number):
         return
-    line = scene.statement(scene.crash.call)
-    for use in every(line, ast.expr):
+    for use in every(scene.statement(scene.crash.call), ast.expr):
         kind, name = type_of(use, scene.crash), last_word(use)
-        if f"'{kind}'" in str(scene.crash.value) and name and kind not in ("list", "deque"):
-            around = every(scene.function(scene.crash.call) or line, ast.Assign)
-            local = [n for n in around if binds(n) == {name} and scene.has_run(n)]
-            setters = _setters(scene, name)[-1:] if isinstance(use, ast.Attribute) else local
-            if len(setters) == 1 and setters[0].lineno != use.lineno:
-                what = "None" if kind == "NoneType" else f"a value of type `{kind}`"
-                why = f"this line stored {what} in `{name}`, "
-                why += f"and line {use.lineno} then used it as a list."
-                yield blame(setters[0], WRONG, why)
+        fits = kind == "str" if as_number else kind not in ("list", "deque")
+        if f"'{kind}'" in error and name and fits and use.lineno == scene.crash.call.line:
+            for setter in _setters(scene, use)[-1:]:
+                if setter.lineno != use.lineno and not (as_number and _is_text(parent(setter))):
+                    what = "None" if kind == "NoneType" else f"a value of type `{kind}`"
+                    why = f"this line stored {what} in `{name}`, and line {use.lineno} then "
+                    yield blame(
+                        setter, WRONG, f"{why}used it as a {'list' if as_list else 'number'}."
+                    )
+
+
+def _is_text(line: ast.stmt) -> bool:
+    """Whether it stores text on purpose."""
+    return any(type(part.value) is str for part in every(line, ast.Constant))
+
+
+def unhashable(scene: Scene) -> Found:
+    """`hash` met a list, which a helper had just returned."""
+    if not scene.crash or not re.search("unhashable type: 'list'", scene.run.error):
+        return
+    before = scene.run.moments[scene.run.moments.index(scene.crash) - 1]
+    if before.event == "return" and isinstance(before.value, int):
+        inside = [before.value, *dict(before.thing(before.value).rows).values()]
+        if any(isinstance(one, int) and before.thing(one).title == "list" for one in inside):
+            why = f"this line returned a list, which line {scene.crash.call.line} could not hash."
+            yield blame(scene.statement(before.call), WRONG, why + " A tuple has a hash.")
 
 
 def not_text(scene: Scene) -> Found:
@@ -56,12 +77,16 @@ def not_text(scene: Scene) -> Found:
 
 def never_equal(scene: Scene) -> Found:
     """`cards == 0`, or a list compared with a tuple."""
-    for moment in (m for m in scene.last if m.event == "line"):
+    enums = [owner for owner in scene.program.classes if is_enum(owner)]
+    no_texts = {c.name for c in enums if "str" not in " ".join(map(tree.text, c.bases)).lower()}
+    lines = (m for m in scene.run.moments if m.event == "line" and m.call.cell != GIVEN)
+    for moment in lines:
         for node in every(scene.statement(moment.call), ast.Compare):
             is_here = node.lineno == moment.call.line and type(node.ops[0]) in (ast.Eq, ast.NotEq)
             if is_here and isinstance(tree.around(node, ast.stmt), ast.If | ast.While | ast.Return):
                 one, other = (type_of(side, moment) for side in (node.left, node.comparators[0]))
-                if one != other and {one, other} <= {"list", "tuple", "dict", "set", "int", "str"}:
+                plain = {one, other} <= {"list", "tuple", "dict", "set", "int", "str"}
+                if one != other and (plain or {one, other} - no_texts == {"str"}):
                     why = f"this compared two types, `{one}` and `{other}`, that are never equal."
                     yield blame(node, "Two types are compared", why)
 
@@ -105,6 +130,18 @@ def wrong_type(scene: Scene) -> Found:
         yield blame(node, WRONG, why.replace(" a `i", " an `i"))
 
 
+def wrong_class(scene: Scene) -> Found:
+    """The check asked `isinstance` of what a call had returned."""
+    match getattr(scene.asked, "value", None) if scene.wanted.value is True else None:
+        case ast.Call(ast.Name("isinstance"), [ast.Name(name), kind]):
+            value = dict(scene.run.moments[-1].call.variables).get(name)
+            given = [m for m in scene.run.moments if m.event == "return" and len(m.calls) == 2]
+            for moment in [m for m in given if m.value == value][-1:]:
+                why = f"`{moment.call.name}` returned {moment.words(value, 0)} here, "
+                why += f"and the check wanted a `{tree.text(kind)}`."
+                yield blame(scene.statement(moment.call), WRONG, why)
+
+
 def mixed_up(scene: Scene) -> Found:
     """A getter gave a wrong value, though the wanted one was at hand."""
     moment, wanted = _result(scene), repr(scene.wanted.value)
@@ -112,11 +149,13 @@ def mixed_up(scene: Scene) -> Found:
     if not moment or not isinstance(use, ast.Attribute):
         return
     name = moment.call.name.rpartition(".")[2]
-    if use.attr.strip("_") != name and held(moment).get(f"_{name}") == wanted:
-        yield blame(
-            use, WRONG, f"`{name}` returned `{use.attr}` here. The {wanted} is in `_{name}`."
-        )
-    for setter in _setters(scene, use.attr)[-1:]:
+    getters = (m.body[-1] for m in methods(tree.around(use, ast.ClassDef) or tree.root(use)))
+    is_copy = sum(tree.text(line) == tree.text(parent(use)) for line in getters) > 1
+    for other in (key for key, value in held(moment).items() if value == wanted):
+        if use.attr.strip("_") != name and (is_copy or other.strip("_") == name):
+            why = f"`{name}` returned `{use.attr}` here. The {wanted} is in `{other}`."
+            yield blame(use, WRONG, why)
+    for setter in _setters(scene, use)[-1:]:
         given = (
             m for m in scene.run.moments if scene.function(m.call) is tree.method_around(setter)
         )
@@ -171,9 +210,16 @@ def _result(scene: Scene) -> Moment | None:
     return returns[-1] if returns[-1].value == scene.run.moments[-1].value else None
 
 
-def _setters(scene: Scene, name: str) -> list[ast.Attribute]:
-    """The lines that gave `self` this variable, in the order in which they ran."""
+def _setters(scene: Scene, use: ast.expr) -> list[ast.expr]:
+    """The targets that gave this variable a value, in the order in which they ran."""
+    is_local = isinstance(use, ast.Name)
+    function = tree.around(use, ast.FunctionDef)
+    ran = [
+        node
+        for node in scene.ran(type(use))
+        if last_word(node) == last_word(use) and isinstance(parent(node), ast.Assign)
+        if tree.is_stored(node) and (not is_local or tree.around(node, ast.FunctionDef) is function)
+    ]
     lines = (scene.statement(m.call) for m in scene.run.moments if m.event == "line")
-    late = [t for line in lines for t in getattr(line, "targets", ()) if last_word(t) == name]
-    folded = [a for a in scene.ran(ast.Attribute) if a.attr == name and tree.is_stored(a)]
-    return [target for target in folded if target not in late] + [t for t in late if t in folded]
+    late = [target for line in lines for target in getattr(line, "targets", ()) if target in ran]
+    return [target for target in ran if target not in late] + late

@@ -1,12 +1,14 @@
 """A failed check's record, beside the code that it went through and what the check wanted."""
 
 import ast
+import re
 from collections.abc import Set
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from cardkit.diagnosis import program, tree
+from cardkit.diagnosis.spelling import as_typed
 from cardkit.diagnosis.tree import Node, every
 from cardkit.tracing.model import GIVEN, Call, Moment, Run
 
@@ -83,7 +85,8 @@ class Scene:
 def held(moment: Moment) -> dict[str, Any]:
     """The instance variables of `self`."""
     own = dict(moment.call.variables).get("self")
-    return dict(moment.thing(own).rows) if isinstance(own, int) else {}
+    rows = moment.thing(own).rows if isinstance(own, int) else ()
+    return {as_typed(name): value for name, value in rows}
 
 
 def type_of(node: ast.AST, moment: Moment) -> str:
@@ -110,7 +113,8 @@ def type_of(node: ast.AST, moment: Moment) -> str:
     if text[:1] in ("'", '"') or text.lstrip("-").isdigit():
         return "int" if text[0] not in "'\"" else "str"
     words = {"None": "NoneType", "True": "bool", "False": "bool"}
-    return text[1:-1] if text.startswith("<") else words.get(text, "")
+    member = re.fullmatch(r"([A-Z]\w*)\.\w+", text)  # of an enum
+    return text[1:-1] if text.startswith("<") else member[1] if member else words.get(text, "")
 
 
 def values_in(node: ast.AST, moment: Moment) -> str:

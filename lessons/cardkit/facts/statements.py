@@ -1,6 +1,8 @@
 """Lines that ran and did something other than they seem to, and lines that never ran."""
 
 import ast
+import re
+from itertools import pairwise
 
 from cardkit.code.syntax import binds
 from cardkit.diagnosis import tree
@@ -102,7 +104,8 @@ def stored_in_class(scene: Scene) -> Found:
 
 def shared(scene: Scene) -> Found:
     """One list for all objects: a class variable or a default argument that is changed."""
-    for call in scene.ran(ast.Call):
+    written = (call for owner in scene.mentioned for call in every(owner, ast.Call))
+    for call in [*scene.ran(ast.Call), *([] if scene.error else written)]:
         method, held = tree.method_around(call), getattr(call.func, "value", None)
         if not (method and last_word(call.func) in CHANGES and isinstance(held, ast.Attribute)):
             continue
@@ -115,12 +118,14 @@ def shared(scene: Scene) -> Found:
                 made += [default] if f"self.{name} = {word}\n" in tree.text(start) + "\n" else []
         if last_word(held.value) != "self":
             continue
-        for node in (node for node in made if isinstance(node, ast.List)):
+        for node in (node for node in made if isinstance(node, ast.List) or _is_empty(node)):
             why = f"this list was made only once, so every {owner.name} uses the same one."
             yield blame(node, SHARED, why)
         for line in filter(scene.has_run, every(owner, ast.Assign)):
             other = getattr(line.value, "attr", "")
             if tree.text(line.targets[0]) == f"self.{name}" and other in binds(*owner.body):
+                if not scene.has_run(call):
+                    continue
                 why = f"`=` made no copy, so line {call.lineno} changed `{other}` too."
                 yield blame(line, SHARED, why)
 
@@ -139,22 +144,22 @@ def repeated(scene: Scene) -> Found:
 
 
 def unchanged(scene: Scene) -> Found:
-    """The check gave an object an order and then looked at it, and the method changes nothing."""
-    if scene.error or not scene.ended:
+    """The check gave an object an order, or one question twice, and the method changes nothing."""
+    if scene.error or scene.wanted.error or not scene.ended:
         return
-    *orders, asked = tree.read(scene.run.sources[GIVEN]).body
-    for order in orders:
-        match order:
-            case ast.Expr(ast.Call(ast.Attribute(ast.Name(thing), name))) if tree.named(
-                asked, thing
-            ):
-                own = (m for owner in scene.program.classes for m in methods(owner))
-                ran = [m for m in own if m.name == name and any(map(scene.has_run, m.body))]
-                if len(ran) == 1 and not _may_change_self(ran[0]) and not ran[0].decorator_list:
-                    gives = any(node.value for node in every(ran[0], ast.Return))
-                    if not gives and not tree.named(ran[0], "print"):
-                        why = f"`{name}` ran, and no line of it changed anything in `self`."
-                        yield blame(ran[0], "A method changes nothing", why)
+    lines = tree.read(scene.run.sources[GIVEN]).body
+    asked, own = lines[-1], [m for owner in scene.program.classes for m in methods(owner)]
+    is_again = len(lines) > 1 and tree.text(lines[-2]) == tree.text(asked)
+    for call in (call for line in lines for call in every(line, ast.Call)):
+        thing, name = last_word(getattr(call.func, "value", call)), last_word(call.func)
+        ran = [m for m in own if m.name == name and any(map(scene.has_run, m.body))]
+        if len(ran) != 1 or not tree.named(asked, thing) or ran[0].decorator_list:
+            continue
+        answers = tree.named(ran[0], "print") or any(n.value for n in every(ran[0], ast.Return))
+        is_order = parent(call) in lines and not answers
+        if (is_order or is_again and call.lineno == asked.lineno) and not _may_change_self(ran[0]):
+            why = f"`{name}` ran, and no line of it changed anything in `self`."
+            yield blame(ran[0], "A method changes nothing", why)
 
 
 def _may_change_self(method: ast.FunctionDef) -> bool:
@@ -165,7 +170,10 @@ def _may_change_self(method: ast.FunctionDef) -> bool:
         if isinstance(holder, ast.Call):
             return last_word(holder.func) in ("len", "list", "sorted", "str")
         if isinstance(holder, ast.Subscript):
-            return isinstance(holder.ctx, ast.Load) and isinstance(holder.slice, ast.Slice)
+            is_taken = isinstance(parent(holder), ast.Assign | ast.Return)
+            return isinstance(holder.ctx, ast.Load) and (
+                is_taken or type(holder.slice) is ast.Slice
+            )
         if isinstance(holder, ast.For | ast.comprehension):  # unless it gives the items an order
             calls = every(holder, ast.Call)
             return not any(tree.named(call.func, last_word(holder.target)) for call in calls)
@@ -177,20 +185,38 @@ def _may_change_self(method: ast.FunctionDef) -> bool:
 
 
 def always_true(scene: Scene) -> Found:
-    """`suit != 0 or 1`"""
+    """`suit != 0 or 1`, and `THREE and TWO in sizes`"""
+
+    def is_fixed(node: ast.expr) -> bool:
+        return type(getattr(node, "value", None)) in (int, str) or last_word(node).isupper()
+
     for node in scene.ran(ast.BoolOp):
-        left, *others = node.values
-        left = left.values[0] if isinstance(left, ast.BoolOp) else left
-        for other in others if isinstance(left, ast.Compare) else ():
-            fixed = isinstance(other, ast.Constant) and type(other.value) in (int, str)
-            against = left.comparators[-1] if isinstance(left, ast.Compare) else left
-            if fixed or (last_word(other).isupper() and last_word(against).isupper()):
+        parts = [part.values[0] if isinstance(part, ast.BoolOp) else part for part in node.values]
+        for left, right in pairwise(parts):
+            whole, bare = (left, right) if isinstance(left, ast.Compare) else (right, left)
+            if not isinstance(whole, ast.Compare) or not is_fixed(bare):
+                continue
+            beside = whole.comparators[-1] if whole is left else whole.left
+            if isinstance(bare, ast.Constant) or last_word(beside).isupper():
                 word = "or" if isinstance(node.op, ast.Or) else "and"
                 why = (
-                    f"`{tree.text(other)}` is not compared with anything here. "
+                    f"`{tree.text(bare)}` is not compared with anything here. "
                     f"Each side of `{word}` needs a whole comparison of its own."
                 )
-                yield blame(other, "A comparison is incomplete", why)
+                yield blame(bare, "A comparison is incomplete", why)
+
+
+def misassigned(scene: Scene) -> Found:
+    """`count =+ 1`, and a swap in two steps."""
+    for one, after in pairwise([*scene.ran(ast.Assign), None]):
+        if one and (sign := re.match(r"[\w.]+ =([+-]) ", tree.text(one))):
+            why = f"`={sign[1]}` replaced the value. To change it by so much, write `{sign[1]}=`."
+            yield blame(one, "A sign is backwards", why)
+        elif one and after and parent(one) is parent(after):
+            left, right = tree.text(one.targets[0]), tree.text(one.value)
+            if tree.text(after) == f"{right} = {left}":
+                why = f"this line replaced `{left}`, so line {after.lineno} could not copy it back."
+                yield blame(one, "A swap loses a value", why)
 
 
 def cut_short(scene: Scene) -> Found:
@@ -227,7 +253,7 @@ def overwritten(scene: Scene) -> Found:
 
 
 def _is_empty(node: ast.expr) -> bool:
-    return tree.text(node) in ("0", "[]", '""', "''")
+    return tree.text(node) in ("0", "[]", "list()", "deque()", '""', "''")
 
 
 def endless(scene: Scene) -> Found:
