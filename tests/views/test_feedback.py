@@ -10,18 +10,21 @@ import pytest
 from cardkit.checking.failures import Failure
 from cardkit.code.frames import cell_key
 from cardkit.diagnosis import Diagnosis
+from cardlab.authoring.notebooks import filled_in, solution
 from cardlab.commands.grade import grade_lab
 from cardlab.course import Course
 from cardlab.gradebook.accept import accept
 from cardlab.gradebook.update import refresh
+from cardlab.grading.engine import Grader
+from cardlab.grading.read import from_files
 from cardlab.model import Hold, Mark, Slip, Verdict
-from cardlab.views import statistics
+from cardlab.views import feedback, statistics
 from cardlab.views.autograded import autograded
 from cardlab.views.causes import causes
 from cardlab.views.feedback import pages
 from cardlab.views.report import render
 from cardlab.views.summary import Summary
-from courses import LAB, RIGHT, ROOT, SECRET, SOLVED, WRONG, hand_in
+from courses import LAB, RIGHT, ROOT, SECRET, SOLVED, WRONG, hand_in, real_lab
 
 CRASH = (
     "def fahrenheit(celsius):\n    scale = [9, 5]\n    return celsius * scale[0] / scale[2] + 32"
@@ -272,6 +275,40 @@ def test_a_cause_comes_with_the_students_own_last_lines_and_none_of_the_tests(ti
     lab, (standing,) = refresh(course, LAB)
     page = html(lab, standing)
     story = re.search(r'<details class="story">.*?</details>', page, re.DOTALL)[0]
+    assert "<code>return</code> is missing" in page
     assert "Printing is not returning" in page and "<b>" not in story
     assert re.findall(r"<tr><td>(\d+)</td>", story) == ["2", "3"]
     assert "scaled is now" in story and "returned nothing" in story and SECRET not in page
+
+
+@pytest.mark.full(but=1)
+@pytest.mark.parametrize("name", sorted(path.name for path in (ROOT / "release").iterdir()))
+def test_a_question_opens_with_its_heading_and_style_leads_to_no_notebooks_lesson(name):
+    for master in real_lab(name).masters:
+        for cell in master.having("manual"):
+            question = feedback._question(master, cell)
+            assert question.startswith("#") and "Show the answer" not in question
+        styles = [c for c in master.cells if "style" in c.json["metadata"].get("tags", ())]
+        assert {cell.lesson for cell in styles} <= {"", "01_classes"}
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    ("cell", "right", "wrong"),
+    [
+        ("card", "self._rank = rank", "Card._rank = rank"),
+        ("card", "return self._rank", "print(self._rank)"),
+        ("card", "self._rank = rank", "    self._rank = rank"),
+        ("deck", "return self._cards.pop(0)", "print(self._cards.pop(0))"),
+        ("deck", "Card.MAX_RANK + 1", "Card.MAX_RANK"),
+        ("hand", ">= Hand.SIZE", "> Hand.SIZE"),
+    ],
+)
+def test_one_mistake_in_a_real_lab_is_one_cause(students, cell, right, wrong):
+    lab = real_lab("lab1_cards")
+    answers = solution(lab)
+    files = filled_in(lab, answers | {cell: answers[cell].replace(right, wrong)})
+    with Grader.of(Course.find(ROOT), lab) as grader:
+        (result,) = grader.grade_all([("sample", from_files(files))])
+    found = causes(lab, replace(students["right"], result=result, marks={}))
+    assert len(found) == 1, [(cause.title, cause.failure) for cause in found]

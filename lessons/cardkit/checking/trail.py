@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Sequence
 from typing import Any
 
+from cardkit import mode
 from cardkit.checking.recording import execute
 from cardkit.facts.scene import Wanted
 from cardkit.tracing.recorder import Recorder
@@ -32,7 +33,9 @@ class Trail:
         self.passing, self.wanted, self.error, self.ended = False, wanted, None, True
         recorder = self.recorder if self.count in self._chosen else None
         if recorder:  # the lines that only set the stage leave room for the last
-            recorder.most = self._most if self.count == self._chosen[-1] else self._most // 3
+            is_last = self.count == self._chosen[-1]
+            recorder.most = self._most if is_last else self._most // 2
+            recorder.passed_over = frozenset() if is_last else mode.loaded
         try:
             return execute(code, names, recorder)
         except BaseException as error:

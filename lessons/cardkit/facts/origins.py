@@ -47,12 +47,16 @@ def unhashable(scene: Scene) -> Found:
     """`hash` met a list, which a helper had just returned."""
     if not scene.crash or not re.search("unhashable type: 'list'", scene.run.error):
         return
-    before = scene.run.moments[scene.run.moments.index(scene.crash) - 1]
-    if before.event == "return" and isinstance(before.value, int):
-        inside = [before.value, *dict(before.thing(before.value).rows).values()]
-        if any(isinstance(one, int) and before.thing(one).title == "list" for one in inside):
-            why = f"this line returned a list, which line {scene.crash.call.line} could not hash."
-            yield blame(scene.statement(before.call), WRONG, why + " A tuple has a hash.")
+    called = {last_word(call.func) for call in every(scene.statement(scene.crash.call), ast.Call)}
+    for line in scene.ran(ast.Return):
+        parts = filter(None, [line.value, *getattr(line.value, "elts", ())])
+        for moment in scene.moments_at(line)[:1]:
+            is_called = moment.call.name.rpartition(".")[2] in called
+            if is_called and any(type_of(part, moment) == "list" for part in parts):
+                why = (
+                    f"this line returned a list, and line {scene.crash.call.line} needed its hash."
+                )
+                yield blame(line, WRONG, why + " A tuple has one.")
 
 
 def not_text(scene: Scene) -> Found:

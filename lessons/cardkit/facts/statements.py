@@ -104,29 +104,28 @@ def stored_in_class(scene: Scene) -> Found:
 
 def shared(scene: Scene) -> Found:
     """One list for all objects: a class variable or a default argument that is changed."""
-    written = (call for owner in scene.mentioned for call in every(owner, ast.Call))
-    for call in [*scene.ran(ast.Call), *([] if scene.error else written)]:
-        method, held = tree.method_around(call), getattr(call.func, "value", None)
-        if not (method and last_word(call.func) in CHANGES and isinstance(held, ast.Attribute)):
+    written = (use for owner in scene.mentioned for use in every(owner, ast.Attribute))
+    for use in [*scene.ran(ast.Attribute), *([] if scene.error else written)]:
+        method, holder, name = tree.method_around(use), parent(use), use.attr
+        is_changed = isinstance(holder, ast.AugAssign) or last_word(holder) in CHANGES
+        if not (method and is_changed and last_word(use.value) == "self"):
             continue
-        owner, name = parent(method), held.attr
+        owner = parent(method)
+        lines = [n for n in every(owner, ast.Assign) if tree.text(n.targets[0]) == f"self.{name}"]
         made = [n.value for n in owner.body if isinstance(n, ast.Assign) and tree.named(n, name)]
-        made = [] if name in stored(owner) else made
+        made = [] if lines else made
         for start in (m for m in methods(owner) if m.name == "__init__"):
             defaults = zip(tree.parameters(start)[::-1], start.args.defaults[::-1], strict=False)
             for word, default in defaults:
-                made += [default] if f"self.{name} = {word}\n" in tree.text(start) + "\n" else []
-        if last_word(held.value) != "self":
-            continue
-        for node in (node for node in made if isinstance(node, ast.List) or _is_empty(node)):
-            why = f"this list was made only once, so every {owner.name} uses the same one."
-            yield blame(node, SHARED, why)
-        for line in filter(scene.has_run, every(owner, ast.Assign)):
+                made += [default] if any(tree.text(n.value) == word for n in lines) else []
+        for node in made:
+            if isinstance(node, ast.List) or tree.text(node) in ("list()", "deque()"):
+                why = f"this list was made only once, so every {owner.name} uses the same one."
+                yield blame(node, SHARED, why)
+        for line in filter(scene.has_run, lines if scene.has_run(use) else ()):
             other = getattr(line.value, "attr", "")
-            if tree.text(line.targets[0]) == f"self.{name}" and other in binds(*owner.body):
-                if not scene.has_run(call):
-                    continue
-                why = f"`=` made no copy, so line {call.lineno} changed `{other}` too."
+            if other in binds(*owner.body) and last_word(holder) in CHANGES:
+                why = f"`=` made no copy, so line {use.lineno} changed `{other}` too."
                 yield blame(line, SHARED, why)
 
 
@@ -253,7 +252,7 @@ def overwritten(scene: Scene) -> Found:
 
 
 def _is_empty(node: ast.expr) -> bool:
-    return tree.text(node) in ("0", "[]", "list()", "deque()", '""', "''")
+    return tree.text(node) in ("0", "[]", '""', "''")
 
 
 def endless(scene: Scene) -> Found:

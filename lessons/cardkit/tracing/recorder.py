@@ -3,7 +3,7 @@
 import dis
 import inspect
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import dataclass, field
 from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
@@ -46,6 +46,7 @@ class Recorder:
         self, rounds: int = ROUNDS, most: int = MOST_MOMENTS, things: int = MOST_THINGS
     ) -> None:
         self.most = most  # past this many moments, only errors and ends are added
+        self.passed_over: Set[str] = frozenset()  # classes and functions whose calls are folded
         self.lines_left = MOST_LINES
         self.stopped = ""
         self._rounds, self._camera = rounds, Camera(things)
@@ -115,6 +116,7 @@ class Recorder:
             hidden = caller.folded or caller.callees[code] > self._rounds
             hidden = hidden or (self._calls[code] > self._rounds + 1 and code.co_name not in _PARTS)
             hidden = hidden or sum(o.frame.f_code is code for o in self._stack) >= self._rounds
+            hidden = hidden or code.co_qualname.partition(".")[0] in self.passed_over
         if place[0] == GIVEN and code.co_name == "<module>":
             self._mentioned |= dict.fromkeys(code.co_names)
         self._stack.append(_Open(frame, *place, hidden, hidden))

@@ -73,6 +73,17 @@ FAULTS = [
     ("4/card", "`rank: int`", "rank: int", "rank = int"),
     ("4/card", "`__post_init__`", "__post_init__", "__postinit__"),
     ("poker_hand", "`@property`", "@property\n    def category", "def category"),
+    ("card", "set inside `__init__`", "    CLUBS = 0\n", "", STORE, "CLUBS = 0"),
+    ("card", "write `self.rank = rank`", STORE, "rank = self.rank"),
+    ("deck", "`__init__(self)`", "__init__(self)", "__init__self()"),
+    ("deck", "the class itself", "append(Card(rank, suit))", "append(Card)"),
+    (
+        "hand",
+        "by `repr`",
+        '"[" + ", ".join(str(card) for card in self._cards) + "]"',
+        "str(self._cards)",
+    ),
+    ("winners", "used it up", "    hands = list(hands)\n", "", "max(hands)", "max(hands)"),
     ("winners", "printed here", "return [hand for hand in hands if hand == best]", "print([best])"),
 ]
 # These leave the hint in its place.
@@ -89,6 +100,25 @@ LEADS = [
     ("hand", "the `raise` on line 19 never ran", ">= Hand.SIZE", "> Hand.SIZE"),
     ("2/card", "the other way round", "(self, suit, rank)", "(self, rank, suit)"),
     ("card_deck", "wanted a `bool`", "return not self._cards", "return len(self._cards)"),
+    ("card", "stored `rank` in `self.r`", STORE, "self.r = rank"),
+    ("card", "did not store it", STORE, "pass", "def __init__", "def __init__"),
+    ("card", "look at `_rank`", "[self._suit]", "[self._rank]"),
+    ("deck", "`list` and `int`", "not self._cards", "self._cards == 0"),
+    ("deck", "look at `[0]`", DEAL, "return self._cards[0]"),
+    ("hand", "look at `=`", "self._cards.append(card)", "self._cards = [card]"),
+    ("card_deck", "stopped before `13`", "range(1, 14)", "range(1, 13)"),
+    ("4/card", "no `order=True`", ", order=True", ""),
+    (
+        "4/card",
+        "the other way round",
+        "    suit: Suit\n",
+        "",
+        "rank: int",
+        "@@\n    rank: int",
+        "@@",
+        "suit: Suit",
+    ),
+    ("poker_hand", "`@total_ordering`", "@total_ordering\n", "", "class Poker", "class Poker"),
     ("4/card", "not frozen", "frozen=True, ", ""),
     ("poker_hand", "needs an iterator", "iter(self._cards)", "self._cards"),
 ]
@@ -123,6 +153,20 @@ def test_the_first_line_named_is_the_faulty_one(attempt, row):
     assert ("\n    hint " in shown) == (row in LEADS)
 
 
+def test_a_class_that_a_given_helper_builds_is_looked_at(attempt):
+    flush = "len({card.suit for card in self._cards}) == 1"
+    method = f"def _is_flush(self):\n        return {flush}\n\n    def _ranks"
+    shown, line = attempt("poker_hand", flush, "@@", "def _ranks", method, "@@", "self._is_flush")
+    assert f"Line {line}: `_is_flush` is never called" in shown
+
+
+def test_a_cell_above_that_has_not_run_is_no_misspelling(desk):  # noqa: F811
+    desk.open("lab4_poker", "4_showdown", solved="123")
+    desk.run(worked("lab4_poker", "test_winners"), "test_winners")
+    shown = desk.shown.outputs[-1].data["text/plain"]
+    assert shown.startswith("Line 2: `FakeHand` comes from a cell above, which has not run")
+
+
 def test_an_edit_that_gets_the_check_no_further_is_not_advised(attempt):
     shown, _ = attempt("deck", "random.shuffle(self._cards)", "random.shuffle(self._card)")
     assert "Did you mean `_cards`?" in shown
@@ -132,7 +176,7 @@ def test_an_edit_that_gets_the_check_no_further_is_not_advised(attempt):
 
 def test_a_change_that_breaks_an_earlier_step_names_no_line(attempt):
     shown, _ = attempt("card_deck", "shuffle(self._cards)", "shuffle(self._cards[:])")
-    assert "✗ Step 5" in shown and "Line" not in shown  # `pop()` would pass step 5 alone
+    assert "✗ Step 5" in shown and "look at" not in shown  # `pop()` would pass step 5 alone
 
 
 def test_a_hint_is_not_shown_for_a_constant_that_its_step_only_uses(desk):  # noqa: F811

@@ -4,7 +4,7 @@ import nbformat
 import pytest
 
 from desk import release, worked
-from slides import presenting
+from slides import SMALLEST_TEXT, presenting
 
 
 @pytest.mark.full
@@ -44,5 +44,6 @@ def test_a_clicker_steps_through_a_run_and_then_goes_on(browser, course):
             slides.page.keyboard.press("PageDown")
             slides.page.get_by_text(words).wait_for()
         assert slides.overflow() <= 0
+        assert slides.smallest_text(slides.page.locator(".cardkit-player")) >= SMALLEST_TEXT
         slides.press("PageDown")
         assert slides.source() == "# The end"

@@ -223,3 +223,7 @@ def test_an_answer_shows_its_steps_and_line_numbers_without_the_first_cell(stude
     student.run("deck")
     student.output("deck").get_by_text("All done").wait_for()
     assert student.cell("deck").locator(".cm-lineNumbers").is_visible()
+    student.put("deck", student.source("deck").replace("return self._cards.pop(0)", "print(1)"))
+    student.run("deck")
+    student.output("deck").locator(".cardkit-watch > summary").click()
+    student.output("deck").get_by_text("Deck.deal_card returns nothing (None).").wait_for()
