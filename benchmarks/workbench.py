@@ -23,12 +23,13 @@ AIM = 200  # milliseconds, for a failing cell
 
 
 def measure(shell: InteractiveShell, source: str, cell: str | None = None) -> tuple[float, bool]:
-    """The milliseconds, and whether a step failed."""
+    """The milliseconds, and whether a step failed or the cell stopped."""
     start = time.process_time()
     with capture_output() as shown:
         shell.run_cell(source, store_history=True, cell_id=cell)
     spent = 1000 * (time.process_time() - start)
-    return spent, any("✗" in output.data.get("text/plain", "") for output in shown.outputs)
+    said = "".join(output.data.get("text/plain", "") for output in shown.outputs)
+    return spent, "✗" in said or said.startswith("Line ")
 
 
 def mistakes(lab: str, cell: str, worked: str) -> dict[str, str]:

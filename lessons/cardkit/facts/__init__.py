@@ -5,16 +5,17 @@ A fact says what a line did. It has no edit, so no grade depends on it.
 
 from cardkit.diagnosis import Diagnosis
 from cardkit.diagnosis.causes import first
-from cardkit.facts import classes, origins, raising, results, statements
+from cardkit.facts import classes, origins, raising, results, state, statements
 from cardkit.facts.scene import Scene
 
 # Each of these is a fault, whatever the task.
 _FAULTS = (
     statements.replaced,
-    statements.never_set,
-    statements.stored_in_class,
+    state.never_set,
+    state.never_stored,
+    state.stored_in_class,
     statements.always_true,
-    statements.repeated,
+    state.repeated,
     statements.misassigned,
     classes.not_a_class,
     classes.lost_members,
@@ -35,7 +36,6 @@ _FAULTS = (
 # These say which line decided the outcome. What it should do instead is for the hint to say.
 _LEADS = (
     origins.never_equal,
-    statements.never_stored,
     raising.let_through,
     raising.refused,
     raising.assignable,
@@ -46,8 +46,8 @@ _LEADS = (
     origins.mixed_up,
     origins.constant,
     origins.wrong_text,
-    statements.shared,
-    statements.unchanged,
+    state.shared,
+    state.unchanged,
     statements.endless,
     classes.not_comparable,
     classes.other_hash,

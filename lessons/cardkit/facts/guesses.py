@@ -74,8 +74,6 @@ def _of_statement(line: ast.stmt) -> Changes:
                 yield name, tree.wrap(value, "list(", ")")
         case ast.Assign([ast.Attribute() as target], ast.List([item])):
             yield "=", [tree.put(line, f"{tree.text(target)}.append({tree.text(item)})")]
-        case ast.Return(ast.Subscript(ast.Attribute() as items, ast.Constant(0)) as first):
-            yield "[0]", [tree.put(first, f"{tree.text(items)}.pop(0)")]
 
 
 def _swap(one: ast.AST, other: ast.AST) -> list[Change]:

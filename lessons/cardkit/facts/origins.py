@@ -53,10 +53,8 @@ def unhashable(scene: Scene) -> Found:
         for moment in scene.moments_at(line)[:1]:
             is_called = moment.call.name.rpartition(".")[2] in called
             if is_called and any(type_of(part, moment) == "list" for part in parts):
-                why = (
-                    f"this line returned a list, and line {scene.crash.call.line} needed its hash."
-                )
-                yield blame(line, WRONG, why + " A tuple has one.")
+                why = f"this line returned a list, and line {scene.crash.call.line} hashed it."
+                yield blame(line, WRONG, why + " A tuple has a hash; a list has none.")
 
 
 def not_text(scene: Scene) -> Found:
