@@ -37,6 +37,7 @@ def guesses(scene: Scene, lead: Diagnosis | None) -> Found:
     lines = dict.fromkeys([*filter(None, ran), *scene.ran(ast.stmt)])
     own = [line for line in lines if not binds([line, *tree.ancestors(line)][-2]) & scene.loaded]
     nodes = [node for line in own for node in every(line, ast.expr) if _belongs(node, line)]
+    changes: list[tuple[ast.AST, tuple[str, list[Change]]]]
     if lead:
         changes = [(node, change) for node in nodes for change in _other_variables(node)]
     else:
@@ -82,8 +83,8 @@ def _swap(one: ast.AST, other: ast.AST) -> list[Change]:
 
 def _changes(node: ast.expr) -> Changes:
     match node:
-        case ast.ListComp(_, [one, other]) | ast.GeneratorExp(_, [one, other]):
-            yield "for", _swap(one.target, other.target) + _swap(one.iter, other.iter)
+        case ast.ListComp(_, [outer, inner]) | ast.GeneratorExp(_, [outer, inner]):
+            yield "for", _swap(outer.target, inner.target) + _swap(outer.iter, inner.iter)
         case ast.BinOp(left, ast.Add(), right) if ast.List in (type(left), type(right)):
             yield "+", _swap(left, right)
     if isinstance(node, ast.Call) and not isinstance(getattr(node.func, "value", 0), ast.Call):

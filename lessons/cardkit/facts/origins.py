@@ -63,7 +63,7 @@ def not_text(scene: Scene) -> Found:
     line = scene.statement(scene.crash.call) if scene.crash else None
     for join in every(line, ast.Call) if joined and line else ():
         if joined and last_word(join.func) == "join":
-            calls = every(tree.around(join, ast.FunctionDef) or line, ast.Call)
+            calls = every(tree.around(join, ast.FunctionDef) or join, ast.Call)
             items = tree.text(join.args[0])
             adds = [c for c in calls if tree.text(c.func) == f"{items}.append" and scene.has_run(c)]
             adds = [c for c in adds if not re.match(r"str\(|f?['\"]", tree.text(c.args[0]))]

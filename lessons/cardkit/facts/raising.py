@@ -10,6 +10,7 @@ from cardkit.facts.scene import Scene, values_in
 from cardkit.tracing.model import GIVEN, Moment
 
 NOT_RAISED = "An error is not raised"
+_COMPARISONS = ("__eq__", "__ne__", "__lt__", "__le__", "__gt__", "__ge__")
 
 
 def not_raised(scene: Scene) -> Found:
@@ -95,6 +96,9 @@ def refused(scene: Scene) -> Found:
     node = scene.crash and scene.statement(scene.crash.call)
     if not scene.crash or not isinstance(node, ast.Raise) or not isinstance(parent(node), ast.If):
         return
+    if "NotImplemented" in tree.text(node) and scene.crash.call.name.endswith(_COMPARISONS):
+        why = "this line raised an error. To let Python decide, write `return NotImplemented`."
+        yield blame(node, "NotImplemented is raised", why)
     if scene.wanted.error and _raises(scene, scene.crash) in ([], [node]):
         return  # the right `raise`, with a wrong error or wrong words
     guard, (*outer, inner) = parent(node), scene.crash.calls

@@ -119,6 +119,7 @@ LEADS = [
         "suit: Suit",
     ),
     ("poker_hand", "`@total_ordering`", "@total_ordering\n", "", "class Poker", "class Poker"),
+    ("poker_hand", "let Python decide", "return NotImplemented", "raise NotImplementedError"),
     ("4/card", "not frozen", "frozen=True, ", ""),
     ("poker_hand", "needs an iterator", "iter(self._cards)", "self._cards"),
 ]
