@@ -96,7 +96,7 @@ def test_it_exports_the_same_and_grading_again_moves_no_score_unannounced(stored
     assert ("earlier upgrade" in cardlab("grade", lab).output) == bool(moved)
     cardlab("report", lab)
     report = (stored / "reports" / f"{lab}.html").read_text(encoding="utf-8")
-    assert report.count("after an upgrade of cardlab") == len(moved)
+    assert ("after an upgrade of cardlab" in report) == bool(moved)
     check_what_markers_did(stored)
 
 

@@ -93,6 +93,7 @@ def test_the_rubric_items_missed_most(graded):  # noqa: F811
 def test_a_grid_of_300_fits_the_screen_and_sorts_by_a_step(browser):
     kinds = [["+"] * 4, ["+", "++x+", "+", "+"], ["+", "+", "o", ""]]
     many = [draft(student(f"sample {n}", *kinds[n % 3])) for n in range(300)]
+    many[4] = replace(many[4], section="Lab B")
     with browser.new_page(viewport={"width": 1280, "height": 720}) as page:
         page.set_content(render(Course.find(ROOT), real_lab(LAB1), many, {"x": "Sample Absent"}))
         grid = page.locator("#steps")
@@ -104,5 +105,7 @@ def test_a_grid_of_300_fits_the_screen_and_sorts_by_a_step(browser):
         assert "Step 3: A deck is shown" in grid.locator(".pointed").inner_text()
         assert "100 failed" in grid.locator(".pointed").inner_text()
         assert first.locator(".failed").count() == 1
+        grid.get_by_role("searchbox").fill("lab b")
+        assert grid.locator("output").inner_text() == "1 of 301"
         grid.get_by_role("searchbox").fill("absent")
         assert "handed in nothing" in first.inner_text()
