@@ -100,7 +100,7 @@ def worked_out(own: Files, newest: Base) -> Base:
     base = dict(likeliest)
     for name in own:  # `init --lab` may have added some from a later version
         if lines := [version[name] for version in (likeliest, *versions) if name in version]:
-            best = max(lines, key=lambda line: len(words[name].intersection(line.split())))
+            best = max(lines, key=lambda line: -len(words[name] ^ set(line.split())))
             if words[name].intersection(best.split()):
                 base[name] = best
     return base

@@ -25,8 +25,8 @@ NEWEST = Path(".ipynb_checkpoints", "cardkit-update.json")
 PAUSE = 0.3  # seconds between two looks: less than it takes to save and then reload
 RELOAD = "choose File ▸ Reload Notebook from Disk"
 REMINDER = (
-    "! A tab with the old text was saved. Your work is kept, and the file has the new text again."
-    f"\n  To see it, {RELOAD} in that tab."
+    "! The notebooks here have been updated, and your work is kept. If a tab still shows the old\n"
+    f"  text, save it (choose Overwrite), and then {RELOAD}."
 )
 
 _looked_at: dict[Path, int] = {}

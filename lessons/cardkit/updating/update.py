@@ -241,7 +241,7 @@ def _report(plans: list[Plan], copies: Path, path: Path) -> None:
     print(*lines or ["No text has changed."], sep="\n")
     place = copies.relative_to(Path.cwd())
     print(f"\nYour files as they were, and a list of all changes, are in {place}.")
-    print("\nNow, in each notebook that is open, this one last:")
+    print("\nNow do this in each notebook that is open, this one last. You can delete this cell.")
     print("  1. Save it. If Jupyter says that the file has changed, choose Overwrite.")
     print(f"  2. To see the new text, {open_tabs.RELOAD}.")
     if any(name.endswith(".py") for plan in plans for name in (*plan.toolbox, *plan.files)):
