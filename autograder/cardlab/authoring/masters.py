@@ -132,7 +132,12 @@ def _master(
                 hidden_pictures=hidden_pictures,
             )
         )
-    metadata["cardlab"] = stamp([cell.json | {"source": cell.released} for cell in cells], own)
+    # Of what students get alone, so that a change to a hidden test makes no new version.
+    shown = [
+        cell.json | {"source": cell.released, "metadata": public.metadata}
+        for cell, public in zip(cells, released.cells, strict=True)
+    ]
+    metadata["cardlab"] = stamp(shown, own)
     return Master(name, tuple(cells), metadata)
 
 

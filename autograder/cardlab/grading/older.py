@@ -33,6 +33,8 @@ def older_text(master: Master, notebook: Notebook, origins: Origins) -> OlderTex
         elif is_as_given or (not cell.is_filled_in and is_stamped and not is_same):
             old.append(replace(then, id=cell.id))
             is_certain |= now.role != "hidden" and then.source.strip() != now.source.strip()
+        elif is_stamped and not is_same:
+            continue  # the answer has replaced its older starting code
         elif not is_stamped and cell.role == "text" and now.source.strip() not in then.source:
             old.append(replace(then, id=cell.id))
         else:

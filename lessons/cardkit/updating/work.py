@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 
 from cardkit.code.check_cells import checks_in
-from cardkit.notebook.answers import Cell, is_blank
+from cardkit.notebook.answers import Cell
 from cardkit.updating import merge, stamps
 from cardkit.updating.changes import MOST, Change, changes, described
 from cardkit.updating.merge import Json
@@ -58,9 +58,9 @@ def updated(mine: Json, new: Json) -> Update:
             return [given]
         if not is_locked and (is_same or new_cell.role in ("answer", "written", "practice")):
             old.append(new_cell)
-            if name in base and not is_same and not is_blank(new_cell.source):
+            if name in base and not is_same:
                 notes.append(
-                    "Your cell stays as it is, but it now starts like this:\n"
+                    "Your cell stays as it is. In the new handout, it starts like this:\n"
                     + "\n".join(f"    {line}" for line in new_cell.source.splitlines()[:12])
                 )
             return [_like(own, given)]

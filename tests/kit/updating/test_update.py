@@ -16,6 +16,7 @@ from cardlab import files
 from cardlab.commands.build import build
 from cardlab.course import Course
 from cardlab.publishing import handout
+from cardlab.publishing.build import compiled_labs, generated
 from courses import LAB, RIGHT, SOLVED, cell, edit, hand_in, solution, standings
 
 FIRST = "1_convert.ipynb"
@@ -210,3 +211,11 @@ def test_feedback_and_the_report_say_who_worked_from_an_older_text(
     assert ">old<" in section and ">unstamped<" in section and "scribbler" not in section
     assert standings(root)["old"].result.notebooks[0].version in section
     assert not standings(root)["updated"].result.notebooks[0].notes
+
+
+def test_a_change_to_a_hidden_test_makes_no_new_version(tiny):
+    path = tiny / "source" / LAB / FIRST
+    path.write_text(path.read_text().replace("== 212", "== 212.0"))
+    made = generated(course := Course.find(tiny), *compiled_labs(course, LAB))
+    assert made[f"release/{LAB}"] == files.contents(tiny / "release" / LAB)
+    assert "212.0" in source(path, "boiling")
