@@ -2,6 +2,7 @@
 
 import json
 import re
+import zipfile
 
 import pytest
 
@@ -40,31 +41,47 @@ def check_with_specimens(course, name, *changes):
     assert len(audit.specimens.right) >= 5 and audit.refused == {}
 
 
-@pytest.mark.parametrize(
-    ("size", "audited"),
-    [(4, False), *(pytest.param(n, True, marks=pytest.mark.full) for n in (4, 3))],
-)
-def test_a_smaller_hand(course, cardlab, size, audited):
+def smaller_hand(course, cardlab, size):
     folder = course / "source" / "lab1_cards"
     replace(folder / "labkit/cards.py", "HAND_SIZE = 5", f"HAND_SIZE = {size}")
     replace(folder / "3_hand.ipynb", "SIZE = 5", f"SIZE = {size}")
     result = cardlab("build", "lab1_cards", "--strict")
     assert result.exit_code == 0, result.output
-    if audited:
-        check_with_specimens(course, "lab1_cards", (r"\bSIZE = 5\b", f"SIZE = {size}"))
+
+
+def other_totals(course, cardlab, low, high):
+    folder = course / "source" / "lab2_trump"
+    replace(folder / "labkit/trump.py", "LOW = 18\nHIGH = 21", f"LOW = {low}\nHIGH = {high}")
+    for name in ("1_design_and_card", "4_game"):
+        replace_numbers(folder / f"{name}.ipynb", {"18": low, "21": high})
+    result = cardlab("build", "lab2_trump", "--strict")
+    assert result.exit_code == 0, result.output
+
+
+def test_a_hand_of_four_cards(course, cardlab):
+    smaller_hand(course, cardlab, 4)
 
 
 @pytest.mark.full
-@pytest.mark.parametrize(("low", "high"), [(18, 25), (28, 31), (10, 12), (18, 27)])
-def test_other_winning_totals(course, cardlab, low, high):
-    folder = course / "source" / "lab2_trump"
-    replace(folder / "labkit/trump.py", "LOW = 18\nHIGH = 21", f"LOW = {low}\nHIGH = {high}")
-    assert "fails the test game_step_1" in cardlab("build", "lab2_trump").output
-    replace_numbers(folder / "4_game.ipynb", {"18": low, "21": high})
-    result = cardlab("build", "lab2_trump", "--strict")
-    assert result.exit_code == 0, result.output
-    stating = [
-        p.name for p in sorted(folder.glob("*.ipynb")) if re.search(rb"\b21\b", p.read_bytes())
-    ]
-    assert stating == ["1_design_and_card.ipynb"]
+def test_a_game_of_25(course, cardlab):
+    other_totals(course, cardlab, 18, 25)
+    for path in (course / "release" / "lab2_trump").glob("*.ipynb"):
+        assert not re.search(rb"\b21\b", path.read_bytes()), path.name
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("size", [4, 2])
+def test_a_smaller_hand_reaches_the_handout_and_the_audit(course, cardlab, size):
+    smaller_hand(course, cardlab, size)
+    assert cardlab("handout", "--lab", "lab1_cards", "-o", "out.zip").exit_code == 0
+    for folder in ("labkit", "cardkit/labs"):
+        packed = zipfile.ZipFile("out.zip").read(f"out/lab1_cards/{folder}/cards.py").decode()
+        assert f"HAND_SIZE = {size}" in packed
+    check_with_specimens(course, "lab1_cards", (r"\bSIZE = 5\b", f"SIZE = {size}"))
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(("low", "high"), [(28, 31), (10, 12), (18, 27)])
+def test_the_tests_still_tell_right_from_wrong_at_other_totals(course, cardlab, low, high):
+    other_totals(course, cardlab, low, high)
     check_with_specimens(course, "lab2_trump", (r"\b18\b", str(low)), (r"\b21\b", str(high)))

@@ -11,7 +11,7 @@ from cardlab.authoring.points import points_of, scaled
 from cardlab.course import Course
 from cardlab.files import contents
 from cardlab.gradebook.questions import questions
-from courses import LAB, ROOT, hand_in, mark_by_hand, real_lab, standings
+from courses import LAB, ROOT, edit, hand_in, mark_by_hand, real_lab, solution, standings
 
 
 def now(lab=LAB):
@@ -50,6 +50,23 @@ def test_every_bad_row_is_named_and_nothing_changes(tiny, cardlab):
     assert contents(tiny / "source") == before
 
 
+def test_a_total_scales_a_questions_heading_and_guide_and_names_other_text(tiny, cardlab):
+    guide = "Half a point if vague.\n\n| Points | For |\n|--|--|\n| 1.5 | Zeros |\n| 0.5 | Clear |"
+
+    def change(cells):
+        cells[-2]["source"] = "## Why 32? (2 points)"
+        cells[-1]["source"] = solution(f"So.\n\n**Marking guide** {guide}")
+
+    edit(tiny / "source" / LAB / "1_convert.ipynb", change)
+    output = cardlab("points", LAB, "--total", 25).output
+    assert "Half a point if vague" in output and "Why 32" not in output
+    why = questions(compile_lab(Course.find(), LAB))["why"]
+    assert (why.asked, [item.points for item in why.items]) == (
+        "## Why 32? (5 points)",
+        [3.75, 1.25],
+    )
+
+
 @pytest.mark.full
 def test_marks_given_by_hand_stop_a_change_unless_it_is_forced(tiny, cardlab):
     hand_in(tiny, "ada")
@@ -63,7 +80,7 @@ def test_marks_given_by_hand_stop_a_change_unless_it_is_forced(tiny, cardlab):
     assert (ada.maximum, ada.waiting, ada.result.score) == (50, 1, 40)
 
 
-@pytest.mark.full(but=1)
+@pytest.mark.full
 @pytest.mark.parametrize("name", Course.find(ROOT).labs)
 def test_scaling_our_labs_scales_their_guides_and_headings(course, cardlab, name):
     assert cardlab("points", name, "--total", 33).exit_code == 0

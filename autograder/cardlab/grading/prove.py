@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from cardlab.authoring.notebooks import filled_in, solution
-from cardlab.course import Course
+from cardlab.course import Course, labkit
 from cardlab.errors import CardlabError, Problems
 from cardlab.grading.engine import Grader
 from cardlab.grading.read import from_files
@@ -13,7 +13,8 @@ from cardlab.model import Lab
 def verify(course: Course, lab: Lab, untouched: bool = False, strict: bool = False) -> list[str]:
     """Refuse a lab that is unsound, and if `strict` one with warnings. Returns the warnings."""
     with Grader.of(course, lab) as grader:
-        warnings = prove(grader, untouched)
+        helpers = ", or what the test uses from labkit/" if labkit(grader.files) else ""
+        warnings = prove(grader, untouched, f"fix the one or the other{helpers}")
     if warnings and strict:
         raise CardlabError("\n".join([*warnings, "Fix that, or leave out --strict."]))
     return warnings

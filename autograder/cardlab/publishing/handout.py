@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from wheel.wheelfile import WheelFile
 
 import cardkit
-from cardkit.aliases import lab_helpers
+from cardkit.aliases import LAB_HELPERS, lab_helpers
 from cardkit.questions import SkillError
 from cardkit.questions.registry import try_own_skills
 from cardkit.updating import handouts
@@ -31,6 +31,9 @@ def write_handout(course: Course, labs: Sequence[str], target: Path) -> list[str
     files.check_zip_name(target, "handout.zip")
     check_outside(course, target, "zip")
     contents, toolbox = course_files(course, labs), toolbox_files()
+    for name in LAB_HELPERS:  # a notebook that is moved away from its labkit/ keeps this course's
+        if own := contents.get(name.removeprefix("source/")):
+            toolbox[f"cardkit/labs/{Path(name).name}"] = own
     extras = _read(Path(__file__).with_name("handout_files"), ".")
     extras["README.md"] = titled(decode(extras["README.md"]), course.settings.name).encode()
     refuse_leaks(course, contents | toolbox | extras, "zip")
