@@ -3,12 +3,17 @@
 import shutil
 import subprocess
 import sys
+import zipfile
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell
+from pydantic import TypeAdapter
 
-from courses import LAB, SOLVED, cell, edit, hand_in, hidden, standings
+from cardlab.gradescope_runner import Bundle
+from cardlab.grading.read import read_folder
+from courses import LAB, SOLVED, cell, edit, hand_in, hidden, solution, standings
+from stock import nbgrader, scores
 
 HELPER = """\
 from cardkit.labs import numbers
@@ -18,6 +23,7 @@ def converts(t):
 """
 RIVAL = "def _rival(readings):\n    return sorted(readings)[-1] * 9 / 5 + 32"
 AGAINST = "assert warmest([3, 7]) == _rival([3, 7])"
+TESTS = ("helped", "against")
 LAZY = SOLVED | {"warmest": "def warmest(readings):\n    return 68"}
 
 
@@ -67,3 +73,30 @@ def test_only_the_labs_own_helpers_decide_a_grade(lab, cardlab, sandbox):
         [sys.executable, "-c", code], cwd=f"release/{LAB}", capture_output=True
     )
     assert student.stdout.split() == [b"212"]
+
+
+@pytest.mark.full
+def test_stock_nbgrader_and_gradescope_use_the_labs_own_helpers_too(lab, cardlab):
+    meddle(lab, "edited", LAZY)
+    meddle(lab, "right", SOLVED)
+    nbgrader("autograde", LAB)
+    found = scores(lab, LAB)
+    assert [found[who, "2_warmest", test][0] for who in ("edited", "right") for test in TESTS] == [
+        *(0, 0, 10, 20)
+    ]
+    assert cardlab("gradescope", LAB, "-o", "out.zip").exit_code == 0
+    bundle = TypeAdapter(Bundle).validate_json(zipfile.ZipFile("out.zip").read("lab.json"))
+    with bundle.grader(lab) as grader:
+        handed_in = (read_folder(lab / "submitted" / who / LAB) for who in ("edited", "right"))
+        assert [grader.grade("sample", files).score for files in handed_in] == [8, 38]
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [("BOILING = = 212", "numbers.py"), (solution("BOILING = 212"), "holds the marker")],
+)
+def test_build_names_a_helper_that_is_broken_or_holds_a_solution(lab, cardlab, text, said):
+    (lab / "source" / LAB / "labkit" / "numbers.py").write_text(text)
+    result = cardlab("build")
+    assert result.exit_code == 1 and said in result.output, result.output
