@@ -70,10 +70,10 @@ def _question(
     if len(beliefs + slips) < WRONG_CHOICES:
         raise Discard(f"a diagram needs {WRONG_CHOICES} wrong beliefs that lead to other diagrams")
     dice = Dice(prompt + code)
-    beliefs = _balanced(dice, key, beliefs, slips)
-    choices = dice.mixed([key, *(belief.answer for belief in beliefs)])
+    offered = _balanced(dice, key, beliefs, slips)
+    choices = dice.mixed([key, *(belief.answer for belief in offered)])
     letters = dict(zip(choices, ascii_uppercase, strict=False))
-    wrong = tuple(Wrong(letters[belief.answer], belief.why) for belief in beliefs)
+    wrong = tuple(Wrong(letters[belief.answer], belief.why) for belief in offered)
     return Question("diagram", prompt, code, letters[key], why, wrong, choices=tuple(choices))
 
 

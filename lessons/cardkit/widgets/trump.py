@@ -141,8 +141,8 @@ class TrumpTable(Panel):
                 outlined(f'<div style="min-width:160px">{cards}{points}{title}</div>', won)
             )
         title = f"Round {self.shown}" if self.shown else "Before the first round"
-        own = getattr(self.classes[-1], "__globals__", {}) if self.classes else {}
-        low, high = own.get("MIN_WINNING_POINTS", 18), own.get("MAX_WINNING_POINTS", 21)
+        names = getattr(self.classes[-1], "__globals__", {}) if self.classes else {}
+        low, high = names.get("MIN_WINNING_POINTS", 18), names.get("MAX_WINNING_POINTS", 21)
         rule = f"{text(low)} to {text(high)} points wins"
         rule += " · an ace is 1, a jack 11, a queen 12, a king 13"
         top = f'<div style="font-size:22px"><b>{title}</b></div>'
