@@ -26,7 +26,7 @@ MOST_FUNCTIONS = 5  # that are tried in one notebook
 MOST_CALLS = 12  # that are tried of one function
 IDEAL_STEPS = range(5, 16)  # statements that a call runs
 IDEAL_FACTS, LONGEST_FACTS = 200, 600  # characters that it takes to state a call
-IDEAL_LINES = 18  # of code on the page
+IDEAL_LINES = 22  # of code on the page
 LITTLE_RUNS = "Little of this code could be run and asked about, so not every key comes from a run."
 NOTHING_RUNS = "We found no call that runs this code to a fixed result, so no key comes from a run."
 FAILING = "The work fails {}. The questions are about what the code does as it stands."
@@ -141,6 +141,7 @@ def _distance(subject: Subject, cases: Sequence[Case]) -> float:
         + max(size - IDEAL_LINES, 0) / 4
         + case.others.total() / 30
         + 4 * len(lines - set(case.lines)) / max(len(lines), 1)  # the share that does not run
+        + 1.5 * max(2 - subject.piece.substance, 0)
         + 4 * unseen
         + 3 * (not is_fair(told(case.outcome)))
         + 2 * case.outcome.crashed
@@ -171,7 +172,8 @@ def _helpers(subject: Subject, cases: Iterable[Case]) -> tuple[str, int]:
 def _stated(case: Case, earlier: Case | None = None) -> str:
     """All that the call depends on. Constants share a line, and are not stated a second time."""
     facts = {
-        f"{name} = {value}": name.split(".")[-1].isupper() for name, value in case.before.items()
+        f"{name} = {value}": name.split(".")[-1].lstrip("_")[:1].isupper()
+        for name, value in case.before.items()
     }
     known = _stated(earlier) if earlier else ""
     lines = [fact for fact, is_constant in facts.items() if not is_constant]

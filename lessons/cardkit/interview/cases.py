@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from enum import Enum
+from enum import Enum, EnumType
 from functools import lru_cache
 from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
@@ -25,6 +25,7 @@ from cardkit.interview.values import Uncopyable, Words
 from cardkit.interview.words import Outcome
 
 MOST_LINES_RUN = 400
+MOST_STEPS = 30  # that a change may make of a short call
 # Chance that `random` does not see, and the clock.
 UNSTEADY = {"secrets", "Random", "SystemRandom", "urandom", "uuid4", "today", "now"}
 
@@ -79,7 +80,9 @@ class Subject:
         with suppress(SyntaxError, ValueError):
             code = self.piece.compiled(text)
             other = self.run(case.call, code, like=case)
-            if other and len(other.typed) <= len(case.typed) and other.outcome.raises != "EOFError":
+            if not other or len(other.lines) > max(2 * len(case.lines), MOST_STEPS):
+                return None
+            if len(other.typed) <= len(case.typed) and other.outcome.raises != "EOFError":
                 new = {c for c in other.others if c.co_filename != code.co_filename}
                 return other if new <= case.others.keys() else None
         return None
@@ -220,7 +223,8 @@ class Subject:
         kinds = [thing if issubclass(type(thing), type) else type(thing) for thing in things]
         for kind in {kind: None for one in kinds for kind in one.__mro__}:
             if self.notebook.values.is_own(kind) and not issubclass(kind, Enum):
-                found |= {f"{kind.__name__}.{n}": vars(kind)[n] for n in read if n in vars(kind)}
+                shared = vars(kind).keys() - vars(kind).get("__dataclass_fields__", {}).keys()
+                found |= {f"{kind.__name__}.{n}": vars(kind)[n] for n in read if n in shared}
         return {name: value for name, value in found.items() if _is_data(name, value)}
 
 
@@ -236,6 +240,8 @@ def _globals(code: CodeType) -> list[str]:
 
 
 def _is_data(name: str, value: Any) -> bool:
+    if issubclass(type(value), EnumType):
+        return True
     is_code = callable(value) or hasattr(type(value), "__get__") or type(value) is ModuleType
     return not is_code and not name.endswith("__") and value is not NotImplemented
 

@@ -51,7 +51,9 @@ def gives(subject: Subject, case: Case) -> Asked | None:
     prompt = "What does this call do? Say what it returns or raises, and what it changes or prints."
     ran = (subject.statements.get(line) for line in case.lines)
     is_plain = all(node and (isinstance(node, ast.If) or only_copies(node)) for node in ran)
-    question = Question("gives", prompt, "", f"It {answer}.", path(case.lines))
+    said = case.outcome.message if case.outcome.crashed and is_fair(case.outcome.message) else ""
+    why = path(case.lines) + (said and f" Python says “{said}”.")
+    question = Question("gives", prompt, "", f"It {answer}.", why)
     return Asked(question, case, 3 * is_plain + (case.outcome.returns in GUESSABLE))
 
 
@@ -63,12 +65,12 @@ def change(subject: Subject, case: Case, dice: random.Random) -> Asked | None:
         old, new = text.split("\n"), mutant.source.split("\n")
         line = next(n for n, (a, b) in enumerate(zip(old, new, strict=False), 1) if a != b)
         is_dropped = mutant.kind == "dropped statement"
-        is_dull = "XX" in mutant.change.new or mutant.change.new == "while False:"
+        is_dull = any(text in mutant.change.new for text in ("XX", "while False:", "-0"))
         if is_dull or len(old) != len(new) or subject.start_of(line) not in case.lines:
             continue
         changed, tries = subject.run_as(case, mutant.source), tries + 1
         if changed and is_fair(answer := told(changed.outcome, unlike=case.outcome)):
-            is_plain = is_dropped and mutant.change.old.startswith(("return", "raise", "print"))
+            is_plain = is_dropped and changed.lines == case.lines and case.lines.count(line) == 1
             faults = 2 if changed.outcome.crashed or is_plain else 0
             faults += mutant.change.new.startswith("if not (")
             faults += changed.lines == case.lines and not is_dropped  # only a value moves

@@ -70,18 +70,21 @@ class Piece:
             code = next(c for c in code.co_consts if isinstance(c, CodeType) and c.co_name == name)
         return code
 
+    @cached_property
+    def substance(self) -> int:
+        """How many of three things it does: decide, repeat, and work a value out."""
+        nodes = list(within(self.node))
+        return (
+            any(isinstance(n, FORKS) and not _only_refuses(n) for n in nodes)
+            + any(isinstance(n, LOOPS) for n in nodes)
+            + any(isinstance(n, ast.Assign | ast.AugAssign) and not only_copies(n) for n in nodes)
+        )
+
     def promise(self, seed: str) -> float:
         """How well it would suit, going by its text. The seed only decides among the good ones."""
-        nodes = list(within(self.node))
-        size = len({node.lineno for node in nodes if isinstance(node, ast.stmt | ast.expr)}) + 1
+        size = len({n.lineno for n in within(self.node) if isinstance(n, ast.stmt | ast.expr)}) + 1
         distance = max(IDEAL_LINES.start - size, (size - IDEAL_LINES.stop) / 2, 0)
-        forks = any(isinstance(n, FORKS) and not _only_refuses(n) for n in nodes)
-        loops = any(isinstance(n, LOOPS) for n in nodes)
-        computes = any(
-            isinstance(n, ast.Assign | ast.AugAssign) and not only_copies(n) for n in nodes
-        )
-        luck = random.Random(f"{seed} {self.name}").uniform(0, 3)
-        return 2 * forks + 2 * loops + 2 * computes - distance + luck
+        return 2 * self.substance - distance + random.Random(f"{seed} {self.name}").uniform(0, 3)
 
 
 @lru_cache(maxsize=64)

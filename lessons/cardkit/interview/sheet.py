@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from cardkit.questions.model import Question
 
 QUESTIONS = 4
-GOOD_ENOUGH = 13  # a merit at which no other function is tried
+GOOD_ENOUGH = 12  # a merit at which no other function is tried
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def best_sheet(ways: Iterable[Callable[[], Sheet | None]]) -> Sheet | None:
     for tries, way in enumerate(ways):
         if (sheet := way()) and (not best or sheet.merit > best.merit):
             best = sheet
-        if best and best.merit >= GOOD_ENOUGH - tries / 2:
+        if best and best.merit >= GOOD_ENOUGH - tries:
             break
     return best
 

@@ -4,7 +4,7 @@ import copy
 from collections import deque
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from enum import Enum
+from enum import Enum, EnumType
 from typing import Any
 
 from cardkit.code.objects import fields
@@ -35,7 +35,7 @@ class Values:
     def copied(self, value: Any, cut: bool = False, memo: dict[int, Any] | None = None) -> Any:
         """Unlike `copy.deepcopy`, it works on classes that refuse to be changed.
 
-        With `cut`, a long list keeps only its ends: a person can follow a deck of five cards.
+        With `cut`, a long list keeps only its ends: a person can follow a deck of four cards.
         """
         kind, memo = type(value), {} if memo is None else memo
         if id(value) in memo:
@@ -46,7 +46,7 @@ class Values:
         def copies(items: list[Any]) -> list[Any]:
             is_long = cut and len(items) > MOST_ITEMS
             return [
-                self.copied(i, cut, memo) for i in (items[:3] + items[-2:] if is_long else items)
+                self.copied(i, cut, memo) for i in (items[:2] + items[-2:] if is_long else items)
             ]
 
         base = next((b for b in (list, deque, set, dict) if issubclass(kind, b)), None)
@@ -73,7 +73,7 @@ class Values:
 class Words:
     """Writes values. Of an object, it shows the instance variables that are `wanted`, or all.
 
-    A small object with a short `str`, such as a card, is written as that, and `legend` explains.
+    A pair of plain values, such as a card, is written for short, and `legend` explains how.
     """
 
     def __init__(self, values: Values, wanted: Collection[str] | None) -> None:
@@ -88,6 +88,9 @@ class Words:
         if issubclass(kind, _PLAIN):
             text = next(b for b in _PLAIN if issubclass(kind, b)).__repr__(value)
             return text if len(text) <= LONGEST_TEXT else text[:LONGEST_TEXT] + MORE
+        if issubclass(kind, EnumType):
+            members = [f"{member.name}={self.of(member.value, depth + 1)}" for member in value]
+            return f"{value.__base__.__name__}({_some(members)})"
         if value is NotImplemented or issubclass(kind, type):
             return str(getattr(value, "__name__", value))
         if issubclass(kind, BaseException):
@@ -98,9 +101,9 @@ class Words:
             pairs = [f"{self.of(k, depth + 1)}: {self.of(v, depth + 1)}" for k, v in value.items()]
             text = "{" + _some(pairs) + "}"
             return text if kind is dict else f"{kind.__name__}({text})"
-        if self._values.is_own(kind) and (fields(value) or not issubclass(kind, _LISTS)):
+        if self._values.is_own(kind):
             return self._object(value, depth)
-        if base := next((base for base in _LISTS if issubclass(kind, base)), None):
+        if base := _list_behind(kind):
             return self._items(base, value, depth)
         return f"<{kind.__name__}{MORE}>"
 
@@ -116,23 +119,41 @@ class Words:
         if base in (set, frozenset):
             return "{" + _some(sorted(texts)) + "}" if texts else "set()"
         inside = _some(texts)
-        if base is deque and (most := getattr(value, "maxlen", None)):
-            return f"deque([{inside}], maxlen={most})"
+        if base is deque:
+            return f"deque([{inside}]{f', maxlen={value.maxlen}' * bool(value.maxlen)})"
         return f"({inside}{',' * (len(items) == 1)})" if base is tuple else f"[{inside}]"
+
+    def _listed(self, parts: dict[str, Any], depth: int) -> str:
+        return ", ".join(f"{_unmangled(n)}={self.of(v, depth + 1)}" for n, v in parts.items())
 
     def _object(self, value: Any, depth: int) -> str:
         kind, inside = type(value), fields(value)
         is_small = inside and all(issubclass(type(v), (*_PLAIN, Enum)) for v in inside.values())
         shown = {_unmangled(n): v for n, v in inside.items()} if is_small else self.parts(value)
-        listed = ", ".join(f"{name}={self.of(inner, depth + 1)}" for name, inner in shown.items())
+        listed = self._listed(shown, depth)
+        if not shown and len(everything := self._listed(inside, depth)) <= LONGEST_TEXT / 2:
+            listed = (
+                "" if MORE in everything else everything
+            )  # or one could not tell two of them apart
+        if (base := _list_behind(kind)) and not hasattr(kind, "_fields"):
+            listed = ", ".join(filter(None, [self._items(base, value, depth), listed]))
         whole = f"{kind.__name__}({listed})"
+        if not is_small or base:
+            return whole
+        label = (
+            f"{kind.__name__}({', '.join(self.of(inner, depth + 1) for inner in shown.values())})"
+        )
         with suppress(Exception):  # its own __str__ may be broken
-            label = str(value).strip() if is_small else ""
-            is_short = 0 < len(label) <= LONGEST_LABEL and not label.isdecimal()
-            if is_short and self._meanings.setdefault(label, whole) == whole:
-                self.legend.setdefault(kind, (label, whole))
-                return label
-        return whole
+            own = str(value).strip()
+            label = own if 0 < len(own) <= LONGEST_LABEL and not own.isdecimal() else label
+        if len(shown) != 2 or self._meanings.setdefault(label, whole) != whole:
+            return whole
+        self.legend.setdefault(kind, (label, whole))
+        return label
+
+
+def _list_behind(kind: type) -> Any:
+    return next((base for base in _LISTS if issubclass(kind, base)), None)
 
 
 def _some(texts: list[str]) -> str:
