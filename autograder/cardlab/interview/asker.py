@@ -110,14 +110,14 @@ class Asker:
         return sorted(ways, key=lambda way: -way.pieces[0].promise(seed))
 
     def _ask(
-        self, runner: Runner, patience: Patience, seed: str, made_up: bool, way: _Way
+        self, runner: Runner, patience: Patience, seed: str, made_up: bool, way: _Way, floor: float
     ) -> Sheet | None:
         tests = (cell for cell in way.master.having("test") if "style" not in cell.tags)
         checks = [cell.released for cell in tests if not is_blank(cell.released)]
-        if not checks and not made_up:
+        if not (checks or made_up) or not (functions := wanted(way.pieces, floor)):
             return None
-        given = {"functions": wanted(way.pieces), "checks": None if made_up else checks}
-        request = json.dumps(given | {"seed": seed})
+        given = {"functions": functions, "checks": None if made_up else checks}
+        request = json.dumps(given | {"seed": seed, "floor": floor})
         steps = [*way.steps, Step("test", ASK.format(request), clock="interview")]
         run = runner.run(steps, way.files, patience, lambda: CLOCK, known=CLOCK)
         if answer := run.outcomes.get(len(way.steps)):

@@ -17,15 +17,16 @@ from cardkit.interview.additions import extend
 from cardkit.interview.calls import Call, Notebook, rules_in
 from cardkit.interview.cases import Case, Subject
 from cardkit.interview.guesses import made_up
-from cardkit.interview.pieces import MOST_LINES, Piece
-from cardkit.interview.sheet import QUESTIONS, Sheet, best_sheet
+from cardkit.interview.pieces import LOOPS, MOST_LINES, Piece, within
+from cardkit.interview.sheet import LEAST, MOST, QUESTIONS, Sheet, best_sheet
 from cardkit.interview.values import MORE
 from cardkit.interview.words import is_fair, told
 
 MOST_FUNCTIONS = 5  # that are tried in one notebook
 MOST_CALLS = 12  # that are tried of one function
+WORTH_A_TRY = 2  # merit; few sheets get all that they could
 IDEAL_STEPS = range(5, 16)  # statements that a call runs
-IDEAL_FACTS, LONGEST_FACTS = 200, 600  # characters that it takes to state a call
+IDEAL_FACTS, LONGEST_FACTS = 250, 600  # characters that it takes to state a call
 IDEAL_LINES = 22  # of code on the page
 LITTLE_RUNS = "Little of this code could be run and asked about, so not every key comes from a run."
 NOTHING_RUNS = "We found no call that runs this code to a fixed result, so no key comes from a run."
@@ -34,12 +35,24 @@ FAILING = "The work fails {}. The questions are about what the code does as it s
 Wanted = Sequence[tuple[str, str]]  # functions, the best first: a `cell_key` and a name
 
 
-def wanted(pieces: Iterable[Piece]) -> list[tuple[str, str]]:
-    return [(cell_key(piece.cell), piece.name) for piece in pieces]
+def wanted(pieces: Iterable[Piece], floor: float = LEAST) -> list[tuple[str, str]]:
+    """Those whose sheet could have more merit than `floor`."""
+    return [(cell_key(p.cell), p.name) for p in pieces if _could_beat(p, floor)]
+
+
+def _could_beat(piece: Piece, floor: float) -> bool:
+    nodes = list(within(piece.node))
+    steps = sum(isinstance(node, ast.stmt) for node in nodes)
+    too_few = 0 if any(isinstance(n, LOOPS) for n in nodes) else max(IDEAL_STEPS.start - steps, 0)
+    return MOST - too_few - _shallowness(piece) > floor + WORTH_A_TRY
+
+
+def _shallowness(piece: Piece) -> float:
+    return 1.5 * max(2 - piece.substance, 0)
 
 
 def sheet_for(
-    names: dict[str, Any], functions: Wanted, checks: Sequence[str] | None, seed: str
+    names: dict[str, Any], functions: Wanted, checks: Sequence[str] | None, seed: str, floor: float
 ) -> Sheet | None:
     """On one of these functions of a notebook that has run.
 
@@ -56,7 +69,9 @@ def sheet_for(
         rules = [rule for cell in checks for rule in rules_in(cell)]
     calls = notebook.calls(rules, pieces)
     called = [code for code in pieces if calls[code]][:MOST_FUNCTIONS]
-    return best_sheet(partial(_sheet, notebook, c, pieces[c], calls[c], seed) for c in called)
+    return best_sheet(
+        (partial(_sheet, notebook, c, pieces[c], calls[c], seed) for c in called), floor
+    )
 
 
 def print_sheet(names: dict[str, Any], request: str) -> None:
@@ -76,18 +91,21 @@ def unrun_sheet(pieces: Iterable[Piece]) -> Sheet | None:
 
 
 def _sheet(
-    notebook: Notebook, code: CodeType, piece: Piece, calls: Sequence[Call], seed: str
+    notebook: Notebook, code: CodeType, piece: Piece, calls: Sequence[Call], seed: str, floor: float
 ) -> Sheet | None:
+    if not _could_beat(piece, floor):
+        return None
     dice = random.Random(f"{seed} {piece.name}")
     try:
         subject = Subject(notebook, notebook.functions[code], piece)
     except (SyntaxError, TokenError, ValueError):  # it cannot stand apart from its cell
         return None
     cases = _cases(subject, dice.sample(calls, min(len(calls), MOST_CALLS)), dice)
-    if not (case := next(filter(None, map(subject.watched, cases)), None)):
+    hopeful = (c for c in cases if MOST - _distance(subject, [c]) > floor + WORTH_A_TRY)
+    if not (case := next(filter(None, map(subject.watched, hopeful)), None)):
         return None
     others = [c for c in cases if c.call.passes and c.outcome != case.outcome and _is_short(c)]
-    others = list(filter(subject.watched, others[:3]))
+    others = list(filter(subject.is_steady, others[:3]))
     rule = forms.rule(subject, others)
     second = forms.gives(subject, others[0]) if others and not rule else None
     made = [
@@ -117,8 +135,12 @@ def _sheet(
 
 def _cases(subject: Subject, calls: Iterable[Call], dice: random.Random) -> list[Case]:
     """The different calls that a person could follow, the best first."""
-    cases = {}
-    for case in filter(None, map(subject.run, calls)):
+    cases: dict[str, Case] = {}
+    for tries, call in enumerate(calls):
+        if tries == MOST_CALLS // 3 and not cases:
+            break
+        if not (case := subject.run(call)):
+            continue
         # Unless the code is faulty, a crash comes of a list that we cut or a value that we made up.
         is_silly = case.outcome.crashed and case.call.passes is not False
         if len(facts := _stated(case)) <= LONGEST_FACTS and MORE not in facts and not is_silly:
@@ -141,7 +163,7 @@ def _distance(subject: Subject, cases: Sequence[Case]) -> float:
         + max(size - IDEAL_LINES, 0) / 4
         + case.others.total() / 30
         + 4 * len(lines - set(case.lines)) / max(len(lines), 1)  # the share that does not run
-        + 1.5 * max(2 - subject.piece.substance, 0)
+        + _shallowness(subject.piece)
         + 4 * unseen
         + 3 * (not is_fair(told(case.outcome)))
         + 2 * case.outcome.crashed

@@ -24,7 +24,7 @@ from cardkit.interview.pieces import MOST_LINES, Piece, within
 from cardkit.interview.values import Uncopyable, Words
 from cardkit.interview.words import Outcome
 
-MOST_LINES_RUN = 400
+MOST_LINES_RUN = 250
 MOST_STEPS = 30  # that a change may make of a short call
 # Chance that `random` does not see, and the clock.
 UNSTEADY = {"secrets", "Random", "SystemRandom", "urandom", "uuid4", "today", "now"}
@@ -70,10 +70,14 @@ class Subject:
         """The first line of the statement that holds this one."""
         return self._starts.get(line, 0)
 
+    def is_steady(self, case: Case) -> bool:
+        """Whether it runs the same under another seed."""
+        return self.run(case.call, seed="another") == case
+
     def watched(self, case: Case) -> Case | None:
-        """The case with its variables at each line, if it runs the same under another seed."""
-        again = self.run(case.call, watch=True)
-        return again if again and replace(again, held=[]) == replace(case, held=[]) else None
+        """The case with its variables at each line, if it is steady."""
+        again = self.run(case.call, seed="another", watch=True)
+        return again if again and replace(again, held=case.held) == case else None
 
     def run_as(self, case: Case, text: str) -> Case | None:
         """The same call on a changed text, if that needs no more than the page says of it."""
@@ -97,13 +101,14 @@ class Subject:
         self,
         call: Call,
         code: CodeType | None = None,
+        seed: str = "",
         watch: bool = False,
         like: Case | None = None,
     ) -> Case | None:
         """None if it is too long to follow, or hangs on chance. Values are written `like` those."""
         case, code = Case(call), code or self.code
         unfit = Stopped, Uncopyable, Unfollowable, RecursionError
-        with self.notebook.apart(str(watch)), suppress(*unfit):
+        with self.notebook.apart(seed), suppress(*unfit):
             self.notebook.restore(call.state)
             arguments = self.notebook.values.copied(call.arguments)
             with self._running(code):
@@ -128,7 +133,7 @@ class Subject:
         self, case: Case, code: CodeType, arguments: dict[str, Any], watch: bool
     ) -> tuple[Any, list[dict[str, Any]]]:
         """What the call returns, and with `watch` copies of its variables at each line."""
-        own: list[FrameType] = []
+        own, over_sets = list[FrameType](), list[bool]()  # a set's order cannot be told
         moments: list[dict[str, Any]] = []
 
         def hear(frame: FrameType, event: str, _: Any) -> None:
@@ -139,6 +144,8 @@ class Subject:
                 if event == "return" or self._is_a_step(start, case.lines):
                     case.lines += [start] * (event == "line")
                     moments.append(self._variables(frame) if watch else {})
+                    if isinstance(node := self.statements.get(start), ast.For):
+                        over_sets.append(_is_a_set(node.iter, frame.f_locals))
             elif own and event == "line" and frame.f_code.co_name != "<module>":
                 case.others[frame.f_code] += 1
 
@@ -160,7 +167,7 @@ class Subject:
                 case.outcome = _of_error(error)
         read = {name for ran in (code, *case.others) for name in ran.co_names}
         uses_a_check = any(ran.co_filename.startswith("<check") for ran in case.others)
-        if chance != random.getstate() or read & UNSTEADY or uses_a_check:
+        if chance != random.getstate() or read & UNSTEADY or uses_a_check or any(over_sets):
             raise Unfollowable
         case.typed = talk.typed
         case.outcome = replace(
@@ -189,9 +196,6 @@ class Subject:
         moments: list[dict[str, Any]],
     ) -> None:
         """Writes the values. Of an object, only the variables that the code names are shown."""
-        for node, moment in zip(map(self.statements.get, case.lines), moments, strict=False):
-            if isinstance(node, ast.For) and _is_a_set(node.iter, moment):
-                raise Unfollowable  # a set's order is Python's secret
         read = [name for code in ran for name in code.co_names]
         is_indirect = {"vars", "getattr", "setattr", "__dict__", "__setattr__"}.intersection(read)
         first, last = (Words(self.notebook.values, None if is_indirect else read) for _ in "12")

@@ -53,10 +53,14 @@ def _sheet(notebooks: list[saved.Saved], seed: str) -> Sheet | None:
     return sheet or unrun_sheet(piece for _, pieces in ways for piece in pieces)
 
 
-def _ask(reading: Reading, pieces: list[Piece], seed: str, made_up: bool) -> Sheet | None:
+def _ask(
+    reading: Reading, pieces: list[Piece], seed: str, made_up: bool, floor: float
+) -> Sheet | None:
+    if not (functions := wanted(pieces, floor)):
+        return None
     checks = [cell.source for cell in reading.cells if cell.role == "test"]
     with replay.names_after(reading) as names:
-        return sheet_for(names, wanted(pieces), None if made_up else checks, seed)
+        return sheet_for(names, functions, None if made_up else checks, seed, floor)
 
 
 def _as_html(sheet: Sheet) -> str:

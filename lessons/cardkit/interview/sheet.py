@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from cardkit.questions.model import Question
 
 QUESTIONS = 4
-GOOD_ENOUGH = 12  # a merit at which no other function is tried
+# Merits: how near a sheet is to the ideal. Aiming at one ideal makes sheets alike in difficulty.
+MOST, GOOD_ENOUGH, LEAST = 4 * QUESTIONS, 12, -100
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Sheet:
     helpers: str = ""  # the student's other functions that the calls run
     questions: tuple[Question, ...] = ()
     notes: tuple[str, ...] = ()
-    merit: float = -100  # how near it is to the ideal, which makes sheets alike in difficulty
+    merit: float = LEAST
     notebook: str = ""
 
     @property
@@ -39,13 +40,15 @@ class Sheet:
         return sum(question.form != "explain" for question in self.questions) < QUESTIONS - 1
 
 
-def best_sheet(ways: Iterable[Callable[[], Sheet | None]]) -> Sheet | None:
-    """The first that is good enough, or else the best. Each try lowers the bar a little."""
+def best_sheet(
+    ways: Iterable[Callable[[float], Sheet | None]], floor: float = LEAST
+) -> Sheet | None:
+    """The first that is good enough, or else the best. Each way is told the merit to beat."""
     best = None
     for tries, way in enumerate(ways):
-        if (sheet := way()) and (not best or sheet.merit > best.merit):
-            best = sheet
-        if best and best.merit >= GOOD_ENOUGH - tries:
+        if (sheet := way(floor)) and sheet.merit > floor:
+            best, floor = sheet, sheet.merit
+        if floor >= GOOD_ENOUGH - tries:  # each try lowers the bar
             break
     return best
 

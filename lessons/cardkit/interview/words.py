@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from cardkit.interview.values import MORE
 
-LONGEST_ANSWER = 140  # characters
+LONGEST_ANSWER = 170  # characters
 _HARD_NUMBER = re.compile(r"\d\.\d{3}|\d{5}| at 0x")
 
 
