@@ -44,7 +44,7 @@ def check_class(root, lab, output):
     with (root / "reports" / f"{lab}.csv").open(encoding="utf-8-sig", newline="") as sheet:
         assert f"{full:g}" in next(row for row in csv.reader(sheet) if "sample_renamed" in row)
     assert "sample_late" in (root / "reports" / f"{lab}.html").read_text("utf-8")
-    for name in ("quiz.html", "quiz-keys.html"):
+    for name in ("quiz.html", "quiz-keys.html", "interviews/print/keys.html"):
         assert "sample_late" in (root / "reports" / name).read_text("utf-8")
     named = [word for word in output.split() if word.endswith((".html", ".csv"))]
     assert named and all(Path(word).is_file() for word in named)

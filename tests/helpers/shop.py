@@ -13,7 +13,8 @@ SOLUTION = """class Till:
         return sum(price - 2 * (price >= 10) for price in prices)"""
 CHECKS = [
     "# Prices add up\ntill = Till()\nassert till.sell([3, 4]) == 7",
-    "# Dear things cost 2 less\nassert Till().sell([12, 3, 10]) == 21\nassert Till().sell([11]) == 9",
+    "# Dear things cost 2 less\nassert Till().sell([12, 3, 10]) == 21\n"
+    "assert Till().sell([11]) == 9",
     "# An empty sale is refused\ntry:\n    Till().sell([])\nexcept ValueError:\n    pass\n"
     "else:\n    assert False",
 ]

@@ -15,6 +15,7 @@ from cardlab.audit.samples import sample_class
 from cardlab.audit.specimens import read_specimens
 from cardlab.commands.arguments import Jobs, new_app
 from cardlab.commands.grade import grade_lab
+from cardlab.commands.interview import write_interviews
 from cardlab.commands.quiz import LENGTH, write_papers
 from cardlab.course import TEMPLATE_PARTS, Course, init
 from cardlab.errors import CardlabError
@@ -62,6 +63,9 @@ def run_demo(folder: Path, jobs: int | None = None) -> None:
         quiz = plan(course.root, course_secret(course), "1-4").of_length(LENGTH)
         people = [Person((), student) for student in course.students(labs[0])]
         write_papers(quiz, folder / "reports" / "quiz.html", people)
+        if not (sheets := folder / "reports" / "interviews").exists():
+            with course.locked():
+                write_interviews(course, labs[0], sheets, jobs=jobs)
         _say_what_next(folder, labs[0])
 
 
@@ -105,12 +109,13 @@ def _make(folder: Path) -> None:
 
 
 def _say_what_next(folder: Path, lab: str) -> None:
-    say("\nOpen these next. The other labs' files are beside them.", "bold")
+    say("\nOpen these next. The other labs' reports and feedback are beside them.", "bold")
     for what, path in {
         "The class report": f"reports/{lab}.html",
         "A student's feedback": f"feedback/sample_01/{lab}/index.html",
         "Points so far, as a sheet": f"reports/{lab}.csv",
         "A quiz for each student": "reports/quiz.html",
+        "Questions on their code": "reports/interviews/keys/sample_01.html",
     }.items():
         say(f"  {what:<27}{folder / path}")
     launcher = os.environ.get("CARDLAB_RUN_PY")
