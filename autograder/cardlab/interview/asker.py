@@ -29,7 +29,7 @@ ASK = "from cardkit.interview.asking import print_sheet\nprint_sheet(globals(), 
 CLOCK = {"interview": 4.0}  # the asking counts its lines, and has five times these seconds besides
 # Which reading of the notebooks, and whether calls are made up. A scratch cell may spoil the first.
 ATTEMPTS = [(0, False), (1, False), (0, True)]
-NO_CODE = "The hand-in has no function or method to ask about. Ask how far the student came."
+NO_CODE = "The hand-in has no function or method to ask about. What was in the way?"
 _SHEET = TypeAdapter[Sheet | None](Sheet | None)
 
 

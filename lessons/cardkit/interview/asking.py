@@ -28,7 +28,9 @@ WORTH_A_TRY = 2  # merit; few sheets get all that they could
 IDEAL_STEPS = range(5, 16)  # statements that a call runs
 IDEAL_FACTS, LONGEST_FACTS = 250, 600  # characters that it takes to state a call
 IDEAL_LINES = 22  # of code on the page
-LITTLE_RUNS = "Little of this code could be run and asked about, so not every key comes from a run."
+LITTLE_RUNS = (
+    "Little of this work could be run and followed, so these questions are about what could."
+)
 NOTHING_RUNS = "We found no call that runs this code to a fixed result, so no key comes from a run."
 FAILING = "The work fails {}. The questions are about what the code does as it stands."
 
@@ -111,7 +113,7 @@ def _sheet(
     made = [
         forms.holds(subject, case, dice),
         forms.gives(subject, case),
-        forms.change(subject, case, dice),
+        forms.change(subject, case, dice, avoid=rule.line if rule else 0),
         extend(subject, case, dice),
         rule or (second and second._replace(faults=second.faults + 2)),
     ]
@@ -121,7 +123,7 @@ def _sheet(
         subject, [one.case for one in asked] or [case]
     )
     questions, earlier = [], None
-    for question, about, _ in asked:
+    for question, about, *_ in asked:
         questions.append(
             replace(question, shown="" if about is earlier else _stated(about, earlier))
         )
@@ -177,9 +179,9 @@ def _helpers(subject: Subject, cases: Iterable[Case]) -> tuple[str, int]:
     by_heading: dict[str, list[str]] = {}
     for code in {code: None for case in cases for code in case.others}:
         piece = subject.notebook.piece_of(code)
-        is_inner = "<" in code.co_qualname or code is subject.code  # shown already
+        is_inner = "<" in code.co_qualname or code == subject.code  # shown already
         unseen += not piece and not is_inner and is_students_file(code.co_filename)
-        if piece and not piece.is_getter:
+        if piece and not is_inner and not piece.is_getter:
             lines = piece.text.split("\n")
             heading = lines.pop(0) if piece.owner else ""
             if len(lines) < room:

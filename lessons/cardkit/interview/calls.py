@@ -1,6 +1,7 @@
 """Collects the calls that a notebook's visible checks make to the student's functions."""
 
 import ast
+import copy
 import inspect
 import random
 import re
@@ -178,6 +179,10 @@ def rules_in(cell: str, is_check: bool = True) -> tuple[Rule, ...]:
         comment = re.match(r'\s*(?:#+|""")[ \t]*(.*?)(?:"""|$)', cell, re.MULTILINE)
         return (Rule(comment[1] if comment else "", compiled(body), is_check=is_check),)
     around = [node for node in body if node.lineno not in {check.lineno for check in checks}]
-    bare = [ast.FunctionDef(**vars(check) | {"decorator_list": []}) for check in checks]
-    pairs = zip(checks, bare, strict=True)
-    return tuple(Rule(title_of(c), compiled([*around, b]), c.name) for c, b in pairs)
+    return tuple(Rule(title_of(c), compiled([*around, _undecorated(c)]), c.name) for c in checks)
+
+
+def _undecorated(function: ast.FunctionDef) -> ast.FunctionDef:
+    bare = copy.copy(function)
+    bare.decorator_list = []
+    return bare

@@ -21,7 +21,7 @@ from cardkit.code.frames import is_students_file
 from cardkit.code.objects import fields
 from cardkit.interview.calls import Call, Listener, Notebook
 from cardkit.interview.pieces import MOST_LINES, Piece, within
-from cardkit.interview.values import Uncopyable, Words
+from cardkit.interview.values import Words
 from cardkit.interview.words import Outcome
 
 MOST_LINES_RUN = 250
@@ -107,8 +107,8 @@ class Subject:
     ) -> Case | None:
         """None if it is too long to follow, or hangs on chance. Values are written `like` those."""
         case, code = Case(call), code or self.code
-        unfit = Stopped, Uncopyable, Unfollowable, RecursionError
-        with self.notebook.apart(seed), suppress(*unfit):
+        # Copying and writing the objects calls their methods, which may raise anything.
+        with self.notebook.apart(seed), suppress(Stopped, Exception):
             self.notebook.restore(call.state)
             arguments = self.notebook.values.copied(call.arguments)
             with self._running(code):
@@ -209,7 +209,7 @@ class Subject:
         case.outcome = replace(case.outcome, returns=returns, changes=changes)
 
     def _written(self, words: Words, variables: dict[str, Any]) -> dict[str, str]:
-        written = {}
+        written: dict[str, str] = {}
         for name, value in variables.items():
             is_plain = issubclass(type(value), tuple | list | dict | int | Enum)
             if name == self.receiver and not is_plain:

@@ -21,6 +21,7 @@ class Asked(NamedTuple):
     question: Question
     case: Case
     faults: float = 0  # 0 if it takes understanding; at 4, anyone could answer it
+    line: int = 0  # the one that it changes or asks for
 
 
 def holds(subject: Subject, case: Case, dice: random.Random) -> Asked | None:
@@ -57,8 +58,11 @@ def gives(subject: Subject, case: Case) -> Asked | None:
     return Asked(question, case, 3 * is_plain + (case.outcome.returns in GUESSABLE))
 
 
-def change(subject: Subject, case: Case, dice: random.Random) -> Asked | None:
-    """A small change that this call shows up, and best of all one that does not simply crash."""
+def change(subject: Subject, case: Case, dice: random.Random, avoid: int) -> Asked | None:
+    """A small change that this call shows up, and best of all one that does not simply crash.
+
+    The line to `avoid` is another question's answer.
+    """
     text, options, tries = subject.piece.text, list[Asked](), 0
     changes = mutants("", text)
     for mutant in dice.sample(changes, len(changes)):
@@ -72,12 +76,12 @@ def change(subject: Subject, case: Case, dice: random.Random) -> Asked | None:
         if changed and is_fair(answer := told(changed.outcome, unlike=case.outcome)):
             is_plain = is_dropped and changed.lines == case.lines and case.lines.count(line) == 1
             faults = 2 if changed.outcome.crashed or is_plain else 0
-            faults += mutant.change.new.startswith("if not (")
+            faults += mutant.change.new.startswith("if not (") + (line == avoid)
             faults += changed.lines == case.lines and not is_dropped  # only a value moves
             prompt = f"Suppose that line {line} were `{mutant.change.new}`. "
             prompt += "What would go differently in this call, and why?"
             question = Question("change", prompt, "", f"It {answer}.", path(changed.lines))
-            options.append(Asked(question, case, faults))
+            options.append(Asked(question, case, faults, line))
         if tries == MOST_CHANGES or (options and not options[-1].faults):
             break
     return min(options, key=lambda asked: asked.faults, default=None)
@@ -113,7 +117,7 @@ def _faulty(subject: Subject, case: Case) -> Iterator[tuple[Asked, str]]:
             why = f"The faulty version takes it as always {truth}."
             faults = truth + (len(tests) == 1) / 2 + (not case.call.is_direct) / 2
             faults += 2 * (outcome.crashed or bool(truth and outcome.raises))
-            yield Asked(Question("rule", prompt, "", answer, why), case, faults), text
+            yield Asked(Question("rule", prompt, "", answer, why), case, faults, line), text
 
 
 def _forced(text: str, test: ast.expr, truth: bool) -> str:

@@ -7,7 +7,7 @@ from cardkit.questions.model import Question
 
 QUESTIONS = 4
 # Merits: how near a sheet is to the ideal. Aiming at one ideal makes sheets alike in difficulty.
-MOST, GOOD_ENOUGH, LEAST = 4 * QUESTIONS, 12, -100
+MOST, GOOD_ENOUGH, POOR, LEAST = 4 * QUESTIONS, 12, 3, -100
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,9 @@ class Sheet:
 
     @property
     def is_thin(self) -> bool:
-        """Whether it has too few questions with a key from a run to be like the others."""
-        return sum(question.form != "explain" for question in self.questions) < QUESTIONS - 1
+        """Whether it has too little that comes from a run to be like the others."""
+        from_a_run = sum(question.form != "explain" for question in self.questions)
+        return from_a_run < QUESTIONS - 1 or self.merit < POOR
 
 
 def best_sheet(

@@ -49,7 +49,7 @@ class Values:
                 self.copied(i, cut, memo) for i in (items[:2] + items[-2:] if is_long else items)
             ]
 
-        base = next((b for b in (list, deque, set, dict) if issubclass(kind, b)), None)
+        base: Any = next((b for b in (list, deque, set, dict) if issubclass(kind, b)), None)
         if kind is tuple:
             return tuple(copies(list(value)))
         if issubclass(kind, _FIXED) or not (base or self.is_own(kind)):
@@ -86,7 +86,8 @@ class Words:
         if issubclass(kind, Enum):
             return f"{kind.__name__}.{value.name}"
         if issubclass(kind, _PLAIN):
-            text = next(b for b in _PLAIN if issubclass(kind, b)).__repr__(value)
+            plain: Any = next(b for b in _PLAIN if issubclass(kind, b))
+            text: str = plain.__repr__(value)
             return text if len(text) <= LONGEST_TEXT else text[:LONGEST_TEXT] + MORE
         if issubclass(kind, EnumType):
             members = [f"{member.name}={self.of(member.value, depth + 1)}" for member in value]
