@@ -157,7 +157,8 @@ class Marking:
     def diagram(self, desk: Desk) -> Json:
         result = stored_result(desk.db, desk.lab, desk.asked.student)[0]
         cells = hand_ins.code(self.course, self.answers.stored, result) if result else ()
-        return {"html": charts.as_images(class_boxes.draw([cell["now"] for cell in cells]))}
+        image = charts.as_images(class_boxes.draw([cell["now"] for cell in cells]))
+        return {"html": image.replace(' style="max-width:100%"', "")}  # the page allows none
 
     def file(self, desk: Desk) -> Json:
         with self._standing(desk.asked.student) as (lab, now):

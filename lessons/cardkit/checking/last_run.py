@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from cardkit import mode
 from cardkit.code.runs import typed
 from cardkit.code.syntax import snake_case
 
@@ -21,7 +22,8 @@ def note_last_run() -> None:
         if not any(Path().glob("*.ipynb")):
             return
         runs = last_runs()
-        latest = {name: digest(cell) for cell in typed() for name in answer_names(cell)}
+        earlier = set(map(snake_case, mode.loaded))  # to redefine one here leaves its file as it is
+        latest = {name: digest(cell) for cell in typed() for name in answer_names(cell) - earlier}
         news = {n: [d, time.time()] for n, d in latest.items() if runs.get(n, [""])[0] != d}
         if news.keys() - {"_"}:
             LAST_RUN.parent.mkdir(exist_ok=True)

@@ -13,10 +13,11 @@ from cardkit import mode
 from cardkit.checking.failures import CheckFailed, Failure
 from cardkit.checking.probe import Probe
 from cardkit.code import runs
+from cardkit.code.frames import STUDENTS, remember
 from cardkit.code.syntax import DEFINITIONS, first_line, parse, reads, setting_up
 
 Version = Callable[..., Any]
-Outcomes = dict[str, bool]  # whether each test passed
+Outcomes = dict[str, BaseException | None]  # the error of each test, or None if it passed
 
 _A_TEST = re.compile(r"^\s*def test\w*\(", re.MULTILINE)
 # A mark, a class, a test with a parameter, or anything else that only pytest understands.
@@ -35,12 +36,15 @@ def passes(t: Probe, name: str, version: Version, useless: Version | None = None
     One must fail on the `useless` version, which by default returns None.
     """
     t.fresh()
-    if failed := [test for test, passed in _outcomes(t, name, version).items() if not passed]:
+    outcomes = _outcomes(t, name, version)
+    if failed := [test for test, error in outcomes.items() if error]:
+        if isinstance(error := outcomes[failed[0]], NameError | TypeError | AttributeError):
+            t.crashed(error)
         report = _pytest(*_prepared(t, name, version), "--exitfirst").report
         lines = [f"{failed[0]} fails:", *_OWN_LINES.findall(report)]
         t.fail(got="\n".join(lines), wanted="every test to pass")
     t.require(
-        not all(_outcomes(t, name, useless or (lambda *_, **__: None)).values()),
+        any(_outcomes(t, name, useless or (lambda *_, **__: None)).values()),
         got=f"tests that pass even if {name} {'is all wrong' if useless else 'returns None'}",
         wanted="tests that can fail",
         hint=f"A test calls {name}, and then uses assert to say what the result must be.",
@@ -50,11 +54,11 @@ def passes(t: Probe, name: str, version: Version, useless: Version | None = None
 def catches(t: Probe, name: str, right: Version, faulty: Version, hint: str = "") -> None:
     """Require a test that fails on the faulty version and passes on the right one."""
     wanted = "a test that fails on this bug, and passes without it"
-    failed = [test for test, passed in _outcomes(t, name, faulty).items() if not passed]
+    failed = [test for test, error in _outcomes(t, name, faulty).items() if error]
     t.require(failed, "all of your tests pass, so the bug escaped", wanted, hint)
     on_right = _outcomes(t, name, right)
     got = f"only tests that fail without the bug too: {', '.join(failed)}"
-    t.require(any(map(on_right.get, failed)), got, wanted, hint)
+    t.require(any(on_right.get(test, True) is None for test in failed), got, wanted, hint)
 
 
 def _outcomes(t: Probe, name: str, version: Version) -> Outcomes:
@@ -62,24 +66,27 @@ def _outcomes(t: Probe, name: str, version: Version) -> Outcomes:
     source, names = _prepared(t, name, version)
     if _NEEDS_PYTEST.search(source):
         run = _pytest(source, names, "--tb=no", "--assert=plain")
-        return dict.fromkeys(run.passed, True) | dict.fromkeys(run.failed, False)
+        return dict.fromkeys(run.passed) | dict.fromkeys(run.failed, AssertionError())
     errors: tuple[type[BaseException], ...] = (Exception, SystemExit)
-    if "raises" in source or "pytest" in source:
+    if "pytest" in source:
         import pytest  # slow to load
 
         names["pytest"], errors = pytest, (*errors, pytest.fail.Exception)
-    if not _runs(lambda: exec(source, names), errors):
-        return {"an error outside the tests": False}
+    file = remember(_cell(t, name), STUDENTS)  # so that a slip in it can be named
+    if error := _error(lambda: exec(compile(source, file, "exec"), names), errors):
+        return {"an error outside the tests": error}
     tests = [test for test in names if test.startswith("test") and callable(names[test])]
-    return {test: _runs(names[test], errors) for test in tests}
+    return {test: _error(names[test], errors) for test in tests}
 
 
-def _runs(action: Callable[[], object], errors: tuple[type[BaseException], ...]) -> bool:
+def _error(
+    action: Callable[[], object], errors: tuple[type[BaseException], ...]
+) -> BaseException | None:
     try:
         action()
-    except errors:
-        return False
-    return True
+    except errors as error:
+        return error
+    return None
 
 
 def _pytest(source: str, names: dict[str, Any], *options: str) -> Any:
@@ -88,16 +95,22 @@ def _pytest(source: str, names: dict[str, Any], *options: str) -> Any:
     from cardkit.bughunt.runner import run_tests
 
     without = [f"-pno:{plugin}" for plugin in _UNUSED_PLUGINS]
+    source = source.removeprefix("\n")  # run_tests adds a first line of its own
     return run_tests(source, names | {"pytest": pytest}, *without, *options)
 
 
-def _prepared(t: Probe, name: str, version: Version) -> tuple[str, dict[str, Any]]:
-    """The cell of tests that ran last, and the names that it sees."""
+def _cell(t: Probe, name: str) -> str:
+    """The cell of tests that ran last."""
     cells = reversed(mode.sources + runs.typed())
     cell = next((cell for cell in cells if name in cell and _A_TEST.search(cell)), None)
     if cell is None:
         advice = f"no test calls {name} yet. Write one in its answer cell, and run that cell."
         raise CheckFailed(Failure(t.title, (("not started", advice),), started=False))
+    return cell
+
+
+def _prepared(t: Probe, name: str, version: Version) -> tuple[str, dict[str, Any]]:
+    """The tests, and the names that they see."""
 
     def under_test(*arguments: Any, **options: Any) -> Any:
         return version(*arguments, **options)
@@ -105,7 +118,7 @@ def _prepared(t: Probe, name: str, version: Version) -> tuple[str, dict[str, Any
     names = {word: value for word, value in t.names.items() if not word.startswith("test")}
     random.seed(0)  # tests that use chance meet the same cases on every version
     # The last line wins over a copy of the function in the same cell.
-    source = f"{_without_demo(cell)}\n{name} = {name}_under_test"
+    source = f"{_without_demo(_cell(t, name))}\n{name} = {name}_under_test"
     return source, names | {name: under_test, f"{name}_under_test": under_test}
 
 
@@ -120,4 +133,4 @@ def _without_demo(cell: str) -> str:
     for node in definitions + setting_up(body, reads(*definitions) - given, given):
         start = first_line(node) - 1
         kept[start : node.end_lineno] = lines[start : node.end_lineno]
-    return "\n".join(kept).removeprefix("\n")  # run_tests adds a first line of its own
+    return "\n".join(kept)

@@ -11,10 +11,12 @@ from cardkit.code.syntax import defined, used
 from cardkit.pictures import charts, object_layout
 from cardkit.pictures.object_graph import Box, clipped
 
+Row = tuple[str, str | Box]
+
 MOST_CLASSES, MOST_ROWS = 30, 24
 KEY = (
-    "Each box lists instance variables, and then methods. Arrows are read from the code: "
-    "from the class that it calls, from a type hint, or from a name such as _cards for Card."
+    "A box lists instance variables, and then properties and methods. An arrow leads to the class "
+    "that a variable seems to hold. If one is missing, a type hint will add it."
 )
 
 
@@ -38,8 +40,10 @@ def draw(sources: Sequence[str]) -> str:
     except RecursionError:  # an expression of hundreds of parts
         return ""
     boxes = {outline.name: Box(clipped(outline.name)) for outline in classes[:MOST_CLASSES]}
+    linked = {name for c in classes for name in (*c.bases, *c.variables.values())}
+    linked |= {c.name for c in classes if boxes.keys() & {*c.bases, *c.variables.values()}}
     for outline in classes[:MOST_CLASSES]:
-        boxes[outline.name].rows = _fitted(_rows(outline, boxes))
+        boxes[outline.name].rows = _fitted(_rows(outline, boxes, linked))
     shown = list(boxes.values())
     for title, rest in (
         ("more classes", [c.name for c in classes[MOST_CLASSES:]]),
@@ -49,21 +53,24 @@ def draw(sources: Sequence[str]) -> str:
     return object_layout.draw(shown, _in_words(shown)) if shown else ""
 
 
-def _rows(outline: Outline, boxes: dict[str, Box]) -> list[tuple[str, str | Box]]:
-    rows: list[tuple[str, str | Box]] = [("is a", boxes.get(b, clipped(b))) for b in outline.bases]
+def _rows(outline: Outline, boxes: dict[str, Box], linked: set[str]) -> list[Row]:
+    """A class that is only used gets an arrow if it has no other, and else just its name."""
+    rows: list[Row] = [(f"is a {base}", boxes.get(base, "")) for base in outline.bases]
     rows += [(name, boxes.get(held, "")) for name, held in outline.variables.items()]
-    rows += [("uses", boxes[other]) for other in outline.uses if other in boxes]
-    return rows + [(method, "") for method in outline.methods]
+    rows += [(method, "") for method in outline.methods]
+    return rows + [(f"uses {c}", "" if c in linked else boxes.get(c, "")) for c in outline.uses]
 
 
-def _fitted(rows: list[tuple[str, str | Box]]) -> list[tuple[str, str | Box]]:
+def _fitted(rows: list[Row]) -> list[Row]:
     more = [("…", f"{len(rows) - MOST_ROWS:,} more")] if len(rows) > MOST_ROWS else []
     return [*((clipped(name), value) for name, value in rows[:MOST_ROWS]), *more]
 
 
 def _in_words(boxes: list[Box]) -> str:
     def row(name: str, value: str | Box) -> str:
-        return f"{name} → {value.title}" if isinstance(value, Box) else f"{name} {value}".strip()
+        if isinstance(value, str):
+            return f"{name} {value}".strip()
+        return name if name.endswith(f" {value.title}") else f"{name} → {value.title}"
 
     return " ".join(
         f"{box.title}: {', '.join(row(*r) for r in box.rows) or 'empty'}." for box in boxes

@@ -35,6 +35,8 @@ def draw(boxes: list[Box], description: str = "") -> str:
         floor += SPACE if places[arrow.target][0] <= places[arrow.source][0] else 0
         body += _arrow(arrow, places, floor)
     width, height = max(x + _width(box) for box, (x, _) in places.items()) + 30, floor + 8
+    if any(places[arrow.target][0] < GAP for arrow in arrows):  # room to enter the first column
+        width, body = width + 24, f'<g transform="translate(24)">{body}</g>'
     return svg(width, height, description or describe(boxes), body, shrink=width < 1200)
 
 

@@ -147,7 +147,7 @@ def _compare(start: Start, other: Start, case: Case) -> Difference | None:
             stock = tuple(card for card in stock if card not in seen)
             in_turn = tuple(map(tuple, hands[seat:] + hands[:seat]))
             positions.append(Case(in_turn, wanted["game.top"], stock))
-        wrong = [q for q, value in wanted.items() if value is not ERROR and got[q] != value]
+        wrong = [q for q, value in wanted.items() if _is_text(value) and got[q] != value]
         if done is ERROR or wrong:
             question = "" if done is ERROR else wrong[0]
             return Difference(
@@ -160,6 +160,12 @@ def _compare(start: Start, other: Start, case: Case) -> Difference | None:
         if _tried(lambda: model.act(moves[-1])) is ERROR:
             break
     return None
+
+
+def _is_text(value: object) -> bool:
+    """Whether it can cross the boundary. If it cannot, the other game is the faulty one."""
+    parts = value if isinstance(value, list) else [value]
+    return value is None or all(isinstance(part, str) for part in parts)
 
 
 def _are_cards(value: object) -> bool:

@@ -175,7 +175,8 @@ class Boundary:
 
     def __getattr__(self, name: str) -> Any:
         if name not in ("current", "top", "suit", "hand", "options", "winners"):
-            raise AttributeError(f"{name} is not part of the boundary, so a test cannot use it")
+            message = f"{name} is not part of the boundary, so a test cannot use it"
+            raise AttributeError(message, name=name, obj=self)
         value, change = getattr(self.__game, name), self.__changes.get(name, lambda value: value)
         if callable(value):
             return lambda *arguments, **options: change(value(*arguments, **options))
@@ -196,6 +197,7 @@ class FakeGame:
         self._turns, self._winners = list(turns), list(winners)
         self._hands = {name: cards for name, cards, _ in reversed(turns)}
         self._piles = cycle([("8♠", "♢"), ("8♣", "♡")])
+        self.current: str | None = None
         self.moves: list[str] = []
         self.winners: list[str] = []
         self._next_turn()
@@ -215,7 +217,7 @@ class FakeGame:
     def _next_turn(self) -> None:
         self.top, self.suit = next(self._piles)
         if self._turns:
-            self.current, cards, options = self._turns.pop(0)
-            self._hands[self.current], self._options = cards, options.split(", ")
+            name, cards, options = self._turns.pop(0)
+            self.current, self._hands[name], self._options = name, cards, options.split(", ")
         else:
             self.current, self._options, self.winners = None, [], self._winners

@@ -35,7 +35,7 @@ class Table(Panel):
         others = ui.Dropdown(options=range(1, len(NAMES)), value=2, description="Opponents")
         self.others = self.field(others, 170, self.reset)
         boxes = (ui.Checkbox(True, description=word, indent=False) for word in rules or ())
-        self.boxes = [self.field(box, 115, self.reset) for box in boxes]
+        self.boxes = [self.field(box, 125, self.reset) for box in boxes]
         self.choices = [
             self.button(str(n), partial(self.choose, n), True) for n in range(MOST_BUTTONS)
         ]
@@ -82,10 +82,10 @@ class Table(Panel):
     def picture(self) -> str:
         if (game := self.game) is None:
             return ""
-        has_moves, winners = hasattr(type(game), "options"), getattr(game, "winners", [])
+        has_moves, winners = hasattr(game, "options"), getattr(game, "winners", None) or []
         self.offer(list(game.options()) if has_moves and game.current == YOU else [])
         if game.current is None:
-            now = f"<b>The game is over.</b> It is won by: {rows.text(', '.join(winners))}."
+            now = f"<b>The game is over.</b> {code('winners')} is {code(winners)}."
         else:
             now = (
                 "Your turn." if has_moves else f"The buttons come when you write {code('options')}."

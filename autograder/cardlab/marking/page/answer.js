@@ -45,7 +45,6 @@ async function showDiagram({ question, answer }) {
   if (figure.hidden) return;
   const { html } = await ask("diagram", { student: answer.student });
   figure.innerHTML = html || "No diagram: their code has no class or function that Python can read.";
-  figure.firstElementChild?.removeAttribute("style");
   figure.onclick = () => figure.classList.toggle("large");
 }
 
