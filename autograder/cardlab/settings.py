@@ -1,6 +1,8 @@
 """Reads course.toml."""
 
+import re
 import tomllib
+import unicodedata
 from datetime import date, datetime
 from pathlib import Path
 from typing import Annotated
@@ -119,7 +121,12 @@ def read_settings(path: Path) -> Settings:
         text = "\n".join(decode_saved(path.read_bytes())[0].splitlines())
         return Settings.model_validate(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
-        raise CardlabError(f"{path.name} is not valid TOML: {error}; fix that line.") from None
+        advice = "fix that line"
+        # Text that is pasted from a web page or from Word has characters that only look right.
+        if odd := re.search('(?m)^[^#"\n]*?([\xa0\u2018\u201c])', text):
+            line = text.count("\n", 0, odd.end()) + 1
+            advice = f"line {line} has a {unicodedata.name(odd[1]).lower()}, so type it again"
+        raise CardlabError(f"{path.name} is not valid TOML: {error}; {advice}.") from None
     except RecursionError:
         raise CardlabError(f"{path.name} nests its brackets too deeply; fix that.") from None
     except ValidationError as error:
@@ -129,6 +136,8 @@ def read_settings(path: Path) -> Settings:
             cure = "check its spelling and the [table] that it stands under"
             raise CardlabError(f"{path.name} has an unknown setting, {key}; {cure}.") from None
         reason = first["msg"].removeprefix("Value error, ").replace("Input", "it")
+        if first["type"] in ("int_type", "float_type", "bool_type") and type(first["input"]) is str:
+            reason += ", without quotes"
         if first["type"].startswith("date"):
             reason = "write a date without quotes, such as 2027-03-02 23:59:00"
         raise CardlabError(f"{path.name} sets {key} to {first['input']!r}; {reason}.") from None

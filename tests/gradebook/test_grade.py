@@ -226,6 +226,8 @@ def test_a_second_grader_is_refused(tiny, cardlab):
         ("", ["grade", LAB], "no hand-ins"),
         ("", ["grade", LAB, "--student", "nobody"], "no submitted/nobody"),
         ("[limits", ["build"], "not valid TOML"),
+        ("# \u201cZone\u201d\ntime_zone =\xa0'UTC'", ["build"], "line 2 has a no-break space"),
+        ("[late]\nbank_days = '3'", ["build"], "integer, without quotes"),
         ("[limits]\ncell_secs = 2", ["build"], "unknown setting, limits.cell_secs"),
         ("[limits]\ncell_seconds = -1", ["build"], "greater than 0"),
         ("[grading]\nsandbox = 'no'", ["build"], "grading.sandbox"),

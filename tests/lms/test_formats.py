@@ -245,6 +245,12 @@ def test_a_byte_of_no_known_encoding_is_kept(tmp_path):
     assert found.filled({(found.rows[1], 1): "1"}) == b"a,b\n\x81\xe9,1\n"
 
 
+def test_lines_that_hold_no_data_are_no_students(sheet, tmp_path):
+    assert len(read_roster(sheet("```csv\nUsername,Name\naquill,Ada Q\n```\n"), "x").people) == 1
+    (tmp_path / "pairs.csv").write_text("sep=;\naquill;bmarrow\n")
+    assert [row[0] for row in read_sheet(tmp_path / "pairs.csv").rows] == ["aquill"]
+
+
 def test_a_shared_address_identifies_nobody(sheet):
     people = read_roster(sheet(MOODLE.replace("bo@", "ada@")), "lab1").people.values()
     assert [len(person.keys) for person in people] == [1, 1, 2]

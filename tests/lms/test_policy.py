@@ -13,7 +13,7 @@ from cardlab.authoring.masters import compile_lab
 from cardlab.authoring.notebooks import filled_in
 from cardlab.course import Course
 from cardlab.files import zipped as packed
-from courses import LAB, SOLVED, WRONG, mark_by_hand, standings
+from courses import LAB, SOLVED, WRONG, edit, mark_by_hand, standings
 from downloads import moodle, saved, zipped
 from marked import Marker
 from sheets import CANVAS, MOODLE
@@ -74,7 +74,7 @@ def test_late_days_go_by_due_dates_and_every_output_follows(term, bank):
     assert f"{LAB} is due earlier and has not been collected" in term.run("grade", LATER)
     term.run("report", LATER)
     later_lab_shows(8)
-    assert f"of 3: 1 (used: 2 on {LATER})" in page("ada", LATER)
+    assert f"1 of your 3 late days left (used: 2 on {LATER})" in page("ada", LATER)
 
     assert f"in {LATER} moved: ada (0 to 0.8)" in term.collect({"ada/": 8}, *times(ada=17))
     later_lab_shows(7.2)
@@ -193,6 +193,29 @@ def test_a_first_hand_in_that_was_never_graded(term, cardlab):
     third = {"quillfeatherada_LATE_4101_900099_hw.zip": answering("Two", fahrenheit=WRONG)}
     assert "newer than those that you chose" in term.run("collect", LAB, zipped(third))
     assert term.scores()["aquill"] == 6.3 and "3: 2025-12-16" in term.said
+
+
+@pytest.mark.full
+def test_overrides_follow_the_code_and_a_mark_of_other_points_waits(term):
+    def keep(which):
+        term.run("keep", LAB, "--student", "aquill", "--hand-in", which)
+        now = standings(Path.cwd())["aquill"]
+        return now.earned, now.waiting
+
+    first = {f"{ADA}hw.zip": answering("One", fahrenheit=WRONG)}
+    term.run("collect", LAB, zipped(first), "--roster", saved(CANVAS))
+    term.run("grade", LAB)
+    mark_by_hand(Path.cwd(), "aquill", "boiling", 1.5)
+    mark_by_hand(Path.cwd(), "aquill", "why", 2)
+    term.run("collect", LAB, zipped({f"{ADA_AGAIN}hw.zip": answering("Two")}), *times(aquill=18))
+    term.run("grade", LAB)
+    mark_by_hand(Path.cwd(), "aquill", "boiling", None)
+    mark_by_hand(Path.cwd(), "aquill", "why", 0)
+    assert [keep(1), keep(2)] == [(8.5, 0), (8, 0)]
+    master = Path(f"source/{LAB}/1_convert.ipynb")
+    edit(master, lambda cells: cells[-1]["metadata"]["nbgrader"].update(points=4))
+    assert keep(1) == (8.5, 1)
+    assert "vanished" not in term.run("grade", LAB) and "are gone" not in term.said
 
 
 @pytest.mark.full

@@ -66,7 +66,8 @@ def command(
             say(f"{times.name} gave the time of {count(len(stored), 'hand-in')}.", "bold")
             for note in notes:
                 say(note, "yellow")
-        from cardlab.commands.late_days import carry_through  # It brings the grader with it.
+        if course.settings.late.bank_days:
+            from cardlab.commands.late_days import carry_through  # It brings the grader with it.
 
-        tell_notes(carry_through(course))
+            tell_notes(carry_through(course))
         say(f"Next: cardlab grade {course.lab(lab)}")

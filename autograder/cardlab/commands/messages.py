@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from cardlab.model import Choice
 from cardlab.terminal import say, table
 from cardlab.text import count
 from cardlab.views.choices import HEADERS, rows
@@ -11,7 +12,6 @@ from cardlab.views.choices import HEADERS, rows
 if TYPE_CHECKING:  # Collecting does not wait for the grader to be imported.
     from cardlab.lms.collect import Collected
     from cardlab.lms.plain import Exported
-    from cardlab.model import Choice
 
 
 def tell_collected(done: "Collected") -> None:
@@ -42,7 +42,7 @@ def tell_exported(done: "Exported") -> None:
     tell_notes(done.notes)
 
 
-def tell_choices(lab: str, choices: Sequence["Choice"]) -> None:
+def tell_choices(lab: str, choices: Sequence[Choice]) -> None:
     if choices:
         say("\nHanded in more than once", "bold yellow")
         table(HEADERS, (row for choice in choices for row in rows(choice)))

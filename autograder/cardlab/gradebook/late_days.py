@@ -21,6 +21,7 @@ from cardlab.gradebook.late_records import class_due, own_lateness
 from cardlab.gradebook.lateness import by_policy, percent_off
 from cardlab.model import Lateness
 from cardlab.settings import Late
+from cardlab.text import count
 
 RULE = "They are used in the order of the labs' due dates, wherever they lower a penalty."
 GROUP_RULE = "A group can use as many as the member who has fewest, and each member pays them."
@@ -34,11 +35,6 @@ class Balance:
     unsure: str = ""  # the first lab with such a lateness
     used: tuple[tuple[str, int], ...] = ()  # by lab
 
-    def __str__(self) -> str:
-        used = ", ".join(f"{days} on {lab}" for lab, days in self.used)
-        most = f"at most {self.left}" if self.unsure else str(self.left)
-        return f"{most} (used: {used})" if used else most
-
 
 class Bank:
     def __init__(self, db: sqlite3.Connection, course: Course) -> None:
@@ -51,12 +47,16 @@ class Bank:
         if lab not in self.labs:
             return late
         late, after = self._charge(lab, student, late)
+        names = class_of(self._db, self._course.root, lab)[0].names
+        left = {p: f"{'at most ' if own.unsure else ''}{own.left}" for p, own in after.items()}
         if len(after) == 1:
-            said = f"Late days left after this lab, of {self._days}: {after.popitem()[1]}. {RULE}"
+            ((person, own),) = after.items()
+            used = ", ".join(f"{days} on {name}" for name, days in own.used)
+            said = f"After this lab you have {left[person]} of your {count(self._days, 'late day')}"
+            said += f" left (used: {used}). {RULE}" if used else f" left. {RULE}"
         else:
-            names = class_of(self._db, self._course.root, lab)[0].names
-            each = "; ".join(f"{names.get(p) or p} {own.left}" for p, own in after.items())
-            said = f"Late days left after this lab, of {self._days}: {each}. {RULE} {GROUP_RULE}"
+            each = "; ".join(f"{names.get(person) or person} {left[person]}" for person in after)
+            said = f"Late days left after this lab: {each}. {RULE} {GROUP_RULE}"
         return replace(late, bank=said)
 
     def left(self, student: str) -> Balance:

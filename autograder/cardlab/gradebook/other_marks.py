@@ -62,20 +62,25 @@ def marks_follow(
     step = Batch(db, lab.name, WHO, (value(db, "SELECT max(rowid) FROM cardlab_change") or 0) + 1)
     cells = _Cells(step, lab, new.student)
     leaving = {place: cells.read(place) for place in places}
-    filed = [(*key, then[place], _FILED.dump_json(own).decode()) for place, own in leaving.items()]
-    db.executemany("INSERT OR REPLACE INTO cardlab_other_mark VALUES (?, ?, ?, ?)", filed)
+    away = [(*key, then[place], _FILED.dump_json(own).decode()) for place, own in leaving.items()]
+    db.executemany("INSERT OR REPLACE INTO cardlab_other_mark VALUES (?, ?, ?, ?)", away)
     yield
     where = "WHERE lab = ? AND student = ?"
     is_back = value(
         db, f"SELECT 1 FROM cardlab_other_result {where} AND hand_in = ?", *key, new.hand_in
     )
+    tasks = {
+        (m.name, c.name) for m in lab.masters for c in m.having("manual") if not c.is_filled_in
+    }
     for place in places:
         query = f"SELECT json FROM cardlab_other_mark {where} AND subject = ?"
-        if stored := value(db, query, *key, now[place]):
-            cells.write(place, _FILED.validate_json(stored))
+        stored = value(db, query, *key, now[place])
+        filed = _FILED.validate_json(stored) if stored else _Filed()
+        if place in tasks and filed.given.score is None:
+            continue  # Such as an interview: its mark may well hold, and waits for a look.
         # A new hand-in shows the marker its forerunner's mark. One that waits may be this one's.
-        elif is_back and not leaving[place].given.waiting:
-            cells.write(place, _Filed())
+        if stored or (is_back and not leaving[place].given.waiting):
+            cells.write(place, filed)
 
 
 class _Cells:

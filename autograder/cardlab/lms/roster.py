@@ -216,7 +216,7 @@ def _roster(kind: str, table: Table, keys: dict[Row, str], name: int | None = No
         full = f"{given} {family}" if family else row[name] or given
         # Brightspace puts # before its ids, and a spreadsheet may put .0 after a number.
         cells = (re.sub(r"^#|^(\d+)\.0$", r"\1", _tidy(row[c])) for c in ids)
-        logins = [cell for cell in cells if cell.strip("-")]
+        logins = [cell for cell in cells if plain(cell)]
         found = tuple(dict.fromkeys(filter(None, [key, *map(account, logins)])))
         wanted = logins[0].partition("@")[0] if logins else slug(full, key.rpartition(":")[2])
         if found:

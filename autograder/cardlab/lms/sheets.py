@@ -134,6 +134,8 @@ def read_sheet(path: Path, encoding: str | None = None) -> Sheet:
     separator = max(SEPARATORS, key=width)
     mark = data.removesuffix(text.encode(encoding)) if is_unicode else b""
     rows = _rows(path.name, text, separator)
+    if re.match(r"sep=.[\r\n]", text):  # Excel's way to name the separator
+        rows = rows[1:]
     return Sheet(path.name, text, encoding, separator, rows, mark, not (is_unicode or named))
 
 

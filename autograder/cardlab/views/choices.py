@@ -1,17 +1,14 @@
 """A student's several hand-ins as rows of a table, for the terminal and the report."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from cardlab.model import Choice, Standing
 from cardlab.text import count, points
-
-if TYPE_CHECKING:  # Collecting does not wait for the grader to be imported.
-    from cardlab.model import Choice, Standing
 
 HEADERS = ("Student", "Hand-in", "Total", "Counts", "Note")
 
 
-def rows(choice: "Choice") -> Iterator[tuple[str, ...]]:
+def rows(choice: Choice) -> Iterator[tuple[str, ...]]:
     for number, option in enumerate(choice.options, 1):
         when = f"{option.handed_in:%Y-%m-%d %H:%M}" if option.handed_in else "no time"
         counts = "as you chose" if choice.decided else "yes"
@@ -20,7 +17,7 @@ def rows(choice: "Choice") -> Iterator[tuple[str, ...]]:
         yield option.sender, f"{number}: {when}", total, counts if is_now else "", note
 
 
-def _total(now: "Standing | None") -> tuple[str, str]:
+def _total(now: Standing | None) -> tuple[str, str]:
     if now is None:
         return "–", "Not graded yet; `cardlab grade` does that."
     notes = [now.lateness]

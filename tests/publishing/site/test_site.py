@@ -239,7 +239,7 @@ def test_work_that_comes_back_joins_its_records_and_displaces_only_other_work():
         (b"", "is no zip"),
         (files.zipped({"1_card.ipynb": b"{}"}), "some other zip"),
         (files.zipped({work_zip.NOTE: b"", "big": bytes(2**21)}), "over 1 MB"),
-        (files.zipped({work_zip.NOTE: b"", "1_card.ipynb": b'{"cel'}), "damaged"),
+        (files.zipped({work_zip.NOTE: b"", "1_card.ipynb": b'{"cel'}), "1_card.ipynb in this"),
     ],
     ids=["empty", "other", "large", "half a notebook"],
 )

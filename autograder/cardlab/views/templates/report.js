@@ -20,8 +20,8 @@ for (const section of document.querySelectorAll("#students, #steps")) {
     section.querySelector(".scroll").scrollTop = 0;
   }));
 
-  const words = rows.map((row) => plain(
-  [...row.querySelectorAll(":scope > :not(.number)")].map((cell) => cell.textContent).join(" ")));
+  const words = rows.map((row) => [...row.querySelectorAll(":scope > :not(.number, [data-key])")])
+    .map((cells) => plain(cells.map((cell) => cell.textContent).join(" ")));
   section.querySelector("input").addEventListener("input", (event) => {
     const wanted = plain(event.target.value.trim());
     rows.forEach((row, index) => { row.hidden = !words[index].includes(wanted); });

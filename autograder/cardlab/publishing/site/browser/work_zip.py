@@ -17,6 +17,10 @@ _RECORDS = ".ipynb_checkpoints"  # the hidden folder in which cardkit keeps the 
 _LOGS = ("cardkit-versions.jsonl", "my_practice.txt")  # to which lines are only ever added
 
 
+class _Damaged(Exception):
+    """The notebook of this path is not JSON."""
+
+
 def pack(files: str) -> str:
     """The zip, in Base64."""
     packed = io.BytesIO()
@@ -46,6 +50,9 @@ def unpack(packed: str) -> str:
                 for path, member in members.items()
                 if path.is_relative_to(root) and path != root / NOTE and not _is_clutter(path)
             ]
+    except _Damaged as name:
+        advice = "Take that notebook out of the zip, and choose the zip again."
+        return json.dumps({"problem": f"{name} in this zip is damaged. {advice}"})
     except Exception:  # zipfile and json have many ways to refuse a file
         return json.dumps({"problem": f"This file is damaged, or is no zip. {choose}"})
     return json.dumps({"files": files})
@@ -81,7 +88,10 @@ def _bytes(file: dict[str, Any]) -> bytes:
 
 def _record(path: PurePosixPath, data: bytes) -> dict[str, object]:
     if path.suffix == ".ipynb" and data:
-        return {"path": str(path), "format": "json", "content": json.loads(data)}
+        try:
+            return {"path": str(path), "format": "json", "content": json.loads(data)}
+        except ValueError:
+            raise _Damaged(path) from None
     try:
         return {"path": str(path), "format": "text", "content": data.decode()}
     except UnicodeDecodeError:
