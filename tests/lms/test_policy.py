@@ -239,6 +239,7 @@ def test_a_kept_hand_in_gets_neither_the_time_nor_the_notebooks_of_a_later_one(t
     assert term.scores()["ada"] == 1.6
 
 
+@pytest.mark.full
 def test_a_groups_work_is_in_the_queue_once_and_either_upload_can_count(term):
     def queue():
         term.run("marks", "export", LAB, "-o", "marks.csv")
