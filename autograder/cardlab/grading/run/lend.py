@@ -107,7 +107,6 @@ def _is_pile(value: object) -> bool:
 
 
 def _noting_calls(method: FunctionType) -> Any:
-    @wraps(method)
     def noting(self: object, *arguments: object, **options: object) -> object:
         caller = sys._getframe(1)
         if SOLUTION not in caller.f_globals or caller.f_locals.get("self") is not self:
@@ -115,7 +114,7 @@ def _noting_calls(method: FunctionType) -> Any:
         return method(self, *arguments, **options)
 
     noting.__code__ = noting.__code__.replace()  # a test may know a method by its code
-    return noting
+    return wraps(method)(noting)
 
 
 def _members(kind: type) -> dict[str, Any]:
