@@ -72,6 +72,11 @@ class MasterCell:
         return ", ".join(self.defines) or self.name
 
     @property
+    def is_interview(self) -> bool:
+        """The cell that `interview_points` adds. It is marked whatever became of its notebook."""
+        return bool(self.json.get("metadata", {}).get("cardlab", {}).get("interview"))
+
+    @property
     def is_locked(self) -> bool:
         return self.role == "test" or (self.role == "given" and bool(self.name))
 

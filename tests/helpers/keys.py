@@ -108,7 +108,9 @@ class Replay:
             visits = [n for n, (line, _) in enumerate(steps[:-1]) if line == int(found[2])]
             visits = [n for n in visits if n + 1 not in visits]
             nth = ["first", "second", "third"].index(found[4] or "first")
-            assert plain(self.value(key.strip("`"))) == look_up(steps[visits[nth] + 1][1], found[1])
+            assert plain(self.value(key.split("`")[1])) == look_up(
+                steps[visits[nth] + 1][1], found[1]
+            )
             return 1
         if found := re.search(r"Suppose that line (\d+) were `(.+)`\. ", prompt):
             lines, at = code.split("\n"), int(found[1]) - 1

@@ -84,6 +84,16 @@ def test_a_marker_enters_the_result_and_it_counts(shop, cardlab):
     assert (after["right"].total, after["right"].final, after["colon"].final) == (9.5, True, False)
 
 
+def test_an_interview_awaits_its_mark_even_if_the_notebook_is_lost(shop, cardlab):
+    (shop / "submitted/right/shop/till.ipynb").write_text("{")
+    cardlab("grade", "shop", "--student", "right")
+    cardlab("accept", "shop", "--student", "right")
+    now = standings(shop, "shop")["right"]
+    assert (now.attention, now.waiting) == ((), 1)
+    assert "Wrote 5 unmarked answers" in cardlab("marks", "export", "shop", "-o", "m.csv").output
+    assert "shop: 5 points" in cardlab("points", "shop").output
+
+
 def test_a_changed_hand_in_loses_its_sheet_until_it_is_graded(shop, cardlab):
     for student in ("right", "partly", "colon", "shuffler"):
         (shop / "submitted" / student / "shop/notes.txt").write_text("new")

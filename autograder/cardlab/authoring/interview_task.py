@@ -4,7 +4,6 @@ from typing import Any
 
 from cardkit.interview.sheet import QUESTIONS
 
-NAME = "interview"
 TEXT = """## Interview ({points} points)
 
 You will be asked about a short piece of the code that you hand in. Write nothing here.
@@ -20,14 +19,17 @@ Give half of an item for an answer that was partly right, or that needed help.
 === END MARK SCHEME ==="""
 
 
-def interview_task(points: int) -> Any:
+def add_interview(notebook: Any, points: int) -> None:
     from nbformat.v4 import new_markdown_cell
 
     items = "\n".join(
         f"| {points / QUESTIONS} | Question {n} of their sheet | You explained question {n}. |"
         for n in range(1, QUESTIONS + 1)
     )
-    grading = {"grade_id": NAME, "points": points, "schema_version": 3}
+    grading = {"grade_id": "interview", "points": points, "schema_version": 3}
     grading |= {"task": True, "locked": True, "grade": False, "solution": False}
     text = TEXT.format(points=points, items=items)
-    return new_markdown_cell(text, id="cardlab-interview", metadata={"nbgrader": grading})
+    metadata = {"nbgrader": grading, "cardlab": {"interview": True}}
+    notebook.cells.append(new_markdown_cell(text, id="cardlab-interview", metadata=metadata))
+    if notebook.nbformat_minor < 5:  # cells had no ids then
+        del notebook.cells[-1]["id"]

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 from cardkit.code.syntax import DEFINITIONS, binds, defined, snake_case, statements
 from cardkit.updating.stamps import stamp
-from cardlab.authoring.interview_task import interview_task
+from cardlab.authoring.interview_task import add_interview
 from cardlab.course import Course, lab_notebooks, nbgrader_config
 from cardlab.errors import CardlabError, Problems
 from cardlab.fingerprints import lab_fingerprint
@@ -57,7 +57,7 @@ def _release(course: Course, name: str) -> dict[str, list[Any]]:
         def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
             is_last = resources["nbgrader"]["notebook"] == lab_notebooks(course, name)[-1].stem
             if is_last and (points := course.settings.interview_points(name)):
-                nb.cells.append(interview_task(points))
+                add_interview(nb, points)
             return nb, resources
 
     config = nbgrader_config(course)

@@ -49,7 +49,9 @@ def command(
     goal = None if total is None else read_points(total)
     if total is not None and not (goal and goal > 0):
         raise CardlabError(f"{total!r} will not do as a total; give a number such as 50 or 12.5.")
-    with locked_course() as course:
+    with locked_course() as found:
+        # Without the labs' settings, since an interview's points are set there and not in source/.
+        course = Course(found.root, found.settings.model_copy(update={"labs": {}}))
         labs = compiled_labs(course, lab)
         if sheet or goal:
             wanted = read_table(sheet, labs[0]) if sheet else points_of(labs[0])

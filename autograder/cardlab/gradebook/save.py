@@ -91,7 +91,7 @@ def _store_grades(
             scores = {
                 c.name: 0
                 for c in master.having("test", "manual")
-                if not notebook.answers.get(c.name)
+                if not (notebook.answers.get(c.name) or c.is_interview)
             }
         filled = [cell for cell in master.cells if cell.is_filled_in and cell.role != "practice"]
         new = notebook.answers

@@ -119,7 +119,10 @@ class Answers:
         texts = {}
         for question in self.written:
             notebook, cell = question.place
-            if notebook in read:
+            if question.cell.is_interview:
+                key = digest(["", result.student])[:16]
+                texts[question.id] = Text("", key, (), key)
+            elif notebook in read:
                 text = read[notebook].answers.get(cell, "")
                 pictures = read[notebook].pictures.get(cell, ())
                 same = text.strip() if question.cell.is_code else " ".join(text.split())

@@ -41,7 +41,7 @@ def holds(subject: Subject, case: Case, dice: random.Random) -> Asked | None:
             when = f" for the {ORDINALS[nth]} time" if case.lines.count(line) > 1 else ""
             prompt = f"What does `{name}` hold just after line {line} has run{when}?"
             why = f"Just before, it held `{before[name]}`." if name in before else ""
-            asked = Asked(Question("holds", prompt, "", f"`{value}`", why), case, faults)
+            asked = Asked(Question("holds", prompt, "", f"It holds `{value}`.", why), case, faults)
             options.append((faults - (nth == 1) - (name in before) + dice.random(), asked))
     return min(options, key=lambda option: option[0])[1] if options else None
 
