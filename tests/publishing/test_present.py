@@ -233,6 +233,5 @@ def test_a_prediction_asks_nothing_on_a_slide_and_offers_a_fresh_question(browse
             button.wait_for(state="detached")
         cell.get_by_role("button", name="A fresh question").wait_for()
         assert cell.locator(".cm-content").is_visible()
-        slides.page.keyboard.press("PageDown")  # the slide has not moved on behind the question
-        slides.page.locator(".jp-Deck .jp-deck-mod-visible details[open]").wait_for()
+        assert not slides.page.locator(".jp-Deck details[open]").count()  # behind the question
     assert not list(course.rglob("my_practice.txt"))
