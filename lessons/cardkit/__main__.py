@@ -1,4 +1,4 @@
-"""Updates from the handout that holds this file, for students whose cardkit has no `update` yet.
+"""Runs `cardkit.update` from a new handout, for students whose own cardkit does not have it.
 
 They run `import runpy; runpy.run_path("new.zip/new/lessons/cardkit");` in a notebook of the lab.
 """
@@ -15,7 +15,7 @@ def _update() -> None:
         names = [name for name in sys.modules if name.partition(".")[0] == "cardkit"]
         return {name: sys.modules.pop(name) for name in names}
 
-    # The kernel's own cardkit steps aside while this one is imported, without its hooks.
+    # Hide the kernel's own cardkit, and import this one without running its __init__.py.
     home, older = Path(__file__).parent, take_out()
     spec = ModuleSpec("cardkit", None, is_package=True)
     spec.submodule_search_locations = [str(home)]

@@ -9,7 +9,7 @@ from pkgutil import resolve_name
 from types import ModuleType
 from typing import Any
 
-# An old module, or one of its names that went elsewhere than the rest.
+# Where each old module is now. A target with a colon is one name that moved by itself.
 MOVED = {
     "cardkit.failures.is_library": "cardkit.code.frames:is_library",
     "cardkit.failures.is_students": "cardkit.code.frames:is_students",
@@ -59,7 +59,7 @@ LAB_HELPERS = (
 
 
 def lab_helpers() -> list[Path]:
-    """Those files. A packed cardkit has a copy of each in labs/; a checkout has the originals."""
+    """The files of LAB_HELPERS: the copies in labs/ if cardkit is packed, else the originals."""
     package = Path(__file__).resolve().parent
     packed = [package / "labs" / Path(name).name for name in LAB_HELPERS]
     originals = [package.parent.parent / name for name in LAB_HELPERS]
@@ -67,7 +67,7 @@ def lab_helpers() -> list[Path]:
 
 
 def old_names(module: str, table: dict[str, str] = MOVED) -> Callable[[str], Any]:
-    """A `__getattr__` that finds what this module once held, under any name that it has had."""
+    """A module's `__getattr__`, which finds the names that have moved out of it."""
     former = [module, *(old for old, new in table.items() if new == module)]
 
     def find(name: str) -> Any:
@@ -83,7 +83,7 @@ def old_names(module: str, table: dict[str, str] = MOVED) -> Callable[[str], Any
 
 
 class _Finder(Loader):
-    """Answers the import of an old module with the new one, and lets a module find what it lost."""
+    """Imports the new module in place of an old one, and adds `old_names` where it is needed."""
 
     def __init__(self, table: dict[str, str]) -> None:
         self._table = table

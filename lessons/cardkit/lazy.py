@@ -7,7 +7,7 @@ from typing import Any
 
 
 def members(package: str, homes: Mapping[str, str] = {}) -> Callable[[str], Any]:
-    """A package's `__getattr__`. It finds its modules, and each name in `homes` in that module."""
+    """A package's `__getattr__`. It imports a module, or a name that `homes` maps to one."""
 
     def load(name: str) -> Any:
         if name in homes:

@@ -1,4 +1,4 @@
-"""Who is running this notebook, and what follows from that."""
+"""Whether a student or a grader is running this notebook, and what cardkit may do then."""
 
 import os
 from dataclasses import dataclass
@@ -7,8 +7,9 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Mode:
     name: str
-    watched: bool = False  # a student reads the output: draw, play, and stay calm about blanks
-    supervised: bool = False  # the grader keeps the clock, and has loaded the earlier answers
+    # A student reads the output: show pictures, and raise no error for work that is not started.
+    watched: bool = False
+    supervised: bool = False  # the grader limits the time, and has loaded the earlier answers
     writes_files: bool = True
     has_history: bool = True  # IPython's history holds the cells that made the names
 

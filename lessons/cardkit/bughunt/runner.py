@@ -55,7 +55,7 @@ class Run:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self) -> Generator[None, object, object]:
-        """A buggy class can send a sound test into an endless loop."""
+        """Limit each test's time, since a buggy class can send a good test into an endless loop."""
         with cardkit.time_limit(SECONDS_PER_TEST):
             return (yield)
 

@@ -16,7 +16,7 @@ class Outline:
     name: str
     bases: list[str] = field(default_factory=list)
     variables: dict[str, str] = field(default_factory=dict)
-    methods: list[str] = field(default_factory=list)  # with "()", but for properties
+    methods: list[str] = field(default_factory=list)  # each ends in "()", unless it is a property
     uses: list[str] = field(default_factory=list)  # the other classes that it names
 
 
@@ -64,7 +64,7 @@ def _outline(name: str, parts: list[ast.stmt], classes: list[str]) -> Outline:
 
 
 def _variables(member: ast.stmt, is_enum: bool) -> Iterator[tuple[str, list[ast.expr]]]:
-    """The instance variables that a member of a class sets, with what tells of their values."""
+    """The instance variables that a class member sets, with expressions that hint at the type."""
     if isinstance(member, ast.AnnAssign) and isinstance(member.target, ast.Name):
         if not member.target.id.isupper():
             yield member.target.id, [member.annotation]
@@ -124,6 +124,6 @@ def _class_in(hints: Iterable[ast.expr], classes: Collection[str]) -> str:
 
 
 def _named_after(variable: str, classes: Collection[str]) -> str:
-    """As `_cards` is after Card."""
+    """The class that a variable is named after, such as Card for `_cards`; or ""."""
     word = variable.strip("_")
     return next((c for c in classes if word in (snake_case(c), f"{snake_case(c)}s")), "")

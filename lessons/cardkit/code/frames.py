@@ -46,7 +46,7 @@ def is_library(filename: str) -> bool:
 
 
 def is_students_file(filename: str) -> bool:
-    """A remembered cell, a kernel's cell that is no check, or a module beside the notebook."""
+    """Whether this is a student's cell (but not a check), or a module beside their notebook."""
     if filename.startswith(f"<{STUDENTS} "):
         return True
     if filename in getattr(getattr(get_ipython(), "compile", None), "_filename_map", ()):
@@ -77,7 +77,7 @@ class Place:
 
 
 def innermost(frames: Iterable[tuple[FrameType, int]]) -> Place | None:
-    """The student's first line among (frame, line number) pairs, innermost first."""
+    """The first of these (frame, line number) pairs that is in the student's code."""
     for frame, number in frames:
         if is_students(frame):
             file, name = frame.f_code.co_filename, frame.f_code.co_qualname

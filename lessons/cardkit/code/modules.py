@@ -60,7 +60,9 @@ def import_lines(pieces: Iterable[Piece]) -> dict[str, set[str]]:
 
 
 class Modules:
-    """`heads` are the classes and functions that get a file each, and `taken` other files' names.
+    """Decides which file each statement goes into.
+
+    `heads` are the classes and functions that get a file each. `taken` are file names in use.
 
     `main` starts the program. It joins the module that it calls, unless another module imports that
     one: Python would then load the file twice, and so make its class twice.
@@ -95,12 +97,12 @@ class Modules:
         return {module: self._text(module, late) for module in modules}
 
     def undefined(self, piece: Piece) -> set[str]:
-        """The names that it uses, and that nothing defines. A star import may."""
+        """The names that the statement uses and nothing defines, except perhaps a star import."""
         unknown = {name for name in piece.reads if not self._source(piece, name)}
         return unknown - set(self._imports) - {*dir(builtins), "__class__", "__file__"}
 
     def _place(self, files: dict[str, str]) -> None:
-        """A statement joins what it changes, or else its cell's class, or else its first user."""
+        """Put each statement with what it changes, else its cell's class, else its first user."""
         heads = [piece for piece in self._pieces if piece.name in files]
         for index, piece in enumerate(self._pieces):
             nearby = [head for head in heads if head.cell == piece.cell]
@@ -137,7 +139,7 @@ class Modules:
         return {name: home for name, home in homes.items() if home != self.home[piece]}
 
     def _uses_at_once(self, piece: Piece) -> dict[str, str]:
-        """What it needs outside its functions, where no import can be put off."""
+        """Like `_uses`, for the names that it needs as soon as its module is imported."""
         names = reads(piece.outline) & piece.reads
         if not any(isinstance(node, ast.Lambda) for node in ast.walk(piece.outline)):
             above = self._pieces[: self._pieces.index(piece)]
@@ -151,7 +153,7 @@ class Modules:
         return needs
 
     def _inseparable(self) -> list[str]:
-        """Modules that only work as one: they share a global, or each needs the other first."""
+        """Modules that must be merged: they share a global, or each needs the other to load."""
         for name in sorted({name for piece in self._pieces for name in piece.globals}):
             users = [self.home[p] for p in self._pieces if name in p.reads | p.binds]
             if len(set(users)) > 1:
@@ -159,7 +161,7 @@ class Modules:
         return _circle(self._first_needs())
 
     def _circular_imports(self) -> set[tuple[str, str]]:
-        """The (module, other) imports that would close a circle if they stood at the top."""
+        """The (module, other) imports that would be circular at the top of the file."""
         needs, late = self._first_needs(), set()
         for piece in reversed(self._pieces):  # so that later classes import earlier ones as usual
             module = self.home[piece]

@@ -47,7 +47,7 @@ Edit = tuple[str, int, int, str]  # its kind, the bytes that it replaces, and th
 
 @dataclass(frozen=True)
 class Change:
-    """Names a change by its content, so that the name outlasts edits elsewhere in the cell."""
+    """Describes a change by its text, so that edits elsewhere in the cell do not affect it."""
 
     cell: str
     within: str  # the class or function, or ""
@@ -96,7 +96,7 @@ def _parse(source: str) -> ast.Module:
 
 
 class _Text:
-    """A cell's bytes, in which the syntax tree counts its columns."""
+    """A cell as bytes, because the syntax tree counts columns in bytes."""
 
     def __init__(self, source: str) -> None:
         self.data = source.encode()

@@ -62,7 +62,7 @@ class Piece:
 
     @cached_property
     def reads(self) -> set[str]:
-        """The names that it needs from outside. A class's own constants and methods are none."""
+        """The global names that it uses. A class's own constants and methods do not count."""
         classes = [node for node in ast.walk(self.node) if isinstance(node, ast.ClassDef)]
         members = [part for node in classes for part in node.body]
         own = {name for part in members for name in binds(part) - reads(part)}
@@ -90,7 +90,7 @@ def functions(node: ast.AST) -> Iterator[ast.FunctionDef | ast.AsyncFunctionDef]
 
 
 def cut(cells: Sequence[str]) -> list[Piece]:
-    """The statements of the cells, in order. Comments that open a cell are about the cell."""
+    """The statements of the cells, in order. Comments at the top of a cell are left out."""
     pieces = []
     for number, source in enumerate(cells):
         lines, start = source.split("\n"), None
@@ -104,7 +104,7 @@ def cut(cells: Sequence[str]) -> list[Piece]:
 
 
 def _is_just(text: str, node: ast.stmt) -> bool:
-    """False where the lines hold a second statement too, or IPython's own syntax."""
+    """Whether the text is only this statement, with no second one and no IPython syntax."""
     try:
         return [ast.dump(found) for found in ast.parse(text).body] == [ast.dump(node)]
     except SyntaxError:
@@ -112,7 +112,7 @@ def _is_just(text: str, node: ast.stmt) -> bool:
 
 
 def needed(pieces: Sequence[Piece], wanted: Collection[str]) -> list[Piece]:
-    """The statements that set up the wanted names. Imports and mere trials are left out."""
+    """The statements that set up the wanted names, without imports and demo calls."""
     candidates = [piece for piece in pieces if not piece.is_import]
     own = {name for piece in candidates for name in piece.binds | piece.globals}
     names, chosen = own & set(wanted), set[Piece]()
@@ -128,7 +128,7 @@ def needed(pieces: Sequence[Piece], wanted: Collection[str]) -> list[Piece]:
 
 
 def _is_trial(piece: Piece, pieces: Sequence[Piece]) -> bool:
-    """Whether it only tries a class's methods. To call one that sets the class up is no trial."""
+    """Whether the statement only tries out a class's methods, and stores nothing in the class."""
     classes = [p for p in pieces if isinstance(p.node, ast.ClassDef) and p.name in piece.changes]
     called = {node.attr for node in ast.walk(piece.node) if isinstance(node, ast.Attribute)}
     methods = [m for p in classes for m in functions(p.node) if m.name in called - {"main"}]

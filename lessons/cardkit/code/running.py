@@ -26,7 +26,7 @@ def run_cell(
 ) -> Any:
     """Run a cell's statements, and return the last one's value. Raises SyntaxError.
 
-    `each` runs one statement. If it catches errors, a failing demo does not take a class with it.
+    `each` is called to run each statement. If it catches errors, the rest of the cell still runs.
     """
     value = None
     for number in range(len(compiled_cell(source, filename))):

@@ -19,7 +19,7 @@ Crashes = list[tuple[int, BaseException]]  # each with the line of its top-level
 cell_ids: dict[str, str | None] = {}  # by source, if the front end sends them
 edited: set[str] = set()  # sources, stripped, that have been changed and saved since they ran
 _in_kernel: dict[str, Crashes] = {}  # by source, from its last run
-_elsewhere: dict[str, Crashes] = {}  # by `cell_key`, for cells that we ran ourselves
+_elsewhere: dict[str, Crashes] = {}  # by `cell_key`, for cells that cardkit ran itself
 _pretended: list[str] = []
 
 
@@ -69,7 +69,7 @@ def blank_lines(source: str) -> int:
 
 
 def as_typed(filename: str) -> tuple[str, int]:
-    """The student's cell that ran under this name, and what to add to Python's line numbers."""
+    """The student's cell behind this file name, and what to add to Python's line numbers."""
     ran = source_in(filename)
     source = next((cell for cell in reversed(sources()) if cell.strip() == ran.strip()), ran)
     return source, blank_lines(source) - blank_lines(ran)

@@ -1,4 +1,4 @@
-"""Keeps what a notebook's classes and lists hold, so that a second run leaves no mark on them."""
+"""Saves and restores a notebook's shared values, so that running code again changes nothing."""
 
 from collections import deque
 from contextlib import suppress

@@ -43,7 +43,7 @@ def parse(source: str) -> ast.Module:
 
 
 def _one_import_each(cell: ast.Module) -> ast.Module:
-    """`import a, b` as two statements, so that b is there even if a is lacking."""
+    """Split `import a, b` into two statements, so that b is imported even if a is missing."""
     body: list[ast.stmt] = []
     for node in cell.body:
         if isinstance(node, IMPORTS) and getattr(node, "module", "") != "__future__":
@@ -57,7 +57,10 @@ def _one_import_each(cell: ast.Module) -> ast.Module:
 
 
 def _without_magics(source: str) -> str:
-    """IPython reads the whole cell again for each magic, so many are turned one line at a time."""
+    """Turn IPython's magics into Python.
+
+    IPython reads the whole cell again for each magic, so if there are many we go line by line.
+    """
     turn = TransformerManager().transform_cell
     if len(_MAGIC.findall(source)) > MOST_MAGICS:
         return _MAGIC.sub(lambda line: line[1] + turn(line[2]).rstrip("\n"), source)
@@ -80,7 +83,7 @@ def first_line(statement: ast.stmt) -> int:
 
 
 def top_level(node: ast.AST) -> Iterator[ast.AST]:
-    """The node and all within it, but for the insides of functions and classes."""
+    """The node and all nodes within it, except those inside functions and classes."""
     pending = [node]
     while pending:
         yield (node := pending.pop())
@@ -164,5 +167,5 @@ def _globals_in(python: str) -> set[str]:
 
 @lru_cache(maxsize=512)
 def modules_in(source: str) -> tuple[str, ...]:
-    """The modules whose names a cell takes, by `from card import ...` or `%run card.py`."""
+    """The modules that a cell loads with `from card import ...` or `%run card.py`."""
     return tuple(_MODULE.findall(source))

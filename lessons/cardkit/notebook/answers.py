@@ -102,7 +102,8 @@ def is_blank(source: str) -> bool:
 def candidates(cells: Sequence[Cell], name: str, defines: Collection[str]) -> list[int]:
     """The cells that could be the answer called `name`, the likeliest first.
 
-    One that defines what the answer should comes first, then one with its id, then the last.
+    They are ranked by how many of `defines` they define, then by having the answer's id. In a tie,
+    the lower cell wins.
     """
     ranks = {}
     for index, cell in enumerate(cells):

@@ -45,7 +45,7 @@ def _report(name: str, notebook: saved.Saved, loaded: bool, error: Failure | Non
 
 
 def ready(*wanted: str) -> bool:
-    """Whether these names are defined, so that a cell can play with them. Graders skip play."""
+    """Whether these names are defined, so that a demo cell can use them. False under a grader."""
     if not mode.current.watched:
         return False
     names = sys._getframe(1).f_globals

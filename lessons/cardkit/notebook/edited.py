@@ -1,7 +1,7 @@
-"""Keeps a tick from standing for code that was edited after it last ran.
+"""Warns that a check's result is out of date, when its answer was edited after it last ran.
 
-A kernel learns of an edit only when the notebook is saved. JupyterLab marks the cell at once, so
-a style sheet in the output does the rest.
+A kernel learns of an edit only when the notebook is saved. JupyterLab marks an edited cell at once,
+so a style sheet in the output uses that mark to show the warning.
 """
 
 from contextlib import suppress
@@ -33,7 +33,7 @@ def note_run(answer: Answer, source: str) -> None:
 
 
 def since_run() -> set[str]:
-    """The answers, as they last ran, that have been saved with other code since."""
+    """The code, as it last ran, of each answer that has since been edited and saved."""
     found = set()
     for name, (then, source) in _last.items():
         with suppress(saved.Unreadable):
@@ -45,7 +45,7 @@ def since_run() -> set[str]:
 
 
 def mark_steps(answer: Answer) -> str:
-    """HTML to stand above the steps under this answer."""
+    """The warning to put above this answer's steps. It shows only once the answer is edited."""
     key = cell_key(answer.cell.name)
     return _NOTE.format(place="answer", key=key) + _STYLE.replace("KEY", key)
 

@@ -69,12 +69,12 @@ def hand_in() -> None:
 
 
 def _pack(target: Path, files: Sequence[Path], done: int) -> Path | None:
-    """Write the zip, with the number of steps done as its comment. Returns where the old one is."""
+    """Write the zip, with the number of steps done as its comment. Returns the old zip's path."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         archive.comment = f"{done} done".encode()
         for path in files:
-            # The last link is left out, or each zip would hold all of those before it.
+            # Remove the saved download link, or each zip would hold all of those before it.
             data = re.sub(rf"{DOWNLOAD}[\w+/=]*".encode(), b"", path.read_bytes())
             entry = zipfile.ZipInfo.from_file(path, strict_timestamps=False)
             archive.writestr(entry, data, zipfile.ZIP_DEFLATED)

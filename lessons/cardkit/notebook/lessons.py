@@ -1,4 +1,4 @@
-"""Where the lessons are, and which of them a student has behind them at each."""
+"""Finds the lessons, and says which of them come before a given one."""
 
 import os
 import re
@@ -31,7 +31,10 @@ def lesson_files(root: Path | None = None) -> dict[int, Path]:
 
 
 def up_to(number: int) -> set[int]:
-    """This lesson and those before it. One that can be read early says `after` which."""
+    """This lesson and those before it.
+
+    A lesson that can be read early has `after` in its metadata: the last lesson that it needs.
+    """
     after = None
     with suppress(KeyError, saved.Unreadable):
         notebook = saved.read(str(lesson_files()[number].with_suffix("")))

@@ -1,4 +1,4 @@
-"""Small pieces of HTML for outputs. They hold up inside Markdown, and in both themes."""
+"""Small pieces of HTML for outputs. They work inside Markdown, and in light and dark themes."""
 
 import re
 from html import escape
@@ -10,12 +10,12 @@ _MARKDOWN = str.maketrans({sign: f"&#{ord(sign)};" for sign in "\n$`\\*_["})
 
 
 def text(value: str) -> str:
-    """The text as it is: neither HTML, Markdown nor mathematics."""
+    """Escape the text, so that it is not read as HTML, Markdown or mathematics."""
     return escape(value).translate(_MARKDOWN)
 
 
 def sentence(value: str) -> str:
-    """Text with its code in backticks."""
+    """Escape the text, and show the parts between backticks as code."""
     parts = re.split(r"`([^`]+)`", value)
     return "".join(f"<code>{text(p)}</code>" if n % 2 else text(p) for n, p in enumerate(parts))
 

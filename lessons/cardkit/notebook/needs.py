@@ -39,9 +39,9 @@ def split(source: str) -> tuple[Statement, ...]:
 
 @lru_cache(maxsize=512)
 def without_trials(answer: str, known: tuple[str, ...] = ()) -> str:
-    """An answer cell, with blank lines for the trials under it that could do harm.
+    """An answer cell, with any harmful demo lines under its definitions made blank.
 
-    Such a line sets a name or an attribute that had a meaning before, as `len = len(deck)` does.
+    A line is harmful if it sets a name or an attribute already in use, as `len = len(deck)` does.
     """
     lines, body = answer.split("\n"), statements(answer)
     first = next((n for n, node in enumerate(body) if isinstance(node, DEFINITIONS)), len(body))
@@ -58,9 +58,9 @@ def without_trials(answer: str, known: tuple[str, ...] = ()) -> str:
 def needed(
     cells: Sequence[Cell], among: Iterable[int], names: Collection[str], known: Collection[str]
 ) -> list[tuple[int, str]]:
-    """The statements of the cells `among` that give the names their values: (cell, text).
+    """The statements that give the names their values, as (index of the cell, text).
 
-    Names that are `known`, and Python's own, need none.
+    Only the cells whose index is in `among` are searched. Built-in and `known` names are skipped.
     """
     pool = [(index, part) for index in among for part in split(cells[index].source)]
     setters, changers = defaultdict(list), defaultdict(list)
@@ -89,9 +89,10 @@ def support(
     known: Collection[str] = (),
     wanted: Collection[str] = (),
 ) -> Support:
-    """What the answer at this index needs: from above it, or failing that from below.
+    """The statements that the answer at this index needs: from above it, or else from below.
 
-    `known` names have a value already; `wanted` ones are needed though the answer may not use them.
+    `known` names have a value already. `wanted` names are needed even if the answer does not use
+    them.
     """
     others = [i for i, cell in enumerate(cells) if cell.kind == "code" and i not in answers]
     names = {*used(cells[answer].code), *wanted}
@@ -100,7 +101,7 @@ def support(
     names.update(*map(used, above))
     known.update(*map(defined, above))
     below = [text for _, text in needed(cells, (i for i in others if i > answer), names, known)]
-    # From the first statement that uses the answer, they must wait for it.
+    # The first statement that uses the answer, and all after it, run after the answer.
     mine = defined(cells[answer].code)
     waiting = next((n for n, text in enumerate(below) if used(text) & mine), len(below))
     return Support((*above, *below[:waiting]), tuple(below[waiting:]))

@@ -72,7 +72,7 @@ def _outcomes(t: Probe, name: str, version: Version) -> Outcomes:
         import pytest  # slow to load
 
         names["pytest"], errors = pytest, (*errors, pytest.fail.Exception)
-    file = remember(_cell(t, name), STUDENTS)  # so that a slip in it can be named
+    file = remember(_cell(t, name), STUDENTS)  # so that a mistake in it can be diagnosed
     if error := _error(lambda: exec(compile(source, file, "exec"), names), errors):
         return {"an error outside the tests": error}
     tests = [test for test in names if test.startswith("test") and callable(names[test])]

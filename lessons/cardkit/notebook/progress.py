@@ -23,7 +23,7 @@ class NotebookProgress:
     notebook: str
     items: list[list[str]] = field(default_factory=list)  # [mark, title]
     problem: str = ""
-    cause: Diagnosis | None = None  # a slip in this notebook's own cells
+    cause: Diagnosis | None = None  # a mistake in this notebook's own cells
 
     @property
     def done(self) -> int:
@@ -60,7 +60,7 @@ def standings() -> list[NotebookProgress]:
             row.problem = str(problem)
         except Stopped:
             row.problem = "The checks did not finish. Run this notebook's own checks to see why."
-    # A later notebook may be the first to meet a slip, but it is told where it can be fixed.
+    # Show each mistake beside the notebook that holds it, even if a later one ran into it.
     for met_in, cause in causes:
         row = cells.get(cause.cell, met_in)
         row.cause = row.cause or cause
@@ -68,7 +68,7 @@ def standings() -> list[NotebookProgress]:
 
 
 def _fill(row: NotebookProgress, notebook: saved.Saved) -> list[Diagnosis]:
-    """Add the notebook's checks and written answers. Returns the slips behind what failed."""
+    """Add the notebook's checks and written answers to its row. Returns why checks failed."""
     ran = replay(notebook)
     failures = [failure for _, _, failure in ran.checks if failure]
     errors = [failure for _, failure in ran.errors] if failures else []

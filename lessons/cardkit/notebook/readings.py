@@ -1,4 +1,4 @@
-"""The ways to read a student's notebook as a program. A tidy notebook has only one.
+"""The ways to run a student's notebook as a program, called readings. A tidy one has only one.
 
 The grader, `load_earlier`, `progress` and `hand_in` all start from these, and so they agree.
 """
@@ -25,13 +25,13 @@ class Reading:
 
     @property
     def tested(self) -> tuple[Cell, ...]:
-        """The cells, but for the student's own after the last test, which no test can see."""
+        """The cells, without the student's own after the last test, which no test can see."""
         last = max((i for i, cell in enumerate(self.cells) if cell.role), default=-1)
         return self.cells[: last + 1]
 
     @property
     def own(self) -> list[str]:
-        """The code beside the answers that the tests can see."""
+        """The code of the cells that the student added, if a test can see it."""
         return [cell.source for cell in self.tested if not cell.role]
 
 
@@ -67,7 +67,7 @@ def readings(
 
 
 def touched(cells: Sequence[Cell], sources: Sequence[str]) -> set[str]:
-    """The names, of those that the answers define or use, that these sources set or change."""
+    """The names that the answers define or use, and that these sources set or change."""
     answers = [cell.source for cell in cells if cell.role == "answer"] if sources else []
     names = {name for source in answers for name in defined(source) | used(source)}
     parts = (part for source in sources for part in split(source))
@@ -91,7 +91,7 @@ def _does_something(cell: Cell) -> bool:
 
 
 def _thinned(cells: Sequence[Cell], role: str) -> Iterator[Cell]:
-    """The cells; but of those in this role, only the statements that the student's code needs."""
+    """The cells. Of those in this role, keep only the statements that the student needs."""
     own = [cell.source for cell in cells if cell.role in STUDENTS_ROLES]
     among = [index for index, cell in enumerate(cells) if cell.role == role]
     names = {name for source in own for name in used(source)}
@@ -104,7 +104,10 @@ def _thinned(cells: Sequence[Cell], role: str) -> Iterator[Cell]:
 
 
 def _hidden_beside_checks(cells: Sequence[Cell]) -> Iterator[Cell]:
-    """Hidden tests see what the checks above them saw: the student's cells in between wait."""
+    """Move the student's cells that lie between a check and its hidden tests to after those.
+
+    The hidden tests then see the same values as the check did.
+    """
     waiting: list[Cell] = []
     rest: list[Cell] = []  # since the last check, answer or hidden test
     checked = False
@@ -140,7 +143,7 @@ def _answers_only(
 
 
 def students_code(reading: Reading) -> list[Cell]:
-    """What a later notebook runs to get the student's classes as this reading has them.
+    """The cells that a later notebook runs to get the student's classes from this reading.
 
     Cells after the last test may add to that, as `Hand.extra = ...` does, but not redefine it.
     """
@@ -149,7 +152,7 @@ def students_code(reading: Reading) -> list[Cell]:
     taken = {name for cell in cells for name in defined(cell.source)} if below else set()
     cells += [Cell(p.text) for p in below if (p.binds or p.changes) and not p.binds & taken]
     cells = [cell for cell in _thinned(cells, "given") if cell.role in STUDENTS_ROLES]
-    # A `sum = 0` in a scratch cell or under the class must not follow the student through the lab.
+    # A `sum = 0` in a scratch cell or under the class must not hide `sum` in later notebooks.
     answers = [without_trials(cell.source) for cell in cells if cell.role]
     hiding = {name for cell in cells for name in defined(cell.source)} & set(vars(builtins))
     hiding -= {name for source in answers for name in used(source) | defined(source)}

@@ -1,4 +1,4 @@
-"""Runs a saved notebook and its visible checks, apart from the names of the open one."""
+"""Runs a saved notebook and its visible checks, without touching the open notebook's names."""
 
 import random
 import sys
@@ -30,7 +30,7 @@ _chosen: dict[tuple[Cell, ...], Reading] = {}
 
 @dataclass
 class Replay:
-    """How one reading of a notebook fared."""
+    """The results of running a notebook in one of its readings."""
 
     reading: Reading
     checks: list[tuple[Cell, str, Failure | None]] = field(default_factory=list)  # with its title
@@ -59,14 +59,14 @@ def chosen_code(notebook: Saved) -> list[Cell]:
 
 
 def chosen_reading(notebook: Saved) -> Reading:
-    """Only an untidy notebook is run to find it."""
+    """The reading to use. The notebook is run only if there are several to choose from."""
     reading, *others = notebook.readings()
     return (_chosen.get(notebook.cells) or replay(notebook).reading) if others else reading
 
 
 @contextmanager
 def names_after(reading: Reading) -> Iterator[dict[str, Any]]:
-    """What the notebook has defined when all but its checks have run."""
+    """The notebook's names, after running everything but its checks."""
     with _apart() as names:
         for cell in reading.tested:
             if cell.role == "given":
@@ -91,7 +91,7 @@ def _run(reading: Reading) -> Replay:
 
 @contextmanager
 def _apart() -> Iterator[dict[str, Any]]:
-    """New names to run in; all else that running changes is put back afterwards."""
+    """An empty namespace to run a notebook in. Other shared state is restored afterwards."""
     module = ModuleType("notebook")
     state, sources, outer = random.getstate(), mode.sources, sys.modules.get("notebook")
     mode.sources, sys.modules["notebook"] = [], module  # dataclasses look their module up

@@ -81,7 +81,7 @@ def _from_notebooks(notebooks: list[saved.Saved]) -> Program:
         for cell, data in zip(notebook.cells, notebook.data["cells"], strict=True):
             if "program" in (dig(data, "metadata", "tags") or ()):
                 cells.append(cell)
-        # A later notebook's way to start the program needs that notebook's answers.
+        # Use a later notebook's line that starts the program only if it has an answer.
         if not main or any(notebook.answer(name) is not None for name in notebook.names("answer")):
             main = dig(notebook.data, "metadata", "cardlab", "main") or main
     return from_cells(cells, answers, main)
@@ -98,7 +98,7 @@ def _require_python(source: str, path: Path) -> None:
 
 
 def from_cells(cells: Sequence[Cell], answers: Sequence[str], main: str = "") -> Program:
-    """The program that these cells make. `answers` are ids, and `main` is the line to start it."""
+    """The program that these cells make. `answers` are cell ids, and `main` is its first call."""
     pieces = cut([cell.source for cell in cells])
     started = [
         piece

@@ -79,7 +79,7 @@ def read(name: str) -> Saved:
 
 
 def notebooks_here(folder: Path = Path()) -> list[Saved]:
-    """The readable ones. One that has not been saved again is not read again."""
+    """The folder's readable notebooks. Each is cached until its file changes."""
     found = []
     for path in sorted(folder.glob("*.ipynb")):
         with suppress(OSError, Unreadable):

@@ -7,7 +7,7 @@ from cardkit.checking.failures import Failure
 from cardkit.diagnosis import Diagnosis
 from cardkit.notebook.lessons import lesson_files
 
-# Each skill, and the kinds of diagnosis that show it is shaky. A typing slip shows none.
+# For each skill, the kinds of diagnosis that show it needs practice. Typing errors have none.
 KINDS = {
     "arguments": [
         "The parameter `self` is missing",
@@ -51,7 +51,7 @@ def skill_behind(
     named: str = "",
     root: Path | None = None,
 ) -> Advice | None:
-    """The skill that the cause points to; or, for a wrong result, the one that its test `named`."""
+    """The skill for this cause. For a wrong result with no cause, the one that its test `named`."""
     if cause and cause.kind != "A text is wrong":  # which tells only where, not why
         named = next((skill for skill, kinds in KINDS.items() if cause.kind in kinds), "")
     elif not (failure and failure.started and failure.kind in ("wrong", "limit")):

@@ -1,4 +1,4 @@
-"""An answer's steps: their tasks and visible checks in the saved notebook, and how they fare."""
+"""An answer's steps: finds their tasks and visible checks in the saved notebook, and runs them."""
 
 import ast
 import os
@@ -35,7 +35,7 @@ class Step:
 
 @dataclass(frozen=True)
 class Attempt:
-    """How a step fared. One that was not tried is neither done nor has a failure."""
+    """The result of one step. If it was not tried, it is not done and has no failure."""
 
     step: Step
     done: bool = False
@@ -101,7 +101,7 @@ def answer_for(source: str, cell_id: str | None) -> Answer | None:
 
 
 def notebook_of(source: str, cell_id: str | None) -> saved.Saved | None:
-    """The saved notebook in which this cell stands, if only one can be meant."""
+    """The saved notebook that holds this cell, or None if that is not clear."""
     found = _likeliest_notebooks()
     names = answer_names(source)
     for fits in (
@@ -113,7 +113,7 @@ def notebook_of(source: str, cell_id: str | None) -> saved.Saved | None:
 
 
 def try_steps(steps: Sequence[Step], names: dict[str, Any]) -> list[Attempt]:
-    """Run the checks quietly. After an endless loop the rest is left, so that nobody waits."""
+    """Run the checks quietly. After an endless loop, skip the rest, so that nobody waits."""
     attempts = []
     for step in steps:
         start = time.monotonic()
@@ -158,9 +158,9 @@ def _task(title: str, cells: Sequence[Cell]) -> str:
 
 
 def _likeliest_notebooks() -> list[saved.Saved]:
-    """Those that share the most cells with what has run, and then the one that Jupyter names.
+    """The notebooks that share the most cells with what this kernel has run.
 
-    That name is not always there, and stays as it was when the notebook is renamed.
+    The name that Jupyter gives only breaks a tie. It may be missing, or stale after a rename.
     """
     typed = {source.strip() for source in runs.typed()} - {""}
     named = Path(os.environ.get("JPY_SESSION_NAME", "")).name

@@ -38,7 +38,7 @@ class Version:
 
 
 def versions(answer: str = "") -> None:
-    """Show the versions of your answers that you ran or saved. Name a class for all of its."""
+    """Show the versions of your answers that you ran or saved. Name one class to see them all."""
     if not mode.current.watched:
         return
     keep_saved()

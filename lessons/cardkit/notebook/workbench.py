@@ -1,4 +1,4 @@
-"""Looks after each cell that a student runs, and shows an answer's steps right under its cell."""
+"""Hooks into each cell that a student runs, and shows an answer's steps right under its cell."""
 
 import re
 import sys
@@ -31,7 +31,7 @@ def install() -> None:
     global _is_set_up
     if shell := get_ipython():
         _is_set_up = False
-        runs.watch()  # first, so that the checks know how the cell fared
+        runs.watch()  # first, so that the checks know whether the cell failed
         shell.events.register("pre_run_cell", before_cell)
         shell.events.register("post_run_cell", _after_cell)
         if hasattr(shell, "kernel") and sys.platform != "emscripten":  # which has no threads
@@ -97,7 +97,7 @@ def _after_cell(result: ExecutionResult | None) -> None:
 
 
 def _cause(error: BaseException, source: str, answer: Answer) -> Diagnosis | None:
-    """Why the answer's cell stopped. A cell above that has not run is no fault of its code."""
+    """Why the answer's cell stopped. If a cell above has not run, say so and blame no code."""
     name, at = getattr(error, "name", "") if type(error) is NameError else "", origin(error)
     typed = {cell.strip() for cell in runs.typed()}
     above = [c.source for c in answer.notebook.cells[: answer.index] if c.kind == "code"]

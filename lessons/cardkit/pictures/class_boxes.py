@@ -54,7 +54,7 @@ def draw(sources: Sequence[str]) -> str:
 
 
 def _rows(outline: Outline, boxes: dict[str, Box], linked: set[str]) -> list[Row]:
-    """A class that is only used gets an arrow if it has no other, and else just its name."""
+    """A class's rows. A class that it only uses gets an arrow if that class has no other."""
     rows: list[Row] = [(f"is a {base}", boxes.get(base, "")) for base in outline.bases]
     rows += [(name, boxes.get(held, "")) for name, held in outline.variables.items()]
     rows += [(method, "") for method in outline.methods]

@@ -14,7 +14,7 @@ SECONDS = 2.0
 
 
 class Problem(ValueError):
-    """Something that a widget explains in its own words."""
+    """An error whose message is shown to the student as it is."""
 
 
 def guarded(action: Callable[[], object], seconds: float | None = SECONDS) -> str:

@@ -66,7 +66,7 @@ def _heading(words: str) -> str:
 
 
 def _listing(run: Run, call: Call, moment: Moment) -> str:
-    """The lines near a call's own, which is marked. A line that is waiting for a call is pale."""
+    """The lines around a call's current line, which is marked: in grey if it waits for a call."""
     lines = run.sources[call.cell].split("\n")
     current = call is moment.call
     first, last = max(1, call.line - LINES_AROUND), min(len(lines), call.line + LINES_AROUND)

@@ -41,7 +41,7 @@ def draw(boxes: list[Box], description: str = "") -> str:
 
 
 def _columns(boxes: list[Box]) -> dict[Box, int]:
-    """Each box stands to the right of all that point to it, except round a cycle."""
+    """Each box's column: to the right of all boxes that point to it, except in a cycle."""
     finished: list[Box] = []
     seen = set()
 

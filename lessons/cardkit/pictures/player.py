@@ -47,7 +47,7 @@ def watch(code: str, typing: Answers = (), rounds: int = 5) -> None:
 
 
 def offer(watch: Watch | None, brief: bool = False) -> str:
-    """A fold with the player of a failed check, or "" if there is no record.
+    """A fold-out with the player of a failed check, or "" if there is no record.
 
     A brief one, which is quicker to draw, has only the moments around the fault.
     """

@@ -39,7 +39,7 @@ def back(width: int = WIDTH) -> str:
 
 
 def fan(cards: list[Any], width: int = WIDTH, showing: float = 0.42) -> str:
-    """Overlapping cards, of which the share `showing` is in view."""
+    """Overlapping cards. `showing` is the fraction of each card's width that stays visible."""
     margin = f"{-width * (1 - showing) - 2:.0f}px"
     overlap = f"margin-left:{margin}"
     if len(cards) > PER_LINE:  # in a narrow window, close up

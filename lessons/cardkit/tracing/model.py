@@ -1,11 +1,11 @@
-"""The record of a run. It holds only text, numbers and tuples, so it goes through JSON whole."""
+"""The record of a run. It holds only text, numbers and tuples, so it can be stored as JSON."""
 
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 Value = str | int  # a plain value as Python writes it, or the number of a `Thing`
 Rows = tuple[tuple[str, Value], ...]
-GIVEN = ""  # the cell of the lines that were given to run
+GIVEN = ""  # the key of the lines that the check, or `cardkit.watch`, asked to run
 _BRACKETS = {"list": ("[", "]"), "tuple": ("(", ")"), "set": ("{", "}"), "dict": ("{", "}")}
 
 
@@ -36,7 +36,7 @@ class Moment(NamedTuple):
     things: tuple[Thing, ...]  # all that the variables lead to, nearest first
     printed: int  # how much of `Run.printed` there is by now
     value: Value | None = None  # what is returned, or the error's kind and message
-    skipped: int = 0  # how many lines ran since the moment before, and were folded away
+    skipped: int = 0  # how many lines ran unrecorded since the moment before
 
     @property
     def call(self) -> Call:
@@ -69,7 +69,7 @@ class Run:
 
     sources: dict[str, str]  # each cell that ran, by its `cell_key`, and the GIVEN lines
     moments: tuple[Moment, ...]
-    ran: dict[str, list[int]]  # each cell's lines that ran, the folded ones too
+    ran: dict[str, list[int]]  # each cell's lines that ran, recorded or not
     printed: str = ""  # with questions and typed answers, as a terminal shows them
     error: str = ""  # what ended the last of the given lines, such as "ValueError: no cards"
     stopped: str = ""  # why the record ends before the code did

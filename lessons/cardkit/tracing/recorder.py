@@ -29,17 +29,18 @@ class _Open:
     frame: FrameType
     cell: str
     shift: int  # from Python's line numbers to the cell's
-    hidden: bool  # the whole call is folded away
-    folded: bool = False  # its present line is
+    hidden: bool  # no line of this call is recorded
+    folded: bool = False  # its current line is not recorded
     visits: Counter[int] = field(default_factory=Counter)  # by line
-    callees: Counter[CodeType] = field(default_factory=Counter)  # of its present line
+    callees: Counter[CodeType] = field(default_factory=Counter)  # of its current line
 
 
 class Recorder:
-    """Follows the given lines and the student's code, and no other.
+    """Records the given lines and the student's code, and no other code.
 
     A line is recorded the first `rounds` times that a call reaches it, and so is a function that
-    one line calls again and again. That folds a loop, but not a branch that it takes only later.
+    one line calls again and again. The later rounds of a loop are folded (counted but not
+    recorded), except for lines that run there for the first time.
     """
 
     def __init__(
@@ -83,7 +84,7 @@ class Recorder:
         return Run(sources, moments, ran, self._printed, self._error, self.stopped, self._start)
 
     def note(self, frame: FrameType, event: str, argument: Any) -> None:
-        """Take one event. Once `stopped` is set, the caller should end the run."""
+        """Handle one event. Once `stopped` is set, the caller should end the run."""
         if event in ("line", "opcode"):
             self.lines_left -= 1
             if self.lines_left < 0 and not self.stopped:
@@ -146,7 +147,7 @@ class Recorder:
             self._keep("line")
 
     def _exception(self, error: BaseException) -> None:
-        """An error is recorded where it arises, even in a folded loop, and not on its way out."""
+        """Record an error once, where it is raised, even in a folded loop."""
         if error is self._raised or type(error) in (StopIteration, GeneratorExit):
             return
         self._raised = error
@@ -155,7 +156,7 @@ class Recorder:
             self._keep("line")
             return
         if len(self._moments) > self.most + 1 and self._moments[-1].event == "error":
-            self._moments.pop()  # of errors that are caught without end, keep the last
+            self._moments.pop()  # past the limit, keep only the latest error
         self._keep("error", text=error_text(error))
 
     def _leave(self, top: _Open, value: Any) -> None:

@@ -32,7 +32,7 @@ class Camera:
         self._most = most
 
     def take(self, *groups: Named) -> tuple[list[Rows], tuple[Thing, ...]]:
-        """The rows of each group of names, and the things that they lead to."""
+        """The rows for each group of names, and all objects that can be reached from them."""
         seen: set[int] = set()
         waiting: deque[int] = deque()
 

@@ -1,4 +1,4 @@
-"""A few lines of a record in words, for a page that cannot play it."""
+"""Describes a few lines of a recorded run in words, for pages that cannot show the player."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ LONGEST = 120
 
 @dataclass(frozen=True)
 class Told:
-    """One of the student's lines that ran, and what came of it."""
+    """One of the student's lines that ran, and what it did."""
 
     within: str
     line: int
@@ -19,7 +19,7 @@ class Told:
 
 
 def story(run: Run, focus: int) -> tuple[Told, ...]:
-    """The lines that lead up to the moment `focus`. Only the student's own are told."""
+    """The student's own lines that lead up to the moment `focus`."""
     told = []
     start = run.last_start if focus >= run.last_start else 0
     own = [n for n in range(start, focus + 1) if run.moments[n].call.cell != GIVEN]

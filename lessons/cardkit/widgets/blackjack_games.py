@@ -65,7 +65,7 @@ class LiveGame:
 
 
 class RecordedGame:
-    """Walks a tree of recorded tables, in which each choice leads on. Its bets are of 1."""
+    """Replays recorded games: a tree of tables with a branch for each choice, and bets of 1."""
 
     def __init__(self, name: str, money: int) -> None:
         self.name, self.money, self.bet = name, money, 0

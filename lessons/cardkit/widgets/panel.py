@@ -30,8 +30,8 @@ class Panel:
 
     def __init__(self, title: str, source: str) -> None:
         self.caption = ""
-        self.script = ""  # HTML for beside the widget, where a script runs
-        # Watching the clock slows code down, and the course's own code needs no watching.
+        self.script = ""  # HTML to display beside the widget, where scripts can run
+        # A time limit slows code down, and the course's own code does not need one.
         self.seconds = None if source in (sources.SOLUTIONS, sources.RECORDING) else SECONDS
         self.buttons: dict[str, ui.Button] = {}
         self.heading = (
@@ -53,7 +53,7 @@ class Panel:
         raise NotImplementedError
 
     def preview(self) -> None:
-        """Move on to a state worth seeing for a reader without a kernel, by `do` or `repeat`."""
+        """Use `do` or `repeat` to reach a state that makes a good still picture."""
 
     def button(self, label: str, action: Callable[[], object], main: bool = False) -> ui.Button:
         """A button whose action runs as one guarded step."""

@@ -17,7 +17,10 @@ STAND_IN = "Running on a simple model, not on your classes"
 
 
 def choose(lab: str, fallback: str, **given: Any) -> tuple[list[Any], str]:
-    """The classes to use, in the order of `given` (none for the fallback), and words to say so."""
+    """The classes to use, in the order of `given`, and a caption that says whose they are.
+
+    With no classes given and no solutions nearby, the list is empty and the caption is `fallback`.
+    """
     missing = [name for name, thing in given.items() if thing is None]
     if len(missing) == len(given):
         module = solution(lab)

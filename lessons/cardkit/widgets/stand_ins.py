@@ -1,4 +1,4 @@
-"""Props that look like lab 1's classes from outside. They only replay recorded text."""
+"""Stand-ins that look like lab 1's classes from outside. They only replay recorded text."""
 
 import random
 
