@@ -207,10 +207,12 @@ def main(start=None):
     """Ask who plays, and play one game with a shuffled deck."""
     cards = [rank + suit for suit in "♣♢♡♠" for rank in DECK_RANKS]
     random.shuffle(cards)
+    if start is None:
+        start = new_game
     while True:
         names = input("Who plays? Type the names, with spaces between them: ").split()
         try:
-            game = (start or new_game)(names, cards)
+            game = start(names, cards)
         except ValueError as error:
             print(error)
         else:

@@ -97,7 +97,9 @@ def test_the_table_plays_a_whole_game_and_explains_a_broken_one(desk):  # noqa: 
 
 def played(desk, first):  # noqa: F811
     """The screen of the saved program, on a Python with no packages, if every move is number 1."""
-    start = re.search(r"python (\S+)", desk.run("cardkit.save_program()"))[1]
+    said = desk.run("cardkit.save_program()")
+    assert "is not in your program" not in said
+    start = re.search(r"python (\S+)", said)[1]
     command = [sys.executable, "-S", "-E", "-X", "utf8", start]
     typed = f"{first}Ann\nAnn Bo\n" + "1\n" * 500
     options = {"input": typed, "capture_output": True, "encoding": "utf-8"}
@@ -132,3 +134,20 @@ def test_any_design_becomes_a_program_even_if_the_change_redefines_it(desk, styl
     desk.run(cells_of(desk.path)["setup"])
     assert desk.run(answers["house_game"], "house_game").count("✓") == 5
     assert re.search("won|wins|Well done|Winners", played(desk, "y\ny\ny\n"))
+
+
+def test_a_method_in_another_class_is_not_blamed_for_a_missing_property(desk):  # noqa: F811
+    desk.open(LAB, "4_play")
+    desk.run("class Card:\n    def moves(self):\n        return []")
+    said = desk.run(
+        worked(LAB, "play_in_text").replace("[answer]", "[max(numbered)]"), "play_in_text"
+    )
+    assert "we wanted" in said and "@property" not in said
+
+
+def test_the_saved_tests_run_on_the_changed_game(desk):  # noqa: F811
+    desk.open(LAB, "5_change", solved=["2", "3"])
+    desk.run(worked(LAB, "house_game"))
+    assert "7 passed" in desk.run(cells_of(desk.path)["old_tests"])
+    desk.run("HouseGame.hand = lambda self, name: []")
+    assert "failed" in desk.run(cells_of(desk.path)["old_tests"])

@@ -107,6 +107,7 @@ class Modules:
         for index, piece in enumerate(self._pieces):
             nearby = [head for head in heads if head.cell == piece.cell]
             below = [head for head in nearby if head in self._pieces[index:]]
+            below = [head for head in below if head.reads & piece.binds] or below
             touched = piece.changes | (set() if nearby else piece.binds)
             earlier = [p for p in self._pieces[:index] if p.binds & touched and p in self.home]
             if piece in heads:

@@ -159,9 +159,9 @@ def _globals_in(python: str) -> set[str]:
     names = set()
     for table in tables:
         tables += table.get_children()
-        in_class = table.get_type() == "class"  # where `SIZE = SIZE` reads the global
-        symbols = (symbol for symbol in table.get_symbols() if symbol.is_referenced())
-        names |= {symbol.get_name() for symbol in symbols if in_class or symbol.is_global()}
+        read = {symbol.get_name() for symbol in table.get_symbols() if symbol.is_referenced()}
+        # In a class, `SIZE = SIZE` reads the global. `is_global` is wrong in a function named top.
+        names |= read & set(table.get_globals()) if isinstance(table, symtable.Function) else read
     return names
 
 

@@ -99,7 +99,9 @@ def not_kept(scene: Scene) -> Found:
 
 def no_property(scene: Scene) -> Found:
     """The check read a name without parentheses, and got a method."""
+    got = scene.wanted.got
     for node in every(scene.asked, ast.Attribute):
+        is_seen = node is getattr(scene.asked, "value", None) and got is not None
         for owner in scene.program.classes if not tree.is_called(node) else ():
             for method in methods(owner):
                 plain = not method.decorator_list and len(tree.parameters(method)) == 1
@@ -108,7 +110,10 @@ def no_property(scene: Scene) -> Found:
                         f"`{node.attr}` is read without parentheses, which gave the method itself. "
                         "It needs `@property` above it."
                     )
-                    yield blame(method, "A decorator is missing", why)
+                    is_sure = getattr(got, "__qualname__", "") == f"{owner.name}.{method.name}"
+                    edits = [tree.above(method, "@property")] if is_sure else []
+                    if is_sure or not is_seen:
+                        yield blame(method, "A decorator is missing", why, edits)
 
 
 def class_shown(scene: Scene) -> Found:

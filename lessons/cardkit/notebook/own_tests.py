@@ -57,7 +57,7 @@ def catches(t: Probe, name: str, right: Version, faulty: Version, hint: str = ""
     failed = [test for test, error in _outcomes(t, name, faulty).items() if error]
     t.require(failed, "all of your tests pass, so the bug escaped", wanted, hint)
     on_right = _outcomes(t, name, right)
-    got = f"only tests that fail without the bug too: {', '.join(failed)}"
+    got = f"only tests that fail without the bug too, so fix them first: {', '.join(failed)}"
     t.require(any(on_right.get(test, True) is None for test in failed), got, wanted, hint)
 
 

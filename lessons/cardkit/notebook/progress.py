@@ -77,7 +77,9 @@ def _fill(row: NotebookProgress, notebook: saved.Saved) -> list[Diagnosis]:
     row.items += [["✓" if text else "○", "A written answer"] for text in written_answers(notebook)]
     if notebook.unsaved():
         row.problem = f"{notebook.path} has changes that are not saved. Save it first."
-    return [failure.cause for failure in errors + failures if failure.cause]
+    own = {cell_key(cell.code) for cell in notebook.cells}  # the row names only the first failure
+    shown = failures[:1] + [f for f in failures if f.cause and f.cause.cell not in own]
+    return [failure.cause for failure in errors + shown if failure.cause]
 
 
 def written_answers(notebook: saved.Saved) -> list[str]:

@@ -9,6 +9,7 @@ from typing import Any
 from cardkit.checking.failures import CheckFailed, Failure
 from cardkit.checking.probe import Probe
 from cardkit.checking.talk import Talk
+from cardkit.notebook import saved
 from cardkit.pictures import row
 
 NAMES = ["Ann", "Bo", "Cy", "Dee", "Eli"]
@@ -29,7 +30,7 @@ def stack(hands: Sequence[str], top: str, stock: str = "") -> list[str]:
     cards = [card for each in zip(*held, strict=True) for card in each] + f"{top} {stock}".split()
     for card in cards:
         if card not in DECK:
-            raise ValueError(f"stack does not know the card {card!r}; the suits are ♣ ♢ ♡ ♠")
+            raise ValueError(f"stack does not know {card!r}; copy the suits from here: ♣ ♢ ♡ ♠")
         if cards.count(card) > 1:
             raise ValueError(f"stack was given {card} twice; all cards must be different")
     return cards
@@ -82,6 +83,16 @@ def act(t: Probe, moves: str) -> None:
     """Make these moves, which have commas between them."""
     for move in moves.split(", "):
         t.run(f"game.act({move!r})")
+
+
+def is_text(t: Probe, question: str) -> None:
+    """Require that no card object crosses the boundary. Any other fault is left to the caller."""
+    got = _quietly(t, question)
+    for card in got if isinstance(got, list) else [got]:
+        if not (card is None or callable(card) or isinstance(card, str)):
+            t.run(question)
+            hint = "A card crosses the boundary as text. Turn each into text, as with str(card)."
+            t.fail(f"a {type(card).__name__} object as a card", "text, such as '2♠'", hint)
 
 
 def can_play(t: Probe, cards: str, hint: str = "") -> None:
@@ -165,6 +176,24 @@ def shows(t: Probe, screen: str, when: str, *texts: str) -> None:
 def changed(start: Start, **changes: Callable[[Any], Any]) -> Start:
     """A `new_game` whose games show only their boundary, with some answers changed."""
     return lambda names, cards: Boundary(start(names, cards), **changes)
+
+
+def run_tests_on(start: Start) -> None:
+    """Run your saved tests from part 3, with this function in the place of `new_game`."""
+    import pytest  # slow to load
+
+    from cardkit.bughunt.runner import run_tests
+
+    try:
+        notebook = saved.read("3_tests")
+    except saved.Unreadable as problem:
+        print(f"○ {problem}")
+        return
+    if (index := notebook.answer("test_game")) is None:
+        print("○ not started: there are no tests in 3_tests.ipynb, as it is saved.")
+        return
+    names = {"new_game": start, "stack": stack, "pytest": pytest}
+    print(run_tests(notebook.cells[index].source, names).report)
 
 
 class Boundary:

@@ -51,6 +51,10 @@ class Table(Panel):
         self.game = self.start(list(self.names), random.sample(DECK, len(DECK)), *rules)
         if self.game is None:
             raise Problem("Your function returned None. It must return the game.")
+        for name in ("current", "top", "suit", "winners"):
+            if callable(getattr(self.game, name, None)):
+                self.game = None
+                raise Problem(f"{name} is a method. It must be an instance variable or a property.")
         self.let_others_move()
 
     def choose(self, number: int) -> None:
