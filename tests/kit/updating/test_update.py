@@ -171,12 +171,18 @@ def test_a_tab_that_is_open_cannot_undo_it(here, jupyterlab):
     lab.open(FIRST)
     lab.type("fahrenheit", 'import cardkit\ncardkit.update("new.zip")')
     assert "✓ Updated" in lab.run("fahrenheit")
+    lab.screenshot(here.parent / "updated.png")
     lab.type("fahrenheit", f"{RIGHT}  # typed since")
     lab.page.keyboard.press("ControlOrMeta+s")
     lab.page.get_by_role("button", name="Overwrite").click()
     lab.page.locator(".jp-mod-current.jp-mod-dirty").wait_for(state="detached")
     assert "Reload Notebook from Disk" in lab.run("tools")
     assert source(FIRST, "intro") == CORRECTED and "typed since" in source(FIRST, "fahrenheit")
+    lab.page.get_by_role("menuitem", name="File", exact=True).click()
+    lab.page.get_by_role("menuitem", name="Reload Notebook from Disk").click()
+    lab.page.get_by_role("button", name="Reload", exact=True).click()
+    lab.page.locator(".jp-RenderedMarkdown").get_by_text("unrounded").wait_for()
+    assert "typed since" in lab.cell("fahrenheit").inner_text()
 
 
 def test_feedback_and_the_report_say_who_worked_from_an_older_text(

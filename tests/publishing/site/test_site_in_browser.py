@@ -202,15 +202,17 @@ def test_publishing_again_keeps_the_work_even_of_a_withdrawn_lab(browser, course
             notebook.cells[1].source = "Second edition"
             nbformat.write(notebook, path)
         write_site(Course.find(course), ["lab2_trump"], tmp_path / "site")
-        student.enter()
+        student.page.goto(f"{address}/jupyter/lab/index.html")
+        student.page.get_by_role("button", name="Go on").click()
         student.page.locator(".jp-DirListing").get_by_text(LAB).wait_for()
         for path, cell, text in [
             (CARD, "card", "# mine"),
-            (lesson, 1, "My notes"),
+            (lesson, 1, "Second edition"),
             ("lessons/01_classes.ipynb", 1, "Second edition"),
         ]:
             student.open(path, kernel=False)
             assert student.source(cell) == text
+        assert "My notes" in student.stored(lesson)
 
 
 @pytest.mark.full

@@ -202,9 +202,16 @@ def test_work_stored_by_version_0_2_opens(browser, address, kept_as):
     state = json.loads(lzma.decompress((ROOT / "tests/released/site_0.2.json.xz").read_bytes()))
     state["origins"][0]["origin"] = urljoin(address, "/").rstrip("/")
     with visit(browser, address, storage_state=state if kept_as == "storage" else None) as student:
-        student.enter()
         if kept_as == "backup":
-            assert "Brought back 1" in student.bring_back(ROOT / "tests/released/site_0.2.zip")
+            student.enter()
+            with student.page.expect_file_chooser() as chooser:
+                student.page.get_by_role("button", name="Bring work back").click()
+            chooser.value.set_files(ROOT / "tests/released/site_0.2.zip")
+        else:
+            student.page.goto(f"{address}/jupyter/lab/index.html")
+        student.page.get_by_role("button", name="Go on").click()  # its text is updated
+        if kept_as == "backup":
+            student.page.locator("#course-bar").get_by_text("Brought back 1").wait_for()
         else:
             student.open(f"{LAB}/100% mine.ipynb", kernel=False)  # which 0.2 had locked
             assert student.source("deck") == "# my deck"

@@ -46,6 +46,10 @@ def test_a_correction_arrives_on_opening(browser, published_site, tmp_path):
         (copy,) = (p for p in copies if p.startswith("before_update/") and p.endswith(CARD))
         assert json.loads(second.stored(copy))["cells"] == old["cells"]
         student.page.wait_for_function(f"{NOTEBOOK}.model.toString().includes('Aces are <b>')")
+        student.keys("card", " # and more")
+        student.save()
+        assert "# my card # and more" in student.stored(CARD)
+        assert stamps.version(json.loads(student.stored(CARD))) != stamps.version(old)
         student.page.close()
 
         # Whatever stores the old text again, as a zip that is brought back does, is updated too.

@@ -96,6 +96,6 @@ const linked = new URL(performance.getEntriesByType("navigation")[0].name).searc
 if (linked) await app.commands.execute("docmanager:open", { path: linked }).catch(() => say(`There is no ${linked}.`, true));
 
 linkOnward(leave, goOn);
-await keepUpToDate();
+keepUpToDate();
 navigator.storage?.persist?.(); // asks the browser not to delete the work when its disk is full
 download.disabled = bring.disabled = false;

@@ -61,7 +61,10 @@ async function check() {
   document.body.append(dialog);
   dialog.showModal();
   const [copies, told] = [`before_update/${now()}`, []];
-  for (const [path, notebook] of found) {
+  // The oldest first, since the front page goes on with the notebook that was saved last.
+  const saved = new Map();
+  for (const path of found.keys()) saved.set(path, Date.parse((await storage.getItem(path))?.last_modified));
+  for (const [path, notebook] of [...found].sort(([a], [b]) => saved.get(a) - saved.get(b))) {
     try {
       const merge = await merger("update");
       await saveAll();
@@ -99,5 +102,5 @@ export function keepUpToDate() {
   document.addEventListener("visibilitychange", () => document.hidden || checkSoon());
   // A tab that was left open, or a zip that is brought back, may store an old version again.
   contents.fileChanged.connect(async (_, { newValue }) => (await isOld(newValue?.path)) && checkSoon());
-  return checkSoon();
+  checkSoon();
 }
