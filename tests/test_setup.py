@@ -16,6 +16,7 @@ from packaging.utils import canonicalize_name
 from cardkit.aliases import LAB_HELPERS
 from cardlab.course import TEMPLATE_PARTS
 from cardlab.files import contents
+from cardlab.upgrading.shipped import PROGRAM
 
 ROOT = Path(__file__).parent.parent
 PROJECT = ("pyproject.toml", "hatch_build.py", "README.md", ".gitignore", "autograder/cardlab")
@@ -49,7 +50,7 @@ def test_the_wheel_holds_both_packages_and_the_course_and_nothing_else(tmp_path)
     for name, data in contents(project).items():
         if name.startswith(("autograder/cardlab/", "lessons/cardkit/")):
             wanted[name.partition("/")[2]] = data
-        elif name.startswith(TEMPLATE_PARTS):
+        elif name.startswith((*TEMPLATE_PARTS, *PROGRAM)):
             wanted[f"cardlab/template/{name}"] = data
         if name in LAB_HELPERS:
             wanted[f"cardkit/labs/{name.rpartition('/')[2]}"] = data
