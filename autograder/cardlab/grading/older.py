@@ -4,9 +4,11 @@ from dataclasses import replace
 
 from cardkit.notebook.answers import Cell
 from cardkit.updating import merge, stamps
-from cardkit.updating.changes import MOST, changes
+from cardkit.updating.changes import changes
 from cardlab.grading.prose import Origins
 from cardlab.model import Master, Notebook, OlderText
+
+MOST = 20  # changes that are stored and quoted, for one notebook
 
 
 def older_text(master: Master, notebook: Notebook, origins: Origins) -> OlderText | None:
@@ -18,8 +20,8 @@ def older_text(master: Master, notebook: Notebook, origins: Origins) -> OlderTex
     theirs = {(origin or cell).id: cell for cell, origin in found}
     texts = {name: merge.text_digest({"source": cell.source}) for name, cell in theirs.items()}
     given = notebook.given or stamps.released(texts)
-    # A version that wrote no stamp may have handed out an instructor's own changes too.
-    is_stamped, is_certain = bool(notebook.given), bool(notebook.given)
+    # Without a stamp, an unknown text may be the instructor's older one, or the student's own.
+    is_certain = is_stamped = bool(notebook.given)
     old, new = [], []
     for cell in master.cells:
         released = cell.json | {"source": cell.released}
