@@ -8,7 +8,10 @@ from cardlab.audit import mending
 from cardlab.audit.mending import SLIPS_EACH, audit_slips
 from cardlab.audit.slips import sample, slips
 from cardlab.audit.specimens import Specimens, read_specimens
+from cardlab.authoring.notebooks import filled_in, solution
 from cardlab.course import Course
+from cardlab.grading.engine import Grader
+from cardlab.grading.read import from_files
 from courses import LAB, RIGHT, ROOT, WARMEST, real_lab
 
 COURSE = Course.find(ROOT)
@@ -58,3 +61,20 @@ def test_nine_slips_in_ten_are_named_and_mended_and_nothing_is_given_away():
     found = [audit_slips(COURSE, lab, read_specimens(ROOT, lab), SLIPS_EACH) for lab in labs]
     assert sum(lab.mended for lab in found) >= 0.9 * sum(lab.made for lab in found) > 200
     assert [(lab.unpaid, lab.gained) for lab in found] == [([], [])] * len(labs)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    ("name", "weak", "fixed"),
+    [
+        ("lab1_cards", "shared_list_and_half_a_line", ".shuffle()"),
+        ("lab4_poker", "flush_not_called_and_no_draw", "is_flush()"),
+    ],
+)
+def test_a_method_that_is_not_called_is_fixed_at_a_price(name, weak, fixed):
+    lab = real_lab(name)
+    answers = solution(lab) | read_specimens(ROOT, lab).weak[weak].answers
+    with Grader.of(COURSE, lab) as grader:
+        (result,) = grader.grade_all([(weak, from_files(filled_in(lab, answers)))])
+    slips = [slip for notebook in result.notebooks for slip in notebook.slips]
+    assert [slip.cost > 0 for slip in slips if fixed in slip.after] == [True]

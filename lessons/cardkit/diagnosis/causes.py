@@ -173,7 +173,7 @@ def _of_result(code: str, names: Mapping[str, Any], crashed: bool) -> Found:
             if function in functions:
                 yield from members.hidden_method(whole, owner, function.name)
     for node in functions:
-        yield from quiet.uncalled(whole, node, crashed)
+        yield from quiet.uncalled(whole, node)
         for use in _swallowed(node):
             if is_undefined(use, names):
                 yield from explain_name(use, whole, names)

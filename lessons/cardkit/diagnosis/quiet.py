@@ -36,7 +36,7 @@ def _plain_methods(program: Program) -> set[str]:
     return (plain | BUILT_IN) - taken
 
 
-def uncalled(program: Program, function: ast.AST, crashed: bool = True) -> Found:
+def uncalled(program: Program, function: ast.AST) -> Found:
     wrong = [
         node
         for node in every(function, ast.Attribute)
@@ -54,10 +54,7 @@ def uncalled(program: Program, function: ast.AST, crashed: bool = True) -> Found
         else:
             why = f"`{node.attr}` is never called here. It needs parentheses: `{node.attr}()`."
             fix = [tree.wrap(n, "", "()")[1] for n in wrong if n.attr == node.attr]
-            # A line of its own that does nothing is no slip, unless the test then dies.
-            yield blame(
-                node, UNCALLED, why, fix if crashed or type(parent(node)) is not ast.Expr else []
-            )
+            yield blame(node, UNCALLED, why, fix)
 
 
 def _wants_a_value(program: Program, node: ast.expr) -> bool:

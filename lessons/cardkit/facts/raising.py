@@ -50,9 +50,7 @@ def hidden(scene: Scene) -> Found:
         handlers = getattr(tree.around(node, ast.Try), "handlers", [])
         for handler in (h for h in handlers if not h.type or last_word(h.type) == "Exception"):
             if error == "EOFError" and not scene.ended:
-                why = (
-                    "this `except` catches every error, even the EOFError at the end of the input."
-                )
+                why = "this `except` even catches EOFError, which marks the end of the input."
                 yield blame(handler, "An `except` catches too much", why)
             elif error in ("NameError", "AttributeError", "UnboundLocalError"):
                 why = f"this line crashed with `{moment.value}`, and your `except` hid that."
@@ -65,6 +63,8 @@ def not_caught(scene: Scene) -> Found:
     for call in reversed(scene.crash.calls) if scene.crash and refusal else ():
         line = scene.statement(call)
         block = tree.around(line, ast.Try) if call.cell != GIVEN else None
+        if not every(line, ast.Call):
+            return  # such as a bad index, which nobody meant to catch
         if block and len(block.handlers) == 1 and line.lineno < block.handlers[0].lineno:
             error = type(scene.error).__name__
             why = f"line {call.line} raised `{error}`, and this `except` does not catch that."

@@ -258,7 +258,6 @@ def test_a_wrong_rule_or_unwritten_code_is_no_slip(right, wrong):
 @pytest.mark.parametrize(
     ("body", "words"),
     [
-        ("self.items.sort", "never called"),
         ("self.items == []", "write `=`"),
         ("items = []", "needs `self.`"),
         ("self.itmes = []", "Did you mean `items`?"),
@@ -285,6 +284,11 @@ def test_a_slip_that_merely_gives_a_wrong_result_is_named_without_an_edit(body, 
 def test_a_method_that_is_passed_on_is_no_slip(body):
     source = "class A:\n def size(self): return 1\n def repeat(self, job): job()\n def go(self):"
     assert outcome(f"{source}\n  {body}", "A().go()") == (True, None)
+
+
+def test_a_method_on_a_line_of_its_own_gets_its_parentheses():
+    _, cause = outcome("def go(items):\n items.sort\n return items", "assert go([2, 1]) == [1, 2]")
+    assert [edit.text for edit in cause.edits] == [" items.sort()"]
 
 
 def test_a_slip_in_code_that_the_check_does_not_use_is_not_blamed():

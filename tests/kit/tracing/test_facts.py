@@ -63,7 +63,6 @@ FAULTS = [
     ("deck", "uses that None", "random.shuffle(", "self._cards = random.shuffle("),
     ("deck", "indented further", "        random.shuffle", "    random.shuffle"),
     ("hand", "has a variable `card`", "append(card)", "append(self.card)"),
-    ("deal_hands", "does not catch", "except ValueError:", "except TypeError:"),
     ("deal_hands", "the class itself", "print(deck)", "print(Deck)"),
     ("player", "only the last round", POINTS, "pass\n        return total", "pass", OVERWRITE),
     ("player", "never ran", 'print(f"I have', 'return (f"I have'),
@@ -79,6 +78,11 @@ FAULTS = [
     ("card", "did not store it", STORE, "pass", "def __init__", "def __init__"),
     ("deck", "`__init__(self)`", "__init__(self)", "__init__self()"),
     ("deck", "the class itself", "append(Card(rank, suit))", "append(Card)"),
+    ("winners", "printed here", "return [hand for hand in hands if hand == best]", "print([best])"),
+]
+# These leave the hint in its place.
+LEADS = [
+    ("deal_hands", "does not catch", "except ValueError:", "except TypeError:"),
     (
         "hand",
         "by `repr`",
@@ -86,10 +90,6 @@ FAULTS = [
         "str(self._cards)",
     ),
     ("winners", "used it up", "    hands = list(hands)\n", "", "max(hands)", "max(hands)"),
-    ("winners", "printed here", "return [hand for hand in hands if hand == best]", "print([best])"),
-]
-# These leave the hint in its place.
-LEADS = [
     ("card", "`rank` = 14, this condition was true", "rank <= Card.MAX", "rank < Card.MAX"),
     ("card", "this line stored 12", "self._suit = suit", "self._suit = rank"),
     ("card", "is in `_suit`", "return self._suit", "return self._rank"),
