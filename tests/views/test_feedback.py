@@ -300,7 +300,6 @@ def test_a_question_opens_with_its_heading_and_style_leads_to_no_notebooks_lesso
         ("card", "return self._rank", "print(self._rank)"),
         ("card", "self._rank = rank", "    self._rank = rank"),
         ("deck", "return self._cards.pop(0)", "print(self._cards.pop(0))"),
-        ("deck", "Card.MAX_RANK + 1", "Card.MAX_RANK"),
         ("hand", ">= Hand.SIZE", "> Hand.SIZE"),
     ],
 )

@@ -172,8 +172,9 @@ def _of_result(code: str, names: Mapping[str, Any], crashed: bool) -> Found:
         for function in program.methods(owner):
             if function in functions:
                 yield from members.hidden_method(whole, owner, function.name)
+    lent = _lent_methods(whole, names)
     for node in functions:
-        yield from quiet.uncalled(whole, node)
+        yield from quiet.uncalled(whole, node, lent)
         for use in _swallowed(node):
             if is_undefined(use, names):
                 yield from explain_name(use, whole, names)
@@ -192,6 +193,15 @@ def _with_helpers(words: list[str], names: Mapping[str, Any]) -> set[str]:
             if type(called) is FunctionType and called.__module__ == helper.__module__:
                 helpers += [] if called in helpers else [called]
     return found
+
+
+def _lent_methods(whole: program.Program, names: Mapping[str, Any]) -> frozenset[str]:
+    """The methods without arguments of the notebook's classes that the student did not write."""
+    kinds = [v for name, v in names.items() if is_class(v) and name not in whole.definitions]
+    own = [kind for kind in kinds if kind.__module__ == names.get("__name__")]
+    found = [pair for kind in own for pair in vars(kind).items() if pair[0][0] != "_"]
+    plain = {n for n, v in found if type(v) is FunctionType and v.__code__.co_argcount == 1}
+    return frozenset(plain - {name for name, value in found if type(value) is not FunctionType})
 
 
 def _wrong_result(whole: program.Program, node: ast.AST) -> Found:

@@ -20,7 +20,7 @@ TAKE_VALUES = {"print", "str", "int", "len", "range", "list", "sum", "append", "
 
 
 @lru_cache(maxsize=8)
-def _plain_methods(program: Program) -> set[str]:
+def _plain_methods(program: Program, lent: frozenset[str]) -> set[str]:
     """The methods that take no argument, and whose names nothing else has."""
     own = [method for owner in program.classes for method in methods(owner)]
     plain = {
@@ -33,14 +33,15 @@ def _plain_methods(program: Program) -> set[str]:
     taken |= {a.attr for a in program.every(ast.Attribute) if tree.is_stored(a)}
     for owner in program.classes:
         taken |= binds(*(node for node in owner.body if not isinstance(node, ast.FunctionDef)))
-    return (plain | BUILT_IN) - taken
+    return (plain | BUILT_IN | lent) - taken
 
 
-def uncalled(program: Program, function: ast.AST) -> Found:
+def uncalled(program: Program, function: ast.AST, lent: frozenset[str] = frozenset()) -> Found:
+    """`lent` are the plain methods of classes that a grader has put in place of the student's."""
     wrong = [
         node
         for node in every(function, ast.Attribute)
-        if node.attr in _plain_methods(program)
+        if node.attr in _plain_methods(program, lent)
         and not tree.is_called(node)
         and last_word(node.value) not in ("str", "list", "dict")
         and _wants_a_value(program, node)

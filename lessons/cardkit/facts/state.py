@@ -1,6 +1,7 @@
 """What objects hold: values that were never stored, and lists that are shared or never changed."""
 
 import ast
+from itertools import pairwise
 
 from cardkit.code.syntax import binds
 from cardkit.diagnosis import tree
@@ -17,6 +18,7 @@ def never_set(scene: Scene) -> Found:
     """An attribute was missing, though `__init__` has a line that sets it."""
     error = scene.error
     if not isinstance(error, AttributeError):
+        yield from _below_a_raise(scene)
         return
     family = scene.program.lineage(type(error.obj).__name__)
     for start in (m for owner in family for m in methods(owner) if m.name == "__init__"):
@@ -38,6 +40,14 @@ def never_set(scene: Scene) -> Found:
                         f" It is indented like the `{word}` above it, and nothing runs after that."
                     )
             yield blame(line, "A line never ran", why)
+
+
+def _below_a_raise(scene: Scene) -> Found:
+    for guard in scene.ran(ast.If):
+        for one, line in pairwise(guard.body):
+            if isinstance(one, ast.Raise) and stored(line):
+                why = "this line never ran. It is indented like the `raise` above it, "
+                yield blame(line, "A line never ran", why + "and nothing runs after that.")
 
 
 def never_stored(scene: Scene) -> Found:
