@@ -266,19 +266,24 @@ def test_a_cause_leads_to_the_skill_behind_it(graded):
     assert "To practise" not in page(lab, standings["right"]) + page(lab, standings["empty"])
 
 
-def test_a_cause_comes_with_the_students_own_last_lines_and_none_of_the_tests(tiny):
-    printing = (
-        "def fahrenheit(celsius):\n    scaled = celsius * 9 / 5\n    print('<b>', scaled + 32)"
-    )
-    hand_in(tiny, "prints", SOLVED | {"fahrenheit": printing})
-    grade_lab(course := Course.find(tiny), LAB)
-    lab, (standing,) = refresh(course, LAB)
-    page = html(lab, standing)
+def in_lab_1(students, cell, right, wrong):
+    """The lab, and the standing of a hand-in with this one change."""
+    lab = real_lab("lab1_cards")
+    answers = solution(lab)
+    files = filled_in(lab, answers | {cell: answers[cell].replace(right, wrong)})
+    with Grader.of(Course.find(ROOT), lab, 1) as grader:
+        (result,) = grader.grade_all([("sample", from_files(files))])
+    return lab, replace(students["right"], result=result, marks={})
+
+
+def test_a_cause_comes_with_the_students_own_last_lines_and_none_of_the_tests(students):
+    printing = "count = len(self._cards)\n        print('<b>', count)"
+    page = html(*in_lab_1(students, "hand", "return len(self._cards)", printing))
     story = re.search(r'<details class="story">.*?</details>', page, re.DOTALL)[0]
-    assert "<code>return</code> is missing" in page
-    assert "Printing is not returning" in page and "<b>" not in story
-    assert re.findall(r"<tr><td>(\d+)</td>", story) == ["2", "3"]
-    assert "scaled is now" in story and "returned nothing" in story and SECRET not in page
+    assert "<code>return</code> is missing" in page and "Printing is not returning" in page
+    assert re.findall(r"<tr><td>(\d+)</td>", story) == ["14", "15"]
+    assert "count is now 0" in story and "returned nothing" in story and "<b>" not in story
+    assert "cardkit.check" not in page and "HIDDEN" not in page
 
 
 @pytest.mark.full(but=1)
@@ -304,10 +309,5 @@ def test_a_question_opens_with_its_heading_and_style_leads_to_no_notebooks_lesso
     ],
 )
 def test_one_mistake_in_a_real_lab_is_one_cause(students, cell, right, wrong):
-    lab = real_lab("lab1_cards")
-    answers = solution(lab)
-    files = filled_in(lab, answers | {cell: answers[cell].replace(right, wrong)})
-    with Grader.of(Course.find(ROOT), lab) as grader:
-        (result,) = grader.grade_all([("sample", from_files(files))])
-    found = causes(lab, replace(students["right"], result=result, marks={}))
+    found = causes(*in_lab_1(students, cell, right, wrong))
     assert len(found) == 1, [(cause.title, cause.failure) for cause in found]
