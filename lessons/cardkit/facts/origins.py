@@ -74,7 +74,7 @@ def not_text(scene: Scene) -> Found:
         function = scene.function(result.call)
         if not any(last_word(call.func) == "repr" for call in every(function, ast.Call)):
             why = "a list shows its items by `repr`, never by `str`, and this text holds a list."
-            yield blame(scene.statement(result.call), "`str(...)` is missing", why)
+            yield blame(scene.statement(result.call), "A list is shown as it is", why)
 
 
 def never_equal(scene: Scene) -> Found:

@@ -44,6 +44,6 @@ def test_with_no_cause_the_step_names_its_skill_and_links_to_the_lesson(desk, tm
     (tmp_path / "lessons" / LESSONS[1].name).touch()
     hand = worked(LAB, "hand")
     assert "To practise" not in desk.run(hand, "hand", "text/markdown")
-    plain = hand.partition("def __str__")[0] + "def __str__(self):\n        return str(self._cards)"
+    plain = hand.partition("def __str__")[0] + "def __str__(self):\n        return str(len(self))"
     page = desk.run(plain, "hand", "text/markdown")
     assert 'lessons/01_classes.ipynb#Practice">Say whether' in page
