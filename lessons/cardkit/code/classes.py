@@ -4,7 +4,7 @@ import ast
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from cardkit.code.syntax import DEFINITIONS, FUNCTIONS, binds, snake_case, statements
+from cardkit.code.syntax import DEFINITIONS, FUNCTIONS, binds, last_word, snake_case, statements
 
 _ADDING = {"append", "appendleft", "add", "extend", "insert", "setdefault", "update"}
 
@@ -38,7 +38,7 @@ def _is_test(name: str) -> bool:
 
 def _bases(node: ast.stmt) -> list[str]:
     plain = (b.value if isinstance(b, ast.Subscript) else b for b in getattr(node, "bases", ()))
-    return [getattr(base, "id", "") or getattr(base, "attr", "…") for base in plain]
+    return [last_word(base) or "…" for base in plain]
 
 
 def _outline(name: str, parts: list[ast.stmt], classes: list[str]) -> Outline:
@@ -46,10 +46,7 @@ def _outline(name: str, parts: list[ast.stmt], classes: list[str]) -> Outline:
     outline = Outline(name, bases)
     for member in (member for part in parts for member in getattr(part, "body", ())):
         if isinstance(member, FUNCTIONS):
-            marks = {
-                getattr(mark, "id", "") or getattr(mark, "attr", "")
-                for mark in member.decorator_list
-            }
+            marks = set(map(last_word, member.decorator_list))
             is_property = marks & {"property", "cached_property", "setter", "deleter"}
             shown = member.name + ("" if is_property else "()")
             if member.name != "__init__" and shown not in outline.methods:

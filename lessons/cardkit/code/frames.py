@@ -96,5 +96,10 @@ def place(frames: Iterable[tuple[FrameType, int]]) -> str:
     return str(innermost(frames) or "")
 
 
+def places(frames: Iterable[tuple[FrameType, int]]) -> list[str]:
+    """The student's lines among these frames, each of them once."""
+    return list(dict.fromkeys(filter(None, (place([frame]) for frame in frames))))
+
+
 def students_line(error: BaseException) -> str:
     return str(origin(error) or "")

@@ -12,6 +12,7 @@ from cardkit.code.syntax import (
     binds,
     changes,
     first_line,
+    gather,
     reads,
     statements,
 )
@@ -115,15 +116,13 @@ def needed(pieces: Sequence[Piece], wanted: Collection[str]) -> list[Piece]:
     """The statements that set up the wanted names, without imports and demo calls."""
     candidates = [piece for piece in pieces if not piece.is_import]
     own = {name for piece in candidates for name in piece.binds | piece.globals}
-    names, chosen = own & set(wanted), set[Piece]()
-    while more := [
-        piece
-        for piece in candidates
-        if piece not in chosen
-        and (names & piece.binds or (names & piece.changes and not _is_trial(piece, candidates)))
-    ]:
-        chosen.update(more)
-        names |= own & {name for piece in more for name in piece.reads}
+
+    def setters(name: str) -> Iterator[Piece]:
+        for piece in candidates if name in own else ():
+            if name in piece.binds or (name in piece.changes and not _is_trial(piece, candidates)):
+                yield piece
+
+    chosen = gather(wanted, setters, lambda piece: piece.reads)
     return [piece for piece in candidates if piece in chosen]
 
 

@@ -1,7 +1,9 @@
 """Saves and restores a notebook's shared values, so that running code again changes nothing."""
 
+import random
 from collections import deque
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from types import FunctionType
 from typing import Any
 
@@ -38,3 +40,15 @@ class State:
         for container, items in self._containers:
             container.clear()
             (container.update if type(container) in (dict, set) else container.extend)(items)
+
+
+@contextmanager
+def seeded(seed: int | str | None = None) -> Iterator[None]:
+    """Seed `random` for this block, if a seed is given, and restore its state afterwards."""
+    state = random.getstate()
+    if seed is not None:
+        random.seed(seed)
+    try:
+        yield
+    finally:
+        random.setstate(state)

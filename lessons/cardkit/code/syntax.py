@@ -5,8 +5,9 @@ import copy
 import re
 import symtable
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from typing import TypeVar
 
 from IPython.core.inputtransformer2 import TransformerManager
 
@@ -19,6 +20,7 @@ IMPORTS = (ast.Import, ast.ImportFrom)
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
 _SCOPES = (*DEFINITIONS, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_Part = TypeVar("_Part")
 
 
 def snake_case(name: str) -> str:
@@ -77,6 +79,15 @@ def statements(source: str) -> list[ast.stmt]:
         return []
 
 
+def indentation(line: str) -> str:
+    return line[: len(line) - len(line.lstrip(" \t\f"))]
+
+
+def last_word(node: ast.AST) -> str:
+    """`b` for `b` and for `a.b`, and "" for anything else."""
+    return getattr(node, "id", "") or getattr(node, "attr", "")
+
+
 def first_line(statement: ast.stmt) -> int:
     """Where a statement begins, with its decorators."""
     return min(part.lineno for part in [statement, *getattr(statement, "decorator_list", [])])
@@ -132,15 +143,29 @@ def reads(*nodes: ast.stmt) -> set[str]:
         return set()
 
 
+def gather(
+    names: Iterable[str],
+    setters: Callable[[str], Iterable[_Part]],
+    uses: Callable[[_Part], Iterable[str]],
+) -> set[_Part]:
+    """The parts of a program that set these names, then those that set what they use, and so on."""
+    found, seen, pending = set[_Part](), set[str](), list(names)
+    for name in pending:
+        if name not in seen:
+            seen.add(name)
+            new = set(setters(name)) - found
+            found |= new
+            pending += [word for part in new for word in uses(part)]
+    return found
+
+
 def setting_up(body: list[ast.stmt], names: set[str], given: set[str]) -> list[ast.stmt]:
-    """The statements that set or change these names, and what those use, but for the `given`."""
-    needed: list[ast.stmt] = []
-    wanted, more = set[str](), names
-    while more:
-        wanted |= more
-        needed = [node for node in body if wanted & (binds(node) | changes(node))]
-        more = reads(*needed) - given - wanted
-    return needed
+    """The statements that set or change these names and what they use, unless that is `given`."""
+    sets = {node: binds(node) | changes(node) for node in body}
+    found = gather(
+        names, lambda name: (n for n in body if name in sets[n]), lambda n: reads(n) - given
+    )
+    return [node for node in body if node in found]
 
 
 @lru_cache(maxsize=512)

@@ -28,12 +28,7 @@ def hand_in() -> None:
     if not mode.current.watched:
         return
     note_last_run()
-    notebooks, problems = [], []
-    for name in saved.lab_notebooks():
-        try:
-            notebooks.append(saved.read(name))
-        except saved.Unreadable as problem:
-            problems.append(str(problem))
+    notebooks, problems = saved.read_lab()
     problems += [f"{n.path} has changes that are not saved." for n in notebooks if n.unsaved()]
     if problems:
         print("✗ Nothing was packed.", *problems, sep="\n    ")

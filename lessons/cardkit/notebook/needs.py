@@ -8,7 +8,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
-from cardkit.code.syntax import DEFINITIONS, IMPORTS, binds, changes, defined, statements, used
+from cardkit.code.syntax import (
+    DEFINITIONS,
+    IMPORTS,
+    binds,
+    changes,
+    defined,
+    gather,
+    statements,
+    used,
+)
 from cardkit.notebook.answers import Cell
 
 
@@ -69,16 +78,15 @@ def needed(
             setters[name].append(number)
         for name in part.changes:
             changers[name].append(number)
-    chosen: set[int] = set()
-    seen, pending = {*known, *vars(builtins)}, list(names)
-    while pending:
-        if (name := pending.pop()) not in seen:
-            seen.add(name)
-            own = setters.get(name, [])
-            is_module = any(pool[number][1].text.startswith("import ") for number in own)
-            found = own + changers[name] if own and not is_module else own or setters["*"]
-            pending += [word for n in found if n not in chosen for word in used(pool[n][1].text)]
-            chosen.update(found)
+
+    def giving(name: str) -> list[int]:
+        if name in known or name in vars(builtins):
+            return []
+        own = setters[name]
+        is_module = any(pool[number][1].text.startswith("import ") for number in own)
+        return own + changers[name] if own and not is_module else own or setters["*"]
+
+    chosen = gather(names, giving, lambda number: used(pool[number][1].text))
     return [(pool[number][0], pool[number][1].text) for number in sorted(chosen)]
 
 

@@ -1,6 +1,5 @@
 """Runs a saved notebook and its visible checks, without touching the open notebook's names."""
 
-import random
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -19,6 +18,7 @@ from cardkit.checking.limits import Stopped, time_limit
 from cardkit.checking.talk import scripted
 from cardkit.code import running
 from cardkit.code.frames import STUDENTS, remember
+from cardkit.code.state import seeded
 from cardkit.notebook.answers import Cell
 from cardkit.notebook.readings import STUDENTS_ROLES, Reading, students_code
 from cardkit.notebook.saved import Saved
@@ -93,13 +93,12 @@ def _run(reading: Reading) -> Replay:
 def _apart() -> Iterator[dict[str, Any]]:
     """An empty namespace to run a notebook in. Other shared state is restored afterwards."""
     module = ModuleType("notebook")
-    state, sources, outer = random.getstate(), mode.sources, sys.modules.get("notebook")
+    sources, outer = mode.sources, sys.modules.get("notebook")
     mode.sources, sys.modules["notebook"] = [], module  # dataclasses look their module up
     try:
-        with unseen():
+        with seeded(), unseen():
             yield vars(module)
     finally:
-        random.setstate(state)
         mode.sources = sources
         del sys.modules["notebook"]
         sys.modules.update({"notebook": outer} if outer else {})

@@ -7,7 +7,6 @@ import json
 import re
 import shlex
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from cardkit.checking.style import is_hollow
 from cardkit.code.modules import Modules, import_lines, main_block
 from cardkit.code.pieces import Piece, cut, functions, needed
 from cardkit.code.syntax import parse, snake_case
+from cardkit.json_files import read_dict
 from cardkit.notebook import saved
 from cardkit.notebook.answers import Cell, dig
 from cardkit.notebook.replay import chosen_code
@@ -163,9 +163,7 @@ def _imported_files(code: Iterable[str]) -> dict[str, str]:
 def _write(folder: Path, files: dict[str, str], replace: bool) -> list[str]:
     """Bring the folder up to date, and say what became of files that the student has edited."""
     folder.mkdir(parents=True, exist_ok=True)
-    record = {}
-    with suppress(OSError, ValueError, TypeError):
-        record = dict(json.loads(_read(folder / RECORD)))
+    record = read_dict(folder / RECORD)
     paths = [*folder.glob("*.py"), *(folder / name for name in files)]  # Card.py may be card.py
     present = {path.name: _read(path) for path in paths if path.is_file()}
     edited = {name for name, text in present.items() if _digest(text) != record.get(name)}

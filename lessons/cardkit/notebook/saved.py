@@ -107,3 +107,14 @@ def lab_notebooks() -> list[str]:
             elif notebook.names("answer") or notebook.names("written"):
                 graded.append(path.stem)
     return max(lists, key=len, default=graded)
+
+
+def read_lab() -> tuple[list[Saved], list[str]]:
+    """This lab's notebooks, and a message for each that cannot be read."""
+    notebooks, problems = [], []
+    for name in lab_notebooks():
+        try:
+            notebooks.append(read(name))
+        except Unreadable as problem:
+            problems.append(str(problem))
+    return notebooks, problems

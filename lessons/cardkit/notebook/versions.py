@@ -1,6 +1,5 @@
 """Keeps every version of an answer that was run or saved, so that no work is lost."""
 
-import json
 import threading
 import time
 from collections.abc import Iterable
@@ -13,6 +12,7 @@ from IPython.display import display
 from cardkit import mode
 from cardkit.checking.last_run import LAST_RUN
 from cardkit.code.syntax import snake_case
+from cardkit.json_files import append_lines, read_lines
 from cardkit.notebook import markup, saved
 from cardkit.notebook.answers import is_blank
 
@@ -103,22 +103,19 @@ def watch_saves() -> None:
 
 
 def _write(new: Iterable[Version]) -> None:
-    # The line break comes first, in case the last line was cut short.
-    if lines := "".join("\n" + json.dumps(astuple(version)) for version in new):
+    if rows := [astuple(version) for version in new]:
         with suppress(OSError):  # a read-only folder keeps none
             VERSIONS.parent.mkdir(exist_ok=True)
-            with VERSIONS.open("a", encoding="utf-8") as file:
-                file.write(lines)
+            append_lines(VERSIONS, rows)
 
 
 def kept() -> list[Version]:
     """All versions in this folder, oldest first, each with its latest time and its best outcome."""
     found: dict[tuple[str, str], Version] = {}
-    with suppress(OSError):
-        for line in VERSIONS.read_bytes().splitlines():
-            with suppress(ValueError, TypeError, AttributeError):
-                new = Version(*json.loads(line))
-                old = found.get(key := (new.answer, new.source.strip()), new)
-                best = old if old.done > new.done else new
-                found[key] = replace(best, when=float(max(old.when, new.when)))
+    for row in read_lines(VERSIONS):
+        with suppress(ValueError, TypeError, AttributeError):
+            new = Version(*row)
+            old = found.get(key := (new.answer, new.source.strip()), new)
+            best = old if old.done > new.done else new
+            found[key] = replace(best, when=float(max(old.when, new.when)))
     return sorted(found.values(), key=lambda version: version.when)

@@ -8,7 +8,7 @@ from contextlib import nullcontext
 from cardkit.checking.failures import explain
 from cardkit.checking.limits import Stopped, time_limit
 from cardkit.checking.talk import scripted
-from cardkit.code.frames import place
+from cardkit.code.frames import places
 
 SECONDS = 2.0
 
@@ -29,8 +29,7 @@ def guarded(action: Callable[[], object], seconds: float | None = SECONDS) -> st
         return str(problem)
     except Stopped as stopped:
         # The loop may be in any of the calls that were under way, so list them all.
-        calls = [place([frame]) for frame in traceback.walk_tb(stopped.__traceback__)]
-        lines = list(dict.fromkeys(filter(None, calls)))
+        lines = places(traceback.walk_tb(stopped.__traceback__))
         return "\n".join([f"Stopped: {stopped}. Is this an endless loop?", *lines])
     except (Exception, SystemExit) as error:
         return explain(error)

@@ -52,6 +52,8 @@ class Moment(NamedTuple):
         _, title, rows, more, is_collection = self.thing(value)
         if title.startswith("class "):
             return title
+        if title == "set" and not rows:
+            return "set()"
         left, right = _BRACKETS.get(title, (f"{title}(", ")"))
         sign = "=" if not is_collection else ": " if right == "}" else ""
         parts = [
@@ -60,7 +62,8 @@ class Moment(NamedTuple):
             if name != "(class)"
         ]
         rest = len(rows) > (3 if depth else 0) or more
-        return left + ", ".join(parts + ["…"] * bool(rest)) + right
+        comma = "," if title == "tuple" and len(parts) == 1 and not rest else ""
+        return left + ", ".join(parts + ["…"] * bool(rest)) + comma + right
 
 
 @dataclass(frozen=True)

@@ -94,7 +94,7 @@ def _plain(value: Any) -> str:
 
 def _brief(value: Any) -> str:
     if type(value) is tuple and len(value) <= MOST_ITEMS and all(map(_plain, value)):
-        return f"({', '.join(map(_plain, value))})"
+        return f"({', '.join(map(_plain, value))}{',' * (len(value) == 1)})"
     return _plain(value) or f"<{type(value).__name__}>"
 
 

@@ -108,3 +108,8 @@ def test_typed_answers_and_a_seed_make_the_same_record_again():
     run = record(code, {}, ["<b>Ada"], seed=1)
     assert run == record(code, {}, ["<b>Ada"], seed=1)
     assert run.printed.startswith("Who? <b>Ada\n<b>Ada 0.") and "<b>" not in draw_moment(run, -1)
+
+
+@pytest.mark.parametrize("value", ["(5,)", "(5, 6)", "()", "set()", "{5}", "{}", "{(5,): 1}"])
+def test_a_small_collection_is_written_as_python_writes_it(value):
+    assert captions(record(value, {}))[-1] == f"The result is {value}."
