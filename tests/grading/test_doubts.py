@@ -67,7 +67,7 @@ def answers_far_from_the_question(s):
 def saw_the_check_pass(s):
     s.swap("deck", "len(self._cards)", "size_from_a_deleted_cell(self)")
     s.cell("deck")["execution_count"] = 4
-    tick = {"output_type": "stream", "name": "stdout", "text": "✓ Step 2"}
+    tick = {"output_type": "stream", "name": "stdout", "text": "✓ Step 2: len() counts the cards"}
     s.cell("deck_step_2").update(execution_count=5, outputs=[tick])
 
 

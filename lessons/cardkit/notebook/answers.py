@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cardkit.code.check_cells import checks_in
+from cardkit.code.check_cells import checks_in, title_of
 from cardkit.code.syntax import DEFINITIONS, binds, statements
 
 _PLACEHOLDERS = {"", "pass", "...", "raise NotImplementedError()"}
@@ -74,7 +74,7 @@ def _passed(outputs: object, source: str) -> bool:
     if not isinstance(outputs, list) or any(dig(o, "output_type") == "error" for o in outputs):
         return False
     printed = "".join(_text(dig(output, "text")) for output in outputs)  # all that a file records
-    return printed.count("✓ ") >= len(checks_in(source))
+    return all(f"✓ {title_of(check)}" in printed for check in checks_in(source))
 
 
 def _intact(cell: dict[str, Any], source: str) -> bool:
