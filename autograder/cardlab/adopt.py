@@ -47,7 +47,7 @@ def add_labs(folder: Path, labs: Sequence[str]) -> list[str]:
 
 
 def findings(course: Course) -> Iterator[str]:
-    """What an nbgrader course holds. Nothing is changed."""
+    """Describe what an existing nbgrader course contains. Nothing is changed."""
     for lab in course.labs:
         yield f"source/{lab}/, with {count(len(course.students(lab)), 'hand-in')}"
     if (path := course.root / "gradebook.db").exists():
@@ -78,7 +78,7 @@ def advice(course: Course) -> Iterator[str]:
     )
     yield (
         "Open Formgrader with `cardlab formgrader`. Opened any other way, its buttons run "
-        "student code unconfined and put hidden tests in feedback."
+        "student code without the sandbox, and put hidden tests in feedback."
     )
     yield f"Keep students' work out of git, with these in .gitignore: {' '.join(PRIVATE.split())}"
     yield "Run `cardlab build`, then `cardlab grade LAB`, which rewrites autograded/ and feedback/."

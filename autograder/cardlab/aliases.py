@@ -5,7 +5,7 @@ from typing import Any
 
 from cardkit import aliases
 
-# An old module, or one of its names that went elsewhere than the rest.
+# Old path -> new path. A key is a module, or one name that moved apart from the rest of its module.
 MOVED = {
     "cardlab.audit": "cardlab.audit.audit",
     "cardlab.audit.mutants": "cardkit.code.mutants",

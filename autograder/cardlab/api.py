@@ -1,4 +1,4 @@
-"""What programs may build on. docs/api.md has an example."""
+"""The public API, for instructors' own programs. docs/api.md has an example."""
 
 from collections.abc import Iterable
 from pathlib import Path

@@ -47,7 +47,7 @@ class Refused(Exception):
 
 
 class Unreadable(Exception):
-    """A file is not what its name says."""
+    """A file is damaged, or is not the kind of file that its name says."""
 
 
 @dataclass(frozen=True)

@@ -29,14 +29,14 @@ def bookkeeping(folder: Path) -> dict[str, bytes]:
 
 @dataclass(frozen=True)
 class Listed:
-    """What the LMS says of a hand-in beyond its time."""
+    """What the LMS's worksheet says about a hand-in, apart from when it was handed in."""
 
-    due: datetime | None = None  # the student's own
+    due: datetime | None = None  # this student's own due date
     draft: bool = False
     untimed: str = ""  # why there is no time
     undated: str = ""  # why the student's own due date is not known
-    handed_in: bool = False  # by the LMS, although the download had nothing
-    # The earliest and latest that the class's due date can be, by the times that the LMS gave.
+    handed_in: bool = False  # the LMS says so, although the download had no files
+    # The earliest and latest that the class's due date can be, judging by the LMS's times.
     class_due: tuple[datetime, datetime] | None = None
 
 
@@ -44,7 +44,7 @@ LISTED = TypeAdapter(Listed)
 
 
 def _listed_file(course: Course, lab: str, student: str) -> Path:
-    """Not in submitted/, where a student could put one through the exchange."""
+    """It is kept out of submitted/, where a student could forge one through the exchange."""
     return course.folder("attempts", student, lab) / "listed.json"
 
 

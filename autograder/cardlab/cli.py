@@ -16,7 +16,7 @@ COMMANDS = {
     "new-lab": "Start a lab with a working step, hint, check and hidden test.",
     "points": "Show or change a lab's points, as one table.",
     "grade": "Grade submitted/<student>/LAB/ and write feedback.",
-    "accept": "Make a doubtful hand-in's points so far final.",
+    "accept": "Accept the current score of a hand-in that needs attention.",
     "keep": "Choose which of a student's hand-ins counts.",
     "mark": "Mark written answers, one question at a time.",
     "marks": "Send written answers to helpers as a sheet, and take their marks back.",
@@ -31,7 +31,7 @@ COMMANDS = {
     "formgrader": "Mark written answers in nbgrader's Formgrader.",
     "report": "Write reports/LAB.html: one page on how the class did.",
     "gradescope": "Pack an autograder for Gradescope.",
-    "collect": "File an LMS's download under submitted/.",
+    "collect": "Unpack an LMS's download into submitted/.",
     "export": "Write the scores as a CSV, or into the LMS's own sheet.",
     "new-term": "Move the class into archive/NAME/, and shift the due dates.",
 }

@@ -112,7 +112,7 @@ class Course:
             lock.acquire()
         except Timeout:
             raise CardlabError(
-                "Another cardlab command is at work in this course; wait for it, then try again."
+                "Another cardlab command is running in this course; wait for it, then try again."
             ) from None
         try:
             yield
@@ -134,6 +134,15 @@ def course_root(start: Path | None = None) -> Path:
         f"There is no course.toml in {start} or above it; "
         "go to your course folder, or make one with `cardlab init DIR`."
     )
+
+
+def check_private(course: Course, output: Path, *more_folders: str) -> None:
+    """Refuse to write grades, solutions or keys into a folder whose files students receive."""
+    for folder in ("lessons", "release", "source", *more_folders):
+        if output.resolve().is_relative_to((course.root / folder).resolve()):
+            raise CardlabError(
+                f"Students receive what is in {folder}/; write elsewhere, as in reports/."
+            )
 
 
 def template() -> Path:
@@ -180,7 +189,7 @@ def lab_notebooks(course: Course, name: str) -> list[Path]:
 
 
 def lab_files(course: Course, name: str) -> dict[str, bytes]:
-    """The files that lie beside a lab's notebooks in grading. Students may not get them all."""
+    """The lab's files other than notebooks. Grading has all of them; students may get fewer."""
     folder = course.root / "source" / name
     wanted = (f for f in listing(folder) if not (f.endswith(".ipynb") or _ignored(course, f)))
     return {file: (folder / file).read_bytes() for file in wanted}

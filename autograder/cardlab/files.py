@@ -6,6 +6,7 @@ import os
 import zipfile
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
+from datetime import datetime
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -32,7 +33,7 @@ def write(path: Path, content: str | bytes) -> None:
 def write_folder(
     folder: Path, files: Mapping[str, bytes], ours: Iterable[str] | None = None
 ) -> None:
-    """Write these files, and remove the others among `ours`, which is by default all."""
+    """Write these files, and remove any other that `ours` names: by default, all others."""
     for name, data in files.items():
         write(folder / name, data)
     for name in set(listing(folder) if ours is None else ours) - files.keys():
@@ -51,6 +52,11 @@ def listing(folder: Path) -> list[str]:
         for name in names
         if not any(fnmatch(part, pattern) for part in name.parts for pattern in CLUTTER)
     ]
+
+
+def dated_name() -> str:
+    """A name for a new backup. Sorting such names puts them in the order of time."""
+    return f"{datetime.now():%Y-%m-%d-%H%M%S-%f}"
 
 
 def check_zip_name(target: Path, example: str) -> None:

@@ -23,7 +23,7 @@ def lab_fingerprint(course: Course, name: str) -> str:
 
 @cache
 def engine() -> str:
-    """Changes with the grader's own code, so that an upgrade grades again."""
+    """A digest of the grader's own code, so that hand-ins are graded again after an upgrade."""
     files = [*PACKAGE.rglob("*.py"), *PACKAGE.glob("views/templates/*")]
     files += Path(cardkit.__file__).parent.rglob("*.py")
     return digest(path.read_bytes() for path in sorted(files))
@@ -31,7 +31,7 @@ def engine() -> str:
 
 def fingerprint(lab: Lab, settings: Settings, hand_in: HandIn) -> str:
     """Changes whenever the hand-in has to be graded again."""
-    # A price that changes no score is left out, as it is from results stored without it.
+    # slip_percent = 100 changes no score. Leaving it out keeps the results of version 0.1 valid.
     unused = {"slip_percent"} if settings.grading.slip_percent == 100 else set()
     rules = settings.grading.model_dump_json(exclude=unused)
     rules += settings.for_lab(lab.name).limits.model_dump_json()

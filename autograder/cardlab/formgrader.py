@@ -1,7 +1,7 @@
-"""nbgrader's Formgrader, with its buttons turned to cardlab's steps.
+"""nbgrader's Formgrader, with its buttons changed to run cardlab's commands.
 
 Left alone, Generate Feedback would print hidden tests, Autograde would run student code
-unconfined, and Generate would release a lab that was never checked.
+without the sandbox, and Generate would release a lab that was never checked.
 """
 
 import os
@@ -71,7 +71,7 @@ def serve(root: Path, lab: str | None, options: Sequence[str]) -> None:
     settings = [
         f"--ServerApp.root_dir={root}",
         f"--LabApp.default_url={page}",
-        # Or else the login, made on a page of Formgrader's, would not reach its other pages.
+        # Without this, a login on one of Formgrader's pages would not count on the others.
         "--IdentityProvider.cookie_options=path=/",
     ]
     LabApp.launch_instance(["-y", *settings, *options])

@@ -41,7 +41,7 @@ class Bundle:
         return Grader(self.lab, self.settings, self.given, private, 1)
 
     def as_released(self) -> "Bundle":
-        """The same, but student code meets neither a hidden test nor the solution's classes."""
+        """The same bundle without hidden tests, and never using the solution's classes."""
         masters = []
         for master in self.lab.masters:
             cells = (replace(c, json=c.json | {"source": c.released}) for c in master.cells)
@@ -57,7 +57,7 @@ class Bundle:
 
 def run(root: Path, bundle: Bundle) -> None:
     target = root / "results" / "results.json"
-    # This stands if the run is cut short.
+    # This result remains if the run is cut short.
     cause = f"NOT GRADED: the autograder did not finish. {NO_MARK} Tell your instructor."
     files.write(target, json.dumps(_page(0, [cause], [], [m.name for m in bundle.lab.masters])))
     hand_in = read.read_folder(root / "submission", bundle.settings.limits)
@@ -142,8 +142,8 @@ def _entries(master: Master, notebook: NotebookResult, safe: Failures) -> Iterat
         yield _entry(f"{master.name}: {done}", edit, LATER)
     for verdict in (verdict for verdict in notebook.verdicts if verdict.unscreened):
         yield _entry(f"{master.name}: {verdict.name}, in full", str(verdict.unscreened), "hidden")
-    for doubt in notebook.doubts:
-        yield _entry(f"{master.name}: NEEDS ATTENTION", doubt, "hidden")
+    for reason in notebook.doubts:
+        yield _entry(f"{master.name}: NEEDS ATTENTION", reason, "hidden")
     if notebook.carried:
         yield _entry(f"{master.name}: earlier work", CARRIED, LATER)
     for cell in master.having("manual"):

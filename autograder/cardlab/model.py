@@ -129,6 +129,11 @@ class Lab:
     def points(self) -> float:
         return sum(cell.points for master in self.masters for cell in master.cells)
 
+    @property
+    def cell_points(self) -> dict[tuple[str, str], float]:
+        """What each cell is worth, by (notebook, grade_id)."""
+        return {(m.name, cell.name): cell.points for m in self.masters for cell in m.cells}
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -158,13 +163,13 @@ class Slip:
 
     @property
     def shown(self) -> str:
-        """What stands in the place of `before`, for people."""
+        """The new lines as people see them: nothing, if the old ones were left out."""
         return "" if self.left_out else self.after
 
 
 @dataclass(frozen=True)
 class Hold:
-    """A reason for a person to look before a score is final. Its wording is no part of it."""
+    """A reason for a person to look before a score is final. Comparing two ignores their text."""
 
     kind: HoldKind
     notebook: str
@@ -181,7 +186,7 @@ class OlderText:
 
     changes: tuple[Change, ...]  # the first few
     more: int = 0
-    is_certain: bool = True  # or else the student may have edited those cells
+    is_certain: bool = True  # if not, the student may have edited those cells instead
 
 
 @dataclass(frozen=True)
@@ -194,7 +199,7 @@ class NotebookResult:
     errors: tuple[Failure, ...] = ()  # from running the answers themselves
     notes: tuple[str, ...] = ()  # repairs and tips, worded for the student
     problem: str = ""
-    carried: bool = False  # scored on the reference's earlier classes
+    carried: bool = False  # scored with the solution's classes from earlier notebooks
     # By master cell: what it printed, and its PNG images. For autograded/; never stored.
     outputs: Annotated[dict[int, tuple[str, tuple[str, ...]]], Field(exclude=True)] = field(
         default_factory=dict
@@ -279,12 +284,12 @@ class Notebook:
     lab: str  # the lab that it was released for, if it says
     pictures: dict[int, Shown] = field(default_factory=dict)  # by the place of their cell
     version: str = ""
-    given: dict[str, str] = field(default_factory=dict)  # its stamp: each cell's digest, by id
+    given: dict[str, str] = field(default_factory=dict)  # each cell's digest as handed out, by id
 
 
 @dataclass(frozen=True)
 class Correction:
-    """A marker's change to one of the student's cells. It is graded at a slip's price."""
+    """A marker's change to one of the student's cells. It costs the same as a fixed slip."""
 
     before: str  # the whole cell, as handed in
     after: str
@@ -303,12 +308,14 @@ class HandIn:
 
 @dataclass(frozen=True)
 class Lateness:
+    """When a hand-in came, and the penalty for that in percent."""
+
     handed_in: datetime | None = None
     percent: float = 0
     sentence: str = ""
     unknown: str = ""  # why the penalty cannot be worked out
-    subject: str = ""  # that cause in a word or two, which never change
-    days: int = 0  # how many it is late, where course.toml's penalty applies
+    subject: str = ""  # a short key for that cause; acceptances store it, so never reword it
+    days: int = 0  # days late, if course.toml's penalty applies
     bank: str = ""  # tells the student how many late days they have left
     is_earlier: bool = False  # the student has handed in again since
 
@@ -340,6 +347,8 @@ class MissedItem:
 
 @dataclass(frozen=True)
 class Standing:
+    """One student's score in a lab as it is now: the tests, manual marks and lateness."""
+
     student: str
     name: str
     result: Result | None
@@ -349,7 +358,7 @@ class Standing:
     attention: tuple[str, ...]  # the text of each hold
     waiting: int  # cells that await manual grading
     stale: bool = False  # something changed after grading, so the marks may be wrong
-    holds: tuple[Hold, ...] = ()  # those that are still open
+    holds: tuple[Hold, ...] = ()  # those that nobody has accepted yet
     section: str = ""
     gave_way_to: str = ""  # the member of the group whose hand-in counts in place of this one
 
@@ -380,11 +389,13 @@ class Option:
 
     sender: str
     handed_in: datetime | None  # in the course's time zone
-    standing: Standing | None  # if it counted; None: it has not been graded
+    standing: Standing | None  # its score if it counted; None if it has not been graded
 
 
 @dataclass(frozen=True)
 class Choice:
+    """A student's several hand-ins, of which the instructor may choose the one that counts."""
+
     now: Standing
     options: tuple[Option, ...]  # the oldest first
     decided: bool  # by the instructor

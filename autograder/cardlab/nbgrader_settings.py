@@ -26,7 +26,7 @@ def by_nbgrader(root: Path) -> Any:
 
 
 def quickly(root: Path) -> Any:
-    """The same. Importing nbgrader takes seconds, so its base class reads plain settings."""
+    """The same settings. Where they are simple, this avoids nbgrader's slow import."""
     from jupyter_core.application import JupyterApp
 
     config = _loaded(JupyterApp, root).config

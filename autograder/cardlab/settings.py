@@ -116,10 +116,14 @@ class Settings(Table):
         return self.model_copy(update={"limits": limits, "late": late})
 
 
+def settings_text(path: Path) -> str:
+    """The file's text, whichever encoding and line endings it was saved with."""
+    return "\n".join(decode_saved(path.read_bytes())[0].splitlines())
+
+
 def read_settings(path: Path) -> Settings:
     try:
-        text = "\n".join(decode_saved(path.read_bytes())[0].splitlines())
-        return Settings.model_validate(tomllib.loads(text))
+        return Settings.model_validate(tomllib.loads(text := settings_text(path)))
     except tomllib.TOMLDecodeError as error:
         advice = "fix that line"
         # Text that is pasted from a web page or from Word has characters that only look right.
@@ -133,8 +137,8 @@ def read_settings(path: Path) -> Settings:
         first = error.errors()[0]
         key = ".".join(str(part) for part in first["loc"] if part not in ("datetime", "date"))
         if first["type"] == "extra_forbidden":
-            cure = "check its spelling and the [table] that it stands under"
-            raise CardlabError(f"{path.name} has an unknown setting, {key}; {cure}.") from None
+            advice = "check its spelling, and which [table] it is under"
+            raise CardlabError(f"{path.name} has an unknown setting, {key}; {advice}.") from None
         reason = first["msg"].removeprefix("Value error, ").replace("Input", "it")
         if first["type"] in ("int_type", "float_type", "bool_type") and type(first["input"]) is str:
             reason += ", without quotes"

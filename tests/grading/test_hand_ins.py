@@ -275,7 +275,7 @@ def test_of_two_versions_of_an_answer_the_better_counts(grader, answer):
     files[FIRST]["cells"].insert(3, code(WRONG if answer == RIGHT else RIGHT))
     result = grade(grader, files)
     assert result.score == CLEAN[RIGHT]
-    assert "stands in 2 cells" in notes(result)
+    assert "is in 2 cells" in notes(result)
 
 
 def test_a_written_answer_typed_under_its_cell_is_found(grader):

@@ -159,3 +159,23 @@ def test_a_workbook_goes_out_and_comes_back(graded, cardlab):
         ("di", "why"): (0.5, ""),
     }
     assert "name a new file" in cardlab("marks", "export", LAB, "-o", "out.xlsx").output
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        f"marks export {LAB} -o marks.csv",
+        f"answers {LAB} -o answers",
+        f"export {LAB} -o grades.csv",
+        "export --all -o grades.csv",
+        f"export {LAB} -o ../../grades.csv --feedback feedback.zip",
+    ],
+)
+def test_grades_and_guides_are_not_written_among_what_students_get(
+    graded, cardlab, monkeypatch, words
+):
+    monkeypatch.chdir(graded / "source" / LAB)
+    before = sorted(Path().iterdir())
+    done = cardlab(*words.split())
+    assert done.exit_code == 1 and "Students receive what is in source/" in done.output
+    assert sorted(Path().iterdir()) == before

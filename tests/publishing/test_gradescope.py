@@ -188,7 +188,7 @@ def test_the_zip_needs_neither_jupyterlab_nor_nbgrader(archive):
     ("words", "cause"),
     [
         (["-o", "autograder.txt"], "not a name for a zip"),
-        (["-o", f"release/{LAB}/a.zip"], "reach students"),
+        (["-o", f"release/{LAB}/a.zip"], "Students receive what is in release/"),
         (["-o", "a.zip", "--with", "--index-url x"], "does not name a library"),
     ],
 )

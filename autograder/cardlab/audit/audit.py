@@ -16,7 +16,7 @@ from cardlab.model import Lab, Result
 
 @dataclass
 class Audit:
-    """What an audit found. Faults are by specimen, and say what went wrong."""
+    """What an audit found. `refused` and `missed` say what went wrong, by specimen."""
 
     lab: str
     specimens: Specimens
@@ -35,7 +35,7 @@ class Audit:
 
     @property
     def stale(self) -> list[Change]:
-        """The entries of equivalent.toml that excuse no survivor."""
+        """The entries of equivalent.toml that no longer match an uncaught change."""
         surviving = {mutant.change for mutant in self.survivors}
         tried = self.changes is not None
         return [change for change in self.specimens.excuses if tried and change not in surviving]
@@ -46,7 +46,7 @@ class Audit:
 
     @property
     def altering(self) -> int:
-        """How many changes alter behaviour, as far as is known. Free ones count."""
+        """How many changes alter behaviour, including those that the lab's rules allow."""
         return len(self.changes or []) - len(self.excused(free=False))
 
 

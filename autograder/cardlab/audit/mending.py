@@ -1,4 +1,4 @@
-"""How well slips are fixed: they must be named and cost a little, and mistakes must not gain."""
+"""Audits the fixing of slips: each must be found and cost a little. No mistake may gain by it."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -24,11 +24,16 @@ class Mending:
     mended: int = 0  # named at the right line, and every test won back
     missed: list[tuple[str, Slipped, str]] = field(default_factory=list)  # specimen, slip, why
     unpaid: list[tuple[str, Slipped]] = field(default_factory=list)  # fixed, at no price
-    gained: list[str] = field(default_factory=list)  # mistakes that only gave a wrong result
+    gained: list[str] = field(default_factory=list)  # mistakes that a fix wrongly rewarded
 
     @property
     def made(self) -> int:
         return self.mended + len(self.missed)
+
+
+def fixing_grader(course: Course, lab: Lab, jobs: int | None, percent: float = PERCENT) -> Grader:
+    """A grader that fixes slips and charges a mistake once, whatever course.toml says."""
+    return Grader.of(graded_with(course, carry_forward=True, slip_percent=percent), lab, jobs)
 
 
 def audit_slips(
@@ -58,7 +63,7 @@ def audit_slips(
     slipped = {k: (s.cell, specimens.right[n] | {s.cell: s.source}) for k, (n, s) in made.items()}
     wrong = {key: (m.cell, solved | {m.cell: m.source}) for key, m in specimens.mistakes.items()}
     scores = {}
-    with Grader.of(graded_with(course, carry_forward=True, slip_percent=PERCENT), lab, jobs) as on:
+    with fixing_grader(course, lab, jobs) as on:
         for result in grade(on, slipped):
             _count(found, lab, result, *made[result.student])
             progress(done := done + 1, total)
@@ -66,7 +71,7 @@ def audit_slips(
             if any(notebook.slips for notebook in result.notebooks):
                 scores[result.student] = result.score
             progress(done := done + 1, total)
-    with Grader.of(graded_with(course, carry_forward=True, slip_percent=100), lab, jobs) as off:
+    with fixing_grader(course, lab, jobs, percent=100) as off:
         for result in grade(off, {key: wrong[key] for key in scores}):
             if scores[result.student] > result.score and not _crashed(result):
                 found.gained.append(result.student)

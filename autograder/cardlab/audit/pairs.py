@@ -1,16 +1,14 @@
-"""Grades several faults at once, with carrying on: pairs of mistakes, and weak hand-ins."""
+"""Audits hand-ins with several faults at once: pairs of mistakes, and weak students' work."""
 
 import random
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from cardlab.audit.audit import graded_with
-from cardlab.audit.mending import PERCENT
+from cardlab.audit.mending import fixing_grader
 from cardlab.audit.specimens import Specimens
 from cardlab.authoring.notebooks import filled_in, solution
 from cardlab.course import Course
-from cardlab.grading.engine import Grader
 from cardlab.grading.read import from_files
 from cardlab.model import Lab, rounded
 
@@ -39,7 +37,7 @@ def audit_pairs(
     jobs: int | None = None,
     progress: Callable[[int, int], object] = lambda done, total: None,
 ) -> Pairs:
-    """A seeded draw of mistakes that different notebooks catch, since two in one may cancel."""
+    """Grade random pairs of mistakes from different notebooks. Two in one notebook may cancel."""
     mistakes = specimens.mistakes
     apart = [
         (first, second)
@@ -51,7 +49,7 @@ def audit_pairs(
     made = ({mistakes[name].cell: mistakes[name].source for name in case} for case in cases)
     files = (filled_in(lab, solution(lab) | answers) for answers in made)
     scores = {}
-    with Grader.of(graded_with(course, carry_forward=True, slip_percent=PERCENT), lab, jobs) as on:
+    with fixing_grader(course, lab, jobs) as on:
         for result in on.grade_all((str(n), from_files(own)) for n, own in enumerate(files)):
             scores[cases[int(result.student)]] = result.score
             progress(len(scores), len(cases))
@@ -67,10 +65,10 @@ def audit_pairs(
 def audit_weak(
     course: Course, lab: Lab, specimens: Specimens, jobs: int | None = None
 ) -> dict[str, tuple[float, bool]]:
-    """For each weak hand-in: its score less its fair mark, and whether it is held."""
+    """For each weak hand-in: its score minus its fair mark, and whether it needs attention."""
     weak = specimens.weak
     files = {name: filled_in(lab, solution(lab) | one.answers) for name, one in weak.items()}
-    with Grader.of(graded_with(course, carry_forward=True, slip_percent=PERCENT), lab, jobs) as on:
+    with fixing_grader(course, lab, jobs) as on:
         results = list(on.grade_all((name, from_files(own)) for name, own in files.items()))
     return {
         r.student: (round(r.score - weak[r.student].fair, 2), any(n.holds for n in r.notebooks))

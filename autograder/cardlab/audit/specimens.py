@@ -35,7 +35,7 @@ class Mistake:
     about: str
     cell: str
     source: str  # of that cell, with the mistake made
-    notebook: str  # in which the test stands
+    notebook: str  # the one that has the test
     test: str
     hint: str
 
@@ -67,7 +67,7 @@ class Specimens:
 
 
 class _Misfit(Exception):
-    """A specimen is well formed, but was written for the lab as it once was."""
+    """A specimen is well formed, but was written for an older version of the lab."""
 
 
 @contextmanager
@@ -212,10 +212,8 @@ def _mistake(entry: _MistakeEntry, lab: Lab, place: str) -> Mistake:
 def _weak(path: Path, right: dict[str, Answers], skipped: list[str]) -> dict[str, Weak]:
     weak = {}
     for name, table in _toml(path).items():
-        entry, place = (
-            _checked(_WeakEntry, table, f"[{name}] in {path}"),
-            f"[{name}] in {path.name}",
-        )
+        entry = _checked(_WeakEntry, table, f"[{name}] in {path}")
+        place = f"[{name}] in {path.name}"
         with _if_it_fits(skipped):
             if entry.base not in right:
                 raise _Misfit(f"{place} builds on right/{entry.base}.py, which is skipped or gone.")
@@ -230,8 +228,8 @@ def _weak(path: Path, right: dict[str, Answers], skipped: list[str]) -> dict[str
 def _edited(source: str, old: str, new: str, place: str, cell: str) -> str:
     if source.count(old) != 1:
         raise _Misfit(
-            f"{place} edits {old!r}, which stands {source.count(old)} times in {cell}; "
-            "quote text that stands there once."
+            f"{place} edits {old!r}, which occurs {source.count(old)} times in {cell}; "
+            "quote text that occurs there once."
         )
     return source.replace(old, new)
 

@@ -17,8 +17,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import nbformat
-
+from cardlab.authoring.notebooks import read_notebook
 from cardlab.errors import CardlabError
 from cardlab.text import decode
 
@@ -77,10 +76,7 @@ def _runs(text: str) -> Runs:
 
 
 def _secrets(master: Path) -> Iterator[Secret]:
-    try:
-        cells = nbformat.read(master, 4).cells
-    except Exception as error:  # nbformat has many ways to refuse a file
-        raise CardlabError(f"{master} is not a readable notebook; restore it.") from error
+    cells = read_notebook(master).cells
     tests = [cell.source for cell in cells if cell.metadata.get("nbgrader", {}).get("grade")]
     visible = _runs("\n".join(_REGION.sub("", test) for test in tests))
     for cell in cells:

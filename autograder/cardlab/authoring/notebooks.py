@@ -1,14 +1,27 @@
-"""Makes a lab's notebooks as students get them, with any answers filled in."""
+"""Reads a notebook, and makes a lab's notebooks as students get them, with any answers in."""
 
 import json
 from collections.abc import Mapping
+from pathlib import Path, PurePath
 from typing import Any
 
+from cardlab.errors import CardlabError
 from cardlab.model import Lab, Master
+from cardlab.text import decode
+
+
+def read_notebook(path: PurePath, data: bytes | None = None) -> Any:
+    """One of the instructor's notebooks: this `data`, or else the file at `path`."""
+    import nbformat
+
+    try:
+        return nbformat.reads(decode(Path(path).read_bytes() if data is None else data), 4)
+    except Exception as error:  # nbformat has many ways to refuse a file
+        raise CardlabError(f"{path} is not a readable notebook; restore it.") from error
 
 
 def solution(lab: Lab) -> dict[str, str]:
-    """The reference's answers, by grade_id, or by `notebook/grade_id` where notebooks share one."""
+    """The solution's answers, by grade_id, or by `notebook/grade_id` where notebooks share one."""
     answers: dict[str, str] = {}
     for master in lab.masters:
         for cell in master.cells:

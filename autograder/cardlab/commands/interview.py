@@ -7,14 +7,14 @@ from typer import Option
 
 from cardlab import terminal
 from cardlab.commands.arguments import Jobs, LabName, locked_course, new_app
-from cardlab.course import Course
+from cardlab.course import Course, check_private
 from cardlab.errors import CardlabError
 from cardlab.gradebook.identity import student_id
 from cardlab.gradebook.update import refresh
 from cardlab.grading.engine import unconfined
 from cardlab.interview.asker import Asker
 from cardlab.interview.pages import Page, check_folder, write_pages
-from cardlab.quiz.secret import check_private, course_secret
+from cardlab.quiz.secret import course_secret
 from cardlab.terminal import say
 from cardlab.text import count
 
@@ -43,7 +43,7 @@ def write_interviews(
     jobs: int | None = None,
 ) -> None:
     name = course.lab(name)
-    check_private(course, folder)
+    check_private(course, folder, "feedback")
     check_folder(folder, name)
     if only is not None and (only := student_id(course, name, only)) not in course.students(name):
         raise CardlabError(f"There is no submitted/{only}/{name}/; check the student's id.")

@@ -1,7 +1,5 @@
 """`cardlab points`."""
 
-import csv
-import io
 from pathlib import Path
 from textwrap import shorten
 from typing import Annotated
@@ -17,7 +15,7 @@ from cardlab.errors import CardlabError
 from cardlab.gradebook.db import open_gradebook
 from cardlab.gradebook.marks import question_ids, slots
 from cardlab.gradebook.questions import read_points
-from cardlab.lms.sheets import as_text
+from cardlab.lms.sheets import as_csv, as_text
 from cardlab.model import Lab
 from cardlab.publishing.build import compiled_labs
 from cardlab.publishing.points_sheet import HEADER, read_table, rows
@@ -69,9 +67,7 @@ def _show(labs: list[Lab]) -> None:
 
 
 def _write(lab: Lab, output: Path) -> None:
-    text = io.StringIO()
-    csv.writer(text).writerows([HEADER, *(map(as_text, row) for row in rows(lab))])
-    files.write(output, text.getvalue().encode("utf-8-sig", errors="replace"))
+    files.write(output, as_csv([HEADER, *(map(as_text, row) for row in rows(lab))]))
     say(f"Wrote {output}. Change its points, then: cardlab points {lab.name} --from {output}")
 
 

@@ -10,12 +10,12 @@ from typer import Option
 from cardkit.questions import SkillError
 from cardlab import files
 from cardlab.commands.arguments import Encoding, new_app
-from cardlab.course import Course
+from cardlab.course import Course, check_private
 from cardlab.errors import CardlabError
 from cardlab.people import Person
 from cardlab.quiz import paper, pools
 from cardlab.quiz.plan import Quiz, plan
-from cardlab.quiz.secret import check_private, course_secret
+from cardlab.quiz.secret import course_secret
 from cardlab.terminal import say
 from cardlab.text import count
 
@@ -129,4 +129,4 @@ def _check_target(course: Course, output: Path, kind: Format) -> None:
         raise CardlabError(
             f"{output} is no name for a quiz in this format; try -o quiz{_ENDINGS[kind]}{printing}."
         )
-    check_private(course, output)
+    check_private(course, output, "feedback")

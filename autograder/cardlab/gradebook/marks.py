@@ -134,13 +134,17 @@ class Batch:
         self.db.execute("INSERT INTO cardlab_change VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
 
 
+def last_change(db: sqlite3.Connection) -> int:
+    """The number of the newest row in the history, or 0."""
+    return db.execute("SELECT max(rowid) FROM cardlab_change").fetchone()[0] or 0
+
+
 @contextmanager
 def batch(db: sqlite3.Connection, lab: str, who: str) -> Iterator[Batch]:
     """A transaction. Nobody else can write between what it reads and what it writes."""
     with db:
         db.execute("BEGIN IMMEDIATE")
-        (last,) = db.execute("SELECT max(rowid) FROM cardlab_change").fetchone()
-        yield Batch(db, lab, who, (last or 0) + 1)
+        yield Batch(db, lab, who, last_change(db) + 1)
 
 
 def changes(db: sqlite3.Connection, lab: str, **where: object) -> list[Change]:

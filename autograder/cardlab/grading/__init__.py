@@ -1,1 +1,1 @@
-"""From a hand-in to a result: read, match, mend, plan, run, score. It knows no gradebook."""
+"""Turns a hand-in into a result: reads, tidies, runs and scores it, without a gradebook."""

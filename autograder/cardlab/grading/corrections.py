@@ -1,4 +1,4 @@
-"""Markers' corrections to a hand-in. They stand in corrections/, apart from submitted/."""
+"""Markers' corrections to a hand-in. They are kept in corrections/, not in submitted/."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Grades hand-ins on all cores: mend, run, score. It needs neither nbgrader nor a gradebook."""
+"""Grades hand-ins on all cores. It needs neither nbgrader nor a gradebook."""
 
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -25,7 +25,7 @@ from cardlab.settings import Settings
 
 
 def unconfined(settings: Settings) -> str:
-    """Why student code would run unconfined, or "" if it is confined."""
+    """Why student code would run without the sandbox, or "" if it runs inside it."""
     return sandbox.unavailable() if settings.grading.sandbox else "course.toml has sandbox = false"
 
 

@@ -1,4 +1,4 @@
-"""Fixes slips and leaves broken parts out, and puts a price on the tests that this wins back.
+"""Fixes slips and leaves broken parts out, and charges a share of the points that this wins back.
 
 An edit is made because the code says what was meant, and never chosen by the score that it gives.
 """
@@ -42,7 +42,7 @@ def stages(
     grade: Callable[[Edits], NotebookResult],
     task: Collection[str] = (),
 ) -> list[Stage]:
-    """Edit these cells, one fault at a time. The last stage is the last that won anything back."""
+    """Edit these cells, one fault at a time. Later stages that win nothing back are dropped."""
     trail, tried = [first], [first.edits]
     while len(tried) <= MOST_RUNS:
         now = trail[-1]
@@ -60,7 +60,7 @@ def stages(
 
 
 def task_lines(master: Master) -> set[str]:
-    """The faulty lines that the release came with. To fix those is the student's task."""
+    """The faulty lines that the lab was handed out with. Fixing those is the student's task."""
     cells = master.having("answer", "manual")
     released = {line.strip() for cell in cells for line in cell.released.split("\n")}
     solved = {line.strip() for cell in cells for line in cell.solution.split("\n")}
@@ -78,7 +78,7 @@ def _corrections(
 
 
 def _fixes(now: Stage, cells: Sequence[str]) -> Iterator[_Change]:
-    """Of cells that do not parse; then of what broke most tests."""
+    """The edits to try: first for cells that do not parse, then for what broke most tests."""
     failures = [verdict.failure for verdict in now.result.verdicts if verdict.failure]
     if not failures:
         return
@@ -139,7 +139,7 @@ def _corrected(cell: str, fix: Correction) -> Slip:
 
 
 def _explained(result: NotebookResult, slips: Sequence[Slip]) -> NotebookResult:
-    """A test that fails for want of a part that was left out has that part as its cause."""
+    """If a test fails because a part was left out, name that part as its cause."""
 
     def explained(failure: Failure) -> Failure:
         for slip in (slip for slip in slips if slip.left_out):
@@ -157,7 +157,7 @@ def _explained(result: NotebookResult, slips: Sequence[Slip]) -> NotebookResult:
 
 
 def priced(trail: Sequence[Stage], percent: float) -> NotebookResult:
-    """The last result, less the price of what the edits won back; but never less than the first."""
+    """The last result, minus `percent` of what the edits won back. It is never below the first."""
     first, last = trail[0].result, trail[-1].result
     had = {verdict.name: verdict.score for verdict in first.verdicts}
     costs = {

@@ -1,4 +1,4 @@
-"""When lost points may be the grader's doing, a person is asked."""
+"""Flags a hand-in for a person to review, when lost points may be the grader's fault."""
 
 import re
 import sys
@@ -37,7 +37,7 @@ def holds(
 
 
 def misfits(work: Work, own: NotebookResult, carried: NotebookResult) -> Iterator[Hold]:
-    """A hold, if the solution's classes lack something of the student's, whose own are at fault."""
+    """Ask for review if the student's earlier classes are faulty and the solution's do not fit."""
     failed, failed_there = ({v.name for v in r.verdicts if v.failure} for r in (own, carried))
     lacks_field = any(v.failure and v.failure.kind == "does not fit" for v in carried.verdicts)
     if lacks_field or (failed - failed_there and failed_there - failed):
@@ -107,7 +107,7 @@ def _does_not_run(master: Master, work: Work, result: NotebookResult) -> _Found:
         if failure.error in CRASHES and failure.place:
             lost[failure.place] += points[name]  # type: ignore[assignment]
             if lost[failure.place] * 2 > sum(points.values()):
-                text = f"most tests of {work.file} die of one error ({_brief(failure)}); {_CORRECT}"
+                text = f"most tests of {work.file} hit one error ({_brief(failure)}); {_CORRECT}"
                 yield "does not run", "", text
                 return
 

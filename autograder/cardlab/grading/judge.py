@@ -1,7 +1,8 @@
 """Grades one hand-in, a notebook at a time. docs/hand-ins.md states the rule.
 
-For each notebook: the ways to run it -> each one's verdicts, fixed and priced -> the one that
-counts -> holds. No way depends on another, so a further mistake can only lower each.
+We run each notebook in a few ways, called readings. In each, we fix slips and charge for them. The
+best score counts, and last we decide whether a person should look. No reading depends on another,
+so a further mistake can only lower the score of each.
 """
 
 import posixpath
@@ -28,7 +29,7 @@ from cardlab.settings import Grading
 from cardlab.text import decode
 
 Files = Mapping[str, bytes]
-Works = Mapping[str, Work]  # each with the reading to run as its first
+Works = Mapping[str, Work]  # by notebook; the first reading of each is the one to run
 
 HOW = {
     AS_WRITTEN: "We ran your notebook as you wrote it, from top to bottom",
@@ -68,7 +69,7 @@ class Judge:
         self._hand_in, self._run = hand_in, run
         self._documents = documents(hand_in, given, [work.file for work in works.values()])
         self._patience = Patience()
-        # What the notebooks so far hand on: their readings, which are faulty, and the edits.
+        # What later notebooks need from earlier ones: their readings, their faults and our edits.
         self._works = dict(works)
         self._faulty: set[str] = set()
         self._edits: list[Edits] = [{}]
@@ -96,7 +97,7 @@ class Judge:
         return result
 
     def _outcomes(self, master: Master) -> Iterator[_Outcome]:
-        """Each different reading, until one earns every point.
+        """Try each different reading, until one earns every point.
 
         The first ones are tried again without the earlier notebooks' scratch cells.
         """
@@ -109,7 +110,7 @@ class Judge:
                 works = {**others, master.name: replace(work, readings=(reading,))}
                 if (steps := tuple(plan(self._lab, master, works))) not in seen:
                     seen.add(steps)
-                    self._patience.overruns = before  # a wild cell must not hurry the next reading
+                    self._patience.overruns = before  # each reading gets the same time limits
                     yield (outcome := self._outcome(master, works, steps))
                     overruns.append(self._patience.overruns)
                     self._patience.overruns = min(overruns)
@@ -117,7 +118,7 @@ class Judge:
                         return
 
     def _outcome(self, master: Master, works: Works, steps: tuple[Step, ...]) -> _Outcome:
-        """On the student's own earlier classes; and if those are faulty, on the solution's."""
+        """Grade with the student's earlier classes. If those are faulty, try the solution's too."""
         work = works[master.name]
         result, edits = self._fixed(master, steps)
         replaced = to_replace(self._lab, master, self._faulty) if self._rules.carry_forward else ()
@@ -132,7 +133,7 @@ class Judge:
     def _fixed(
         self, master: Master, steps: Sequence[Step]
     ) -> tuple[NotebookResult, tuple[Edits, ...]]:
-        """The result of these steps, with what fixing them wins back at its price."""
+        """Run these steps and fix any slips. Returns the result after the charge, and the edits."""
         edits, percent = self._edits[-1], self._rules.slip_percent
         trail = [Stage(self._graded(master, steps, edits), edits)]
         is_needed_later = self._rules.carry_forward and master is not self._lab.masters[-1]
@@ -173,7 +174,7 @@ class Judge:
         return tuple(dict.fromkeys([*reading.own, *own]))
 
     def _changed_modules(self, master: Master, steps: Sequence[Step]) -> Iterator[Hold]:
-        """A hold, if the student has changed a module of the lab, and the score shows it."""
+        """Ask for review if the student changed a module of the lab, and that affects the score."""
         changed = {
             name: data
             for name, data in files_beside(self._hand_in, self._works[master.name]).items()
@@ -184,8 +185,8 @@ class Judge:
             usual, own = (self._graded(master, steps, self._edits[-1], f) for f in ({}, changed))
             if own.score != usual.score:
                 text = (
-                    f"{master.name} was graded with the lab's {', '.join(changed)}, and scores "
-                    f"{own.score:g} for {usual.score:g} with the student's own; compare the files"
+                    f"{master.name} was graded with the lab's {', '.join(changed)}. With the "
+                    f"student's own it scores {own.score:g}, not {usual.score:g}; compare the files"
                 )
                 yield Hold("changed module", master.name, ", ".join(changed), text)
 
@@ -209,7 +210,7 @@ def _is_perfect(result: NotebookResult) -> bool:
 
 
 def _may_gain(master: Master, work: Work, result: NotebookResult) -> bool:
-    """Whether the result may owe something to an earlier notebook's fault."""
+    """Whether a fault in an earlier notebook may have cost points in this one."""
     own = "\n".join(work.answers.values())
     return lost_points(master, result) or any(slip.before not in own for slip in result.slips)
 
@@ -232,7 +233,7 @@ def _best(outcomes: Sequence[_Outcome]) -> _Outcome:
 
 
 def _told(best: _Outcome, outcomes: Sequence[_Outcome]) -> Iterator[str]:
-    """Which reading counted, if that made any difference."""
+    """Tell the student how we ran the notebook, if that made any difference."""
     how = HOW[best.reading.kind]
     if names := sorted(touched(best.reading.cells, best.reading.own)):
         yield f"{how}. Your answer gets {', '.join(names)} from other cells."

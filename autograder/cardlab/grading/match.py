@@ -78,7 +78,7 @@ def origins(master: Master, notebook: Notebook) -> list[MasterCell | None]:
 
 
 def is_thin(master: Master, notebook: Notebook, found: Sequence[MasterCell | None]) -> bool:
-    """Whether it may be another notebook: few of its cells are the master's, or many are not."""
+    """Whether it may be the wrong file: it has few of the master's cells, or many foreign ones."""
     shared = {id(origin): origin for origin in found if origin}
     graded = {cell.name for cell in notebook.cells if cell.name}
     foreign = graded - {cell.name for cell in master.cells}

@@ -40,8 +40,8 @@ class Work:
     problem: str = ""
     file: str = ""
     thin: bool = False  # the file has few of the master's cells
-    doubts: tuple[Hold, ...] = ()  # these count only if tests fail
-    strays: tuple[Hold, ...] = ()  # about answers from other notebooks, which always count
+    doubts: tuple[Hold, ...] = ()  # reasons for review, which count only if tests fail
+    strays: tuple[Hold, ...] = ()  # answers taken from other notebooks: always for review
     stray_prose: str = ""  # where an answer that seems blank may be
     seen_passing: frozenset[str] = frozenset()
     pictures: dict[str, Shown] = field(default_factory=dict)  # in written answers
@@ -74,7 +74,11 @@ def mend(lab: Lab, hand_in: HandIn, matcher: Matcher) -> dict[str, Work]:
 
 
 def _choose(master: Master, versions: list[Work], damaged: list[str]) -> Work:
-    """A started copy of the master; then most answers, the expected name, least nested, last."""
+    """Choose among several files for one notebook.
+
+    A started copy of the master wins. Then come most answers, the expected name, the least nested
+    folder, and the last name in the alphabet.
+    """
     expected = f"{master.name}.ipynb"
 
     def merit(version: Work) -> tuple[bool, int, bool]:
@@ -191,7 +195,7 @@ def _is_own(cell: Cell) -> bool:
 
 
 def _candidates(master: Master, wanted: MasterCell, cells: Sequence[Cell]) -> list[int]:
-    """Another answer's cell counts only if the name is not that answer's own."""
+    """The cells that may hold this answer, but for other answers that define the same name."""
     rivals = {c.name for c in master.cells if c is not wanted and {*c.defines} & {*wanted.defines}}
     others = [Cell("") if cell.name in rivals else cell for cell in cells]
     return candidates(others, wanted.name, wanted.defines)
@@ -201,7 +205,7 @@ def _repairs(wanted: MasterCell, found: list[Cell]) -> Iterator[str]:
     if found[0].kind != "code":
         yield f"Your {wanted.label} was in a {found[0].kind} cell. We ran it as code."
     if len({cell.code.strip() for cell in found}) > 1:
-        yield f"{wanted.label} stands in {len(found)} cells. It is safer to keep it in one."
+        yield f"{wanted.label} is in {len(found)} cells. It is safer to keep it in one."
     elif len(found) > 1:
         yield f"The cell with {wanted.label} was copied. We graded it once."
     elif found[0].name != wanted.name:

@@ -12,7 +12,7 @@ MOST = 20  # changes that are stored and quoted, for one notebook
 
 
 def older_text(master: Master, notebook: Notebook, origins: Origins) -> OlderText | None:
-    """By the notebook's stamp, so that the student's own edits and deletions do not count."""
+    """It goes by the digests in the notebook's metadata, to ignore the student's own edits."""
     own = master.metadata.get("cardlab", {})
     if notebook.version and notebook.version == own.get("version"):
         return None

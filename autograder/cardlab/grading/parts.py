@@ -18,7 +18,7 @@ from cardkit.diagnosis import Edit
 _DEFINITION = re.compile(r"(?:async +)?(def|class) +(\w+)|@\w")
 _METHOD = re.compile(r"def +\w+ *\( *(self|cls)\b|@\w")
 _CLAUSE = re.compile(r"(else|elif|except|finally)\b")
-# Stands for a header, so that what is under it can be read in its place.
+# Stand-ins for the line that opens a block, so that the block can be parsed without it.
 _FRAMES = {"def": "def f():", "class": "class C:", "for": "while 1:", "while": "while 1:"}
 
 
@@ -105,7 +105,7 @@ def _starts(lines: list[str], top: int = 0) -> Iterator[int]:
 
 
 def _unreadable(block: _Lines, indent: int, around: tuple[_Line, ...]) -> Iterator[Edit]:
-    """`around` has the headers that the block stands under."""
+    """`around` has the lines that open the enclosing blocks."""
     for statement in _statements(block, indent, around):
         if statement[0].indent == indent and _reads([line.text for line in statement], around):
             continue

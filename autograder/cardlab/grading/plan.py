@@ -1,4 +1,4 @@
-"""Lays out what to run for one reading of a notebook."""
+"""Lists the steps to run for one reading of a notebook: one way to run it as a program."""
 
 import re
 from collections.abc import Collection, Iterator, Mapping
@@ -20,7 +20,7 @@ def earlier(master: Master) -> list[str]:
 def to_replace(lab: Lab, master: Master, faulty: Collection[str]) -> set[str]:
     """The faulty notebooks that this one builds on, and those that their solutions use.
 
-    The solution's classes are proved only with each other, and may not work on the student's.
+    The solution's classes are tested only with each other, and may not work on the student's.
     """
     names, wanted = set(faulty).intersection(earlier(master)), set[str]()
     for other in reversed(lab.masters):
@@ -40,7 +40,7 @@ def plan(
 ) -> list[Step]:
     """The steps of each work's first reading.
 
-    Earlier notebooks named in `replaced` give way to the reference's.
+    For the earlier notebooks named in `replaced`, the solution's classes are used.
     """
     places = {cell.name: index for index, cell in enumerate(master.cells)}
     steps: list[Step] = []

@@ -80,7 +80,7 @@ def _parts(
 
 
 def _typed_under(question: str, source: str, loosely: bool = False) -> str:
-    """What follows the question in its own cell. `loosely`, the question has been edited since."""
+    """What follows the question in its own cell. With `loosely`, it may have been edited."""
     if question.strip() in source or not loosely:
         return source.partition(question.strip() or "\0")[2].strip()
     asked = question.split()[:LONGEST_QUESTION]
@@ -88,7 +88,7 @@ def _typed_under(question: str, source: str, loosely: bool = False) -> str:
     typed = [word[0] for word in words[:LONGEST_QUESTION]]
     *blocks, _ = SequenceMatcher(None, asked, typed, autojunk=False).get_matching_blocks()
     last = next((block for block in reversed(blocks) if block.size > 1), None)
-    # The edited words at the question's end stand for as many of the student's copy.
+    # If the question's last words were edited, skip as many words in the student's copy.
     end, edited = (last.b + last.size, len(asked) - last.a - last.size) if last else (0, len(asked))
     return source[words[end].start() :].strip() if len(words) > end + edited else ""
 

@@ -1,4 +1,4 @@
-"""Proves a lab before it counts: the solution passes every test, and the release none."""
+"""Checks a lab before it is used: the solution must pass every test, and the release none."""
 
 from collections.abc import Mapping
 
@@ -11,17 +11,17 @@ from cardlab.model import Lab
 
 
 def verify(course: Course, lab: Lab, untouched: bool = False, strict: bool = False) -> list[str]:
-    """Refuse a lab that is unsound, and if `strict` one with warnings. Returns the warnings."""
+    """Refuse a lab whose solution fails. Returns the warnings; with `strict`, refuses those too."""
     with Grader.of(course, lab) as grader:
         helpers = ", or what the test uses from labkit/" if labkit(grader.files) else ""
-        warnings = prove(grader, untouched, f"fix the one or the other{helpers}")
+        warnings = prove(grader, untouched, f"fix the solution or the test{helpers}")
     if warnings and strict:
         raise CardlabError("\n".join([*warnings, "Fix that, or leave out --strict."]))
     return warnings
 
 
 def prove(
-    grader: Grader, untouched: bool = False, cure: str = "fix the one or the other"
+    grader: Grader, untouched: bool = False, cure: str = "fix the solution or the test"
 ) -> list[str]:
     """The solution must pass every test. Returns warnings, about the release too if asked."""
     lab, warnings, problems = grader.lab, [], Problems()

@@ -74,7 +74,7 @@ def same_code(first: str, second: str) -> bool:
 
 
 def _added(cell: Cell, origin: MasterCell) -> Iterator[Cell]:
-    """What the student has defined in a locked cell, less what would override the master's."""
+    """What the student has defined in a locked cell, except what would override the master's."""
     if cell.source.strip() == origin.released.strip() or cell.intact:
         return
     lines = cell.source.split("\n")
@@ -84,7 +84,7 @@ def _added(cell: Cell, origin: MasterCell) -> Iterator[Cell]:
 
 
 def tests_were_changed(master: Master, cells: Sequence[Cell], origins: Origins) -> bool:
-    """By the student, that is: a cell that is as it was released does not count."""
+    """Whether the student edited, copied or deleted a test. An older release's is no edit."""
     tests = [(c, o) for c, o in zip(cells, origins, strict=True) if o and o.role == "test"]
     names = [origin.name for _, origin in tests]
     edited = any(not (c.intact or same_code(c.source, o.released)) for c, o in tests)

@@ -80,7 +80,7 @@ def _has_fix(failure: Failure) -> bool:
 
 
 def _errors(master: Master, ran: Sequence[tuple[Step, Event]]) -> Iterator[Failure]:
-    """What failed in the answers, in other cells that define something, and by our doing."""
+    """The errors in answers, in other cells that define something, and that the grader caused."""
     for step, outcome in ran:
         cell = master.cells[step.cell]
         if step.kind == "given":
@@ -122,7 +122,7 @@ def _is_needed(statement: ast.stmt, needed: Sequence[ast.stmt]) -> bool:
 
 
 def _remark(failure: Failure) -> Failure:
-    """A trial line's error. Nothing is fixed for it, and nobody is asked."""
+    """An error in a line that only tries something out. It leads to no fix and no review."""
     return replace(failure, kind="error", cause=failure.cause and replace(failure.cause, edits=()))
 
 
@@ -131,7 +131,7 @@ def _defines_something(source: str) -> bool:
 
 
 def _lacking(ran: Sequence[tuple[Step, Event]]) -> Iterator[tuple[str, str]]:
-    """The names that the student imports in vain, each with the module that we lack."""
+    """The names whose import failed, each with the module that the grader lacks."""
     for step, outcome in ran:
         body = statements(step.source) if step.is_students and outcome.errors else []
         for number, failure in outcome.errors:
@@ -141,7 +141,7 @@ def _lacking(ran: Sequence[tuple[Step, Event]]) -> Iterator[tuple[str, str]]:
 
 
 def _blaming_imports(result: NotebookResult, lacking: dict[str, str]) -> NotebookResult:
-    """A name that is undefined for want of a module is no slip of the student's."""
+    """If a name is undefined because the grader lacks a module, that is not the student's slip."""
 
     def blamed(failure: Failure) -> Failure:
         is_name = failure.error == "NameError" or failure.kind == "undefined"

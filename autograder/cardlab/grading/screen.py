@@ -1,7 +1,7 @@
 """What a student may see of a run that had the solution in memory.
 
 Their code can put anything into what it prints, returns or raises, so none of that is passed on.
-The test's own rows and the student's own lines are, if they pass the screen.
+They see the test's own messages and their own lines, once we know that these quote no solution.
 """
 
 import builtins
@@ -37,7 +37,7 @@ def screened(
 
 
 def with_evidence(carried: NotebookResult, own: NotebookResult) -> NotebookResult:
-    """A failure that the run on the student's own classes had too is shown in full, from there."""
+    """If the run on the student's own classes failed in the same way, show that failure in full."""
     seen = {verdict.name: verdict.failure for verdict in own.verdicts}
     verdicts = tuple(
         replace(v, failure=mine, unscreened=None)

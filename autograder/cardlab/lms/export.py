@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cardlab import files
 from cardlab.bookkeeping import Listed, stored_listed
-from cardlab.course import Course
+from cardlab.course import Course, check_private
 from cardlab.errors import CardlabError
 from cardlab.gradebook.attempts import label
 from cardlab.gradebook.db import open_gradebook
@@ -55,8 +55,9 @@ def export(
         raise CardlabError(NO_TEMPLATE)
     if details and template:
         raise CardlabError("The LMS's sheet has no place for --details; leave out one of the two.")
-    _check_output(output, template, lab)
+    _check_output(course, output, template, lab)
     if feedback:
+        check_private(course, feedback)
         feedback_zip.check_target(feedback)
     sheet = read_roster(template, lab, encoding) if template else None
     target = find_column(sheet, column, lab) if sheet else None
@@ -96,7 +97,7 @@ def export_all(
     labs = [lab for lab in course.labs if lab in graded]
     if not labs:
         raise CardlabError("No lab has been graded; run `cardlab grade LAB` first.")
-    _check_output(output, template, labs[0])
+    _check_output(course, output, template, labs[0])
     if template:
         roster, reports = read_roster(template, labs[0], encoding), {}
         cells: dict[tuple[Row, int], str] = {}
@@ -122,7 +123,8 @@ def _tally(report: Exported, standings: list[Standing]) -> None:
     report.so_far = {s: why for s, why in report.so_far.items() if s not in report.left}
 
 
-def _check_output(output: Path, template: Path | None, lab: str) -> None:
+def _check_output(course: Course, output: Path, template: Path | None, lab: str) -> None:
+    check_private(course, output)
     # Blackboard calls its tab-separated text .xls.
     own = [".xls"] if template and template.suffix.lower() == ".xls" else []
     if output.is_dir() or output.suffix.lower() not in (".csv", ".tsv", ".txt", *own):

@@ -1,7 +1,5 @@
 """Scores as a CSV of our own: one lab's, or the term's."""
 
-import csv
-import io
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -18,7 +16,7 @@ from cardlab.gradebook.update import refresh
 from cardlab.lms.absence import Absences
 from cardlab.lms.choices import choices
 from cardlab.lms.groups import for_members, passed_over
-from cardlab.lms.sheets import as_text
+from cardlab.lms.sheets import as_csv, as_text
 from cardlab.model import Choice, Lab, Mark, Standing
 from cardlab.text import count, points
 
@@ -111,7 +109,7 @@ def lab_sheet(
     details: bool,
     missing_as_zero: bool,
 ) -> bytes:
-    worth = {(master.name, c.name): c.points for master in lab.masters for c in master.cells}
+    worth = lab.cell_points
     columns = {at: name for at, name in question_ids(lab).items() if details and worth[at]}
     rows = []
     for student, name, score, note in _absent(course, lab.name, report, missing_as_zero):
@@ -176,6 +174,4 @@ def term_sheet(
 
 
 def _csv(header: Sequence[str], rows: Iterable[list[str]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows(map(as_text, row) for row in [header, *sorted(rows)])
-    return text.getvalue().encode(errors="replace")
+    return as_csv((map(as_text, row) for row in [header, *sorted(rows)]), "utf-8")

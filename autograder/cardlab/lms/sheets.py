@@ -7,6 +7,7 @@ import re
 import unicodedata
 import warnings
 import zipfile
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -171,9 +172,8 @@ def _workbook_as_csv(name: str, data: bytes) -> str:
         raise CardlabError(f"{name} has several tables ({', '.join(tables)}); save one as CSV.")
     rows = tabs[tables[0]] if tables else max(tabs.values(), key=len, default=[])
     columns = range(max((max(row) + 1 for row in rows if row), default=0))
-    text = io.StringIO()
-    csv.writer(text).writerows([row.get(c, "") for c in columns] if row else [] for row in rows)
-    return text.getvalue()
+    lines = ([row.get(c, "") for c in columns] if row else [] for row in rows)
+    return as_csv(lines, "utf-8").decode()
 
 
 def _cells(tab: Any) -> list[dict[int, str]]:
@@ -217,6 +217,13 @@ def number(text: str) -> float | None:
     text = re.sub(r"[\s']", "", text)
     found = re.fullmatch(r"(\d+|\d{1,3}(?:[.,]\d{3})+(?=[.,]))(?:[.,](\d{1,2}|\d{4,}))?", text)
     return float(re.sub(r"\D", "", found[1]) + "." + (found[2] or "0")) if found else None
+
+
+def as_csv(rows: Iterable[Iterable[str]], encoding: str = "utf-8-sig") -> bytes:
+    """A CSV file. By default it has the byte order mark that tells Excel that it is UTF-8."""
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue().encode(encoding, errors="replace")
 
 
 def as_text(text: str) -> str:

@@ -1,4 +1,4 @@
-"""All that the page can ask for, and the upkeep of feedback between its requests."""
+"""Answers the marking page's requests, and rewrites feedback in the pauses between them."""
 
 import asyncio
 import random
@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from cardkit.pictures import charts, class_boxes
 from cardlab.course import Course
 from cardlab.errors import CardlabError
-from cardlab.gradebook.db import open_gradebook, stored_result, value
-from cardlab.gradebook.marks import batch, changes
+from cardlab.gradebook.db import open_gradebook, stored_result
+from cardlab.gradebook.marks import batch, changes, last_change
 from cardlab.gradebook.standing import standing
 from cardlab.gradebook.update import refresh
 from cardlab.marking import elsewhere, hand_ins, history
@@ -29,7 +29,7 @@ _REST = 1.0  # seconds between looks for others' changes, once all feedback is w
 
 
 class Marking:
-    """One lab being marked. The gradebook is the truth; only the standings are kept here."""
+    """One lab being marked. Everything is in the gradebook; this only caches students' scores."""
 
     def __init__(
         self,
@@ -48,12 +48,12 @@ class Marking:
         # From the gradebook alone: reading a large class's hand-ins would delay the start.
         with course.locked(), open_gradebook(course) as db:
             self._share = Share(db, course, lab, section)
-            self._last_change = _last_change(db)
+            self._last_change = last_change(db)
             for student in sorted({*self.answers.update(db), *course.students(lab)}):
                 result = stored_result(db, lab, student)[0]
                 now = standing(db, course, self.answers.stored, student, result, stale=False)
                 self._standings[student] = now
-        # Whose feedback may be behind, as after a server that was killed. They come second.
+        # Whose feedback may be old, as after a server that was killed. `outdated` goes first.
         self._unchecked = set(self._standings)
 
     async def answer(self, action: str, asked: Request) -> Json:
@@ -71,7 +71,7 @@ class Marking:
         return reply | {"attention": attention, "trouble": self.trouble}
 
     def _needs_attention(self, now: Standing) -> bool:
-        """Held, or with an open mark that no question's queue has, such as an old override."""
+        """Flagged for review, or with a mark to give that is in no queue, as an old override is."""
         if now.student not in self._share:
             return False
         if now.attention or not now.waiting:
@@ -83,7 +83,7 @@ class Marking:
         """Note whose grading or marks have changed, here or in any other program."""
         lab = self.answers.lab
         self.outdated.update(self.answers.update(db))
-        if (last := _last_change(db)) == self._last_change:
+        if (last := last_change(db)) == self._last_change:
             return
         for change in changes(db, lab, since=self._last_change + 1):
             if change.student:
@@ -181,7 +181,7 @@ class Marking:
         self, desk: Desk, change: Callable[[Desk, Course, Lab, Standing], None]
     ) -> Json:
         with self._standing(desk.asked.student) as (lab, now):
-            since = _last_change(desk.db) + 1
+            since = last_change(desk.db) + 1
             change(desk, self.course, lab, now)
             made = changes(desk.db, lab.name, since=since, student=now.student, question="")
             self._refresh([now.student])
@@ -244,10 +244,6 @@ class Marking:
             self._catch_up(db)
             self._refresh(sorted(self.outdated | self._unchecked))
             self._renew_report()
-
-
-def _last_change(db: sqlite3.Connection) -> int:
-    return value(db, "SELECT max(rowid) FROM cardlab_change") or 0
 
 
 ACTIONS: dict[str, Callable[[Marking, Desk], Json]] = {

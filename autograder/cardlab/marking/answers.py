@@ -18,7 +18,7 @@ class Text:
     """What one student wrote for one question."""
 
     text: str
-    key: str  # the same for identical answers
+    key: str  # a digest, which identical answers share
     pictures: Shown = ()
     words_key: str = ""  # the key without the pictures, as sheets of version 0.2 have it
 
@@ -107,7 +107,7 @@ class Answers:
         return found[0]
 
     def version(self, question: Question, slot: Slot) -> str:
-        """Changes with the mark, and with what it is a mark of."""
+        """A digest that changes when the mark does, or the work that was marked."""
         text = self._texts[slot.student].get(question.id)
         # The mark of a test, a task or a blank is about the whole hand-in, so any grading counts.
         is_own = text and text.text and question.cell.is_filled_in
@@ -129,7 +129,7 @@ class Answers:
                 is_own = not same or question.has_diagram  # the code behind it is marked too
                 words = [same, result.student] if is_own else [same]
                 shown = [key for _, key in pictures]
-                if not shown and names_a_picture(text):  # one that is not known is no twin
+                if not shown and names_a_picture(text):  # an unknown picture may differ
                     shown = [result.student]
                 keys = digest([*words, *shown])[:16], digest(words)[:16]
                 texts[question.id] = Text(text, keys[0], pictures, keys[1])
@@ -137,7 +137,7 @@ class Answers:
 
 
 def marker_of(db: sqlite3.Connection, lab: str, question: Question, slot: Slot) -> str:
-    """A sentence on the mark that stands now, and who gave it."""
+    """A sentence that says what the mark is now, and who gave it."""
     history = changes(db, lab, student=slot.student, question=question.id)
     history = [change for change in history if change.kind == "mark"]
     last = GIVEN.validate_python(history[-1].after) if history else Given()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cardlab import files
-from cardlab.course import Course
+from cardlab.course import Course, check_private
 from cardlab.errors import CardlabError
 from cardlab.gradebook.update import refresh
 from cardlab.model import Lab, Result
@@ -37,6 +37,7 @@ def own_cells(lab: Lab, result: Result) -> Iterator[OwnCell]:
 
 def write_answers(course: Course, name: str, folder: Path) -> tuple[int, dict[str, str]]:
     """Write students/<id>.py and given/given.py. Returns how many, and whose lacks something."""
+    check_private(course, folder)
     is_used = folder.is_file() or any(folder.glob("*"))
     if is_used and not (folder / MARK).is_file():
         raise CardlabError(f"{folder} is in use; name a new or empty folder.")
@@ -45,7 +46,7 @@ def write_answers(course: Course, name: str, folder: Path) -> tuple[int, dict[st
     for now in standings:
         if not now.result or now.stale:
             remarks[now.student] = (
-                f"no file, as it is not graded as it stands; run `cardlab grade {lab.name}`"
+                f"no file, as its latest version is not graded; run `cardlab grade {lab.name}`"
             )
             continue
         problems = dict.fromkeys(n.problem for n in now.result.notebooks if n.problem)

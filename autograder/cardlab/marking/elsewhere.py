@@ -44,7 +44,7 @@ def formatted(course: Course, lab: str, student: str, text: str, shown: Shown) -
 
 
 def _pictures(hand_in: HandIn, text: str) -> Pictures:
-    """Those of the cells that stand whole in this text."""
+    """The pictures of the cells whose whole text is part of this text."""
     found = (
         (name, hand_in.pictures[key])
         for notebook in hand_in.notebooks

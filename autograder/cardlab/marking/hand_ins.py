@@ -27,15 +27,14 @@ def view(desk: Desk, course: Course, lab: Lab, now: Standing) -> Json:
     notebooks = now.result.notebooks if now.result else ()
     past = changes(desk.db, desk.lab, student=now.student)
     tests = desk.answers.tests
+    accepted = accepted_holds(desk.db, lab.name, now.result) if now.result else []
     return {
         "student": now.student,
         "version": _version(course, lab, now),
         "total": now.total,
         "maximum": now.maximum,
         "attention": now.attention,
-        "accepted": list(map(str, accepted_holds(desk.db, lab.name, now.result)))
-        if now.result
-        else [],
+        "accepted": list(map(str, accepted)),
         "texts": elsewhere.texts(course, lab, now.result) if now.result else [],
         "slipPercent": course.settings.grading.slip_percent,
         "errors": [str(error) for notebook in notebooks for error in notebook.errors],
@@ -106,7 +105,7 @@ def _version(course: Course, lab: Lab, now: Standing) -> str:
 
 def _check_seen(desk: Desk, course: Course, lab: Lab, now: Standing) -> None:
     if desk.asked.version != _version(course, lab, now):
-        raise ConflictError("This hand-in was settled, corrected or graded while you looked.")
+        raise ConflictError("This hand-in was accepted, corrected or graded while you looked.")
 
 
 def settle(desk: Desk, course: Course, lab: Lab, now: Standing) -> None:
@@ -122,7 +121,7 @@ def unsettle(desk: Desk, course: Course, lab: Lab, now: Standing) -> None:
 
 
 def correct(desk: Desk, course: Course, lab: Lab, now: Standing) -> None:
-    """Store a correction of one cell. The cell as it was handed in takes a correction back."""
+    """Store a correction of one cell. Sending the original cell undoes a correction."""
     _check_seen(desk, course, lab, now)
     _correct(desk, course, lab, now, desk.asked.before, desk.asked.after)
 

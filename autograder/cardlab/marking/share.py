@@ -9,7 +9,7 @@ from cardlab.gradebook.identity import class_of
 from cardlab.gradebook.sections import checked_section, is_in, section_of
 from cardlab.marking.answers import Answer
 
-# All in the gradebook that a share depends on. The rest is in the folders of groups' members.
+# The tables that decide whose work a marker gets. The folders of groups' members matter too.
 SOURCES = (
     "SELECT student FROM cardlab_result WHERE lab = :lab",
     "SELECT student, team FROM cardlab_member WHERE lab = :lab",
@@ -23,7 +23,7 @@ class Share:
     ) -> None:
         self._course, self._lab = course, lab
         self._section = None if section is None else checked_section(db, section)
-        self._gave_way: set[str] = set()  # to a partner's hand-in
+        self._gave_way: set[str] = set()  # whose partner's hand-in counts instead
         self._elsewhere: set[str] = set()  # in other sections
         self._folders: list[Path] = []
         self._state: object = None
@@ -33,7 +33,7 @@ class Share:
         return student not in self._gave_way and student not in self._elsewhere
 
     def has(self, answer: Answer) -> bool:
-        """A mark on work that gave way stays, and is offered for the partner's same answer."""
+        """A marked answer stays even if a partner's hand-in counts, so its mark can be reused."""
         if answer.student in self._gave_way and not answer.given.waiting:
             return answer.student not in self._elsewhere
         return answer.student in self

@@ -1,6 +1,5 @@
 """Sheets for helpers who mark elsewhere: unmarked answers out, scores and comments back in."""
 
-import csv
 import io
 import re
 import sqlite3
@@ -9,13 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cardlab import files
-from cardlab.course import Course
+from cardlab.course import Course, check_private
 from cardlab.errors import CardlabError
 from cardlab.gradebook.db import open_gradebook
 from cardlab.gradebook.marks import Given, batch
 from cardlab.gradebook.questions import Question, with_changes
 from cardlab.gradebook.update import refresh
-from cardlab.lms.sheets import Sheet, as_text, read_sheet
+from cardlab.lms.sheets import Sheet, as_csv, as_text, read_sheet
 from cardlab.marking.answers import Answer, Answers, marker_of
 from cardlab.marking.share import Share
 from cardlab.text import count, points
@@ -32,7 +31,7 @@ FORMULA_ERROR = re.compile(r"#(NAME\?|VALUE!|REF!|ERROR!)|Err:\d+")
 
 @dataclass(frozen=True)
 class Entry:
-    """An answer as it stands in a sheet."""
+    """An answer as one row of a sheet."""
 
     question: Question
     answer: Answer
@@ -68,6 +67,7 @@ def export_sheet(
     """Write this share of the unmarked answers. Returns how many it has."""
     own, shares = _share(share)
     _check_output(output)
+    check_private(course, output)
     rows, guided = [], set()
     with open_gradebook(course) as db:
         wanted = Share(db, course, lab, section)
@@ -84,12 +84,6 @@ def export_sheet(
                 rows.append(["-".join(entry.key), *names, entry.shown, *figures, as_text(guide)])
     files.write(output, WRITERS[output.suffix.lower()]([list(HEADER), *rows]))
     return len(rows)
-
-
-def _as_csv(rows: list[list[str]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows(rows)
-    return text.getvalue().encode("utf-8-sig", errors="replace")
 
 
 def _as_workbook(rows: list[list[str]]) -> bytes:
@@ -110,7 +104,7 @@ def _as_workbook(rows: list[list[str]]) -> bytes:
     return packed.getvalue()
 
 
-WRITERS = {".csv": _as_csv, ".xlsx": _as_workbook}
+WRITERS = {".csv": as_csv, ".xlsx": _as_workbook}
 
 
 def _share(text: str) -> tuple[int, int]:
@@ -140,7 +134,7 @@ def _guide(question: Question) -> str:
 
 
 def _read(sheet: Sheet) -> list[dict[str, str]]:
-    """The rows below the header, by column. "beyond" is whatever stands right of the last one."""
+    """The rows below the header, by column. "beyond" is whatever is right of the last one."""
     rows = sheet.rows
     for place, header in enumerate(rows):
         titles = [cell.text.casefold() for cell in header.cells]
@@ -185,7 +179,7 @@ def import_sheet(
                     raise CardlabError("It shows another row's answer; sort all columns together.")
                 given = _mark(db, lab, entry, row, sheet)
                 if marks.setdefault(key[0], given) != given:
-                    raise CardlabError("It stands twice in the sheet, with different marks.")
+                    raise CardlabError("It appears twice in the sheet, with different marks.")
             except CardlabError as error:
                 where = (row["student"], row["question"], f"key {row['key'] or 'missing'}")
                 problems.append(f"  {', '.join(filter(None, where))}: {error}")

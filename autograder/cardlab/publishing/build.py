@@ -1,8 +1,7 @@
-"""Proves each lab, then writes release/ and solutions/."""
+"""Checks each lab against its solution, then writes release/ and solutions/."""
 
 import re
 from contextlib import suppress
-from datetime import datetime
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -61,7 +60,7 @@ def check_built(course: Course, labs: list[Lab]) -> None:
 
 
 def check_sound(course: Course, labs: list[Lab], strict: bool = False) -> list[str]:
-    """Refuse a lab that is unsound, and if `strict` one with warnings. Returns the warnings."""
+    """Refuse a lab that leaks or fails its tests. Returns warnings; `strict` refuses those too."""
     warnings, problems = lesson_links.in_labs(course.root, labs), Problems()
     for lab in labs:
         with problems.noted():
@@ -77,7 +76,7 @@ def check_sound(course: Course, labs: list[Lab], strict: bool = False) -> list[s
 
 
 def _leaks(course: Course, lab: Lab) -> list[str]:
-    """Refuse a marked region beside the notebooks. Warn of a copy, which may be meant."""
+    """Refuse solution markers in the lab's other files. Copied text may be meant, so only warn."""
     folder, extras = f"source/{lab.name}", released_files(course, lab.name)
     withhold = f"Take that out, or add the file to hidden_files under [labs.{lab.name}]"
     beside = {f"{folder}/{name}": data for name, data in extras.items()}
@@ -102,13 +101,13 @@ def _leaks(course: Course, lab: Lab) -> list[str]:
 
 
 def build_labs(course: Course, labs: list[Lab], strict: bool = False) -> list[str]:
-    """Nothing is written unless every one of the labs is sound. Returns warnings."""
+    """Nothing is written unless every lab passes `check_sound`. Returns warnings."""
     warnings = check_sound(course, labs, strict)
     made = [generated(course, lab) for lab in labs]
     with open_gradebook(course) as db:
         for lab, folders in zip(labs, made, strict=True):
             last = stored_lab(db, lab.name)[0]
-            # Where there is no list of what was written, the lab as last stored tells.
+            # An older build left no list of what it wrote, so work that out from the stored lab.
             written = _digests(generated(course, last) if last else {}) | _written(course)
             for folder, own in folders.items():
                 warnings += _write(course, folder, own, written.get(folder, {}))
@@ -128,10 +127,10 @@ def generated(course: Course, lab: Lab) -> dict[str, dict[str, bytes]]:
 
 
 def _write(course: Course, folder: str, made: dict[str, bytes], written: Digests) -> list[str]:
-    """A file that has to go is first copied to backups/, unless build wrote it just so."""
+    """A file that has to go is first copied to backups/, unless it is as build wrote it."""
     warnings = []
     changes = _changes(course, folder, made, written)
-    shelf = Path("backups", f"{datetime.now():%Y-%m-%d-%H%M%S-%f}", folder)
+    shelf = Path("backups", files.dated_name(), folder)
     for name, data in changes.items():
         if data is not None and _digest(data) != written.get(name):
             files.write(course.root / shelf / name, data)

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 
 from cardlab import files
 from cardlab.authoring.masters import compile_lab
-from cardlab.course import PACKAGE, Course, lab_files
+from cardlab.course import PACKAGE, Course, check_private, lab_files
 from cardlab.errors import CardlabError
 from cardlab.gradescope_runner import Bundle
 from cardlab.model import Lab
@@ -22,12 +22,7 @@ NOT_FOR_GRADING = ("jupyterlab", "nbgrader")
 def write_autograder(course: Course, name: str, target: Path, extra: Sequence[str] = ()) -> Lab:
     """Write the zip. `extra` names further libraries that the lab needs."""
     files.check_zip_name(target, "autograder.zip")
-    for folder in ("source", "release", "lessons"):
-        if target.resolve().is_relative_to((course.root / folder).resolve()):
-            raise CardlabError(
-                f"The zip holds the solutions, and files in {folder}/ reach students; "
-                "put it elsewhere."
-            )
+    check_private(course, target)
     requirements = "".join(f"{line}\n" for line in _requirements(extra))
     lab = compile_lab(course, name)
     # Due dates stay behind: Gradescope has its own, and extensions name students.

@@ -55,7 +55,7 @@ def write_handout(course: Course, labs: Sequence[str], target: Path) -> list[str
 
 
 def _list(course: Course, folder: str, contents: Files) -> bytes:
-    """By this, `cardkit.update` tells a student's edits from ours, and an old zip from a new."""
+    """Lets `cardkit.update` tell a student's edits from ours, and an old zip from a new one."""
     own = {Path(name): data for name, data in contents.items() if name.startswith(f"{folder}/")}
     digests = {p.relative_to(folder).as_posix(): handouts.file_digest(d) for p, d in own.items()}
     home = course.root / ("" if folder == "lessons" else "release") / folder
@@ -69,7 +69,7 @@ def check_outside(course: Course, target: Path, what: str) -> None:
     for folder in (course.root / name for name in ("lessons", "release", "source")):
         if target.resolve().is_relative_to(folder.resolve()):
             raise CardlabError(
-                f"A {what} in {folder} would be packed into the next; put it elsewhere."
+                f"A {what} in {folder} would be packed into the next one; put it elsewhere."
             )
 
 

@@ -15,6 +15,7 @@ from urllib.parse import quote
 
 import nbformat
 
+from cardlab.authoring.notebooks import read_notebook
 from cardlab.errors import CardlabError
 from cardlab.files import listing, write
 from cardlab.publishing.lecture_copy import lecture_cells
@@ -68,10 +69,7 @@ def _without_hidden_tests(root: Path, path: Path) -> Path:
 
 def copy_for_lecture(root: Path, lesson: Path) -> Path:
     """Copy the lesson, without the outputs that would spoil it, into a new folder in presented/."""
-    try:
-        notebook = nbformat.read(lesson, 4)
-    except Exception as error:  # nbformat has many ways to refuse a file
-        raise CardlabError(f"{lesson} is not a readable notebook; restore it.") from error
+    notebook = read_notebook(lesson)
     notebook.cells, notebook.nbformat_minor = lecture_cells(notebook.cells), 5
 
     (root / "presented").mkdir(exist_ok=True)

@@ -22,7 +22,7 @@ _VALUE = re.compile(r"\d+|[^\W\d]\w*")
 class Choice:
     text: str
     right: bool
-    why: str  # of a wrong choice that some belief leads to
+    why: str  # the explanation, if a known misunderstanding leads to this wrong choice
     picture: str = ""  # SVG, of which `text` is the description
 
 
@@ -63,9 +63,9 @@ def choices(question: Question) -> list[Choice]:
 
 
 def _filled_up(known: list[str], code: str, dice: Dice) -> list[str]:
-    """The answers, and a near miss of each in turn, and then of those.
+    """Add wrong choices: a small variation of each known answer in turn, and then of those.
 
-    Near misses of the key alone would make it the choice that is most like all the others.
+    Varying only the right answer would make it the choice that is most like all the others.
     """
     answers = {typed.essence(answer): answer for answer in known}
     turns = list(known)

@@ -22,7 +22,7 @@ class Topic:
     ways: tuple[Skill, ...]
 
     def closed(self) -> "Topic":
-        """In one form for everybody: the best that can be marked without running code."""
+        """Limit it to one form of question, if possible one that is marked without running code."""
         last = max(way.generators[0].lesson for way in self.ways)
         earlier = [way for way in _ways(self.skill) if way.forms_upto(last)]
         ways = [way for way in [*self.ways, *earlier] if way.forms[0] in CLOSED_FORMS]
@@ -58,7 +58,7 @@ class Quiz:
         return f"{self.title} ({digest([self.seed, 'name'])[:6].upper()})"
 
     def of_length(self, length: int) -> "Quiz":
-        """With one topic for each question, in one way. No seed changes the skills or the forms."""
+        """A quiz of so many questions. The seed changes neither their skills nor their forms."""
         rounds, rest = divmod(length, len(self.topics))
         spread = [self.topics[(2 * n + 1) * len(self.topics) // (2 * rest)] for n in range(rest)]
         seed = digest([self.seed, str(length)])

@@ -2,7 +2,6 @@
 
 import secrets
 from contextlib import suppress
-from pathlib import Path
 
 from cardlab import files
 from cardlab.course import Course
@@ -25,12 +24,3 @@ def course_secret(course: Course) -> str:
             f"{SECRET} is too short to be a secret; put your copy back, or delete it for a new one."
         )
     return secret
-
-
-def check_private(course: Course, output: Path) -> None:
-    """Keys must not be written among the files that students get."""
-    for folder in ("lessons", "release", "source", "feedback"):
-        if output.resolve().is_relative_to((course.root / folder).resolve()):
-            raise CardlabError(
-                f"Students receive what is in {folder}/; write elsewhere, as in reports/."
-            )

@@ -21,13 +21,12 @@ from cardlab.gradebook.db import open_gradebook
 from cardlab.gradebook.identity import Identities
 from cardlab.people import file_name, value
 from cardlab.quiz.secret import SECRET
-from cardlab.settings import PERSONAL
+from cardlab.settings import PERSONAL, settings_text
 from cardlab.terms.carry_over import next_settings, write_next_gradebook
 from cardlab.terms.names import Names, strays
-from cardlab.text import decode_saved
 
 STAGE = Path(NEW_TERM).parent
-# What git must not see is the class's, but for our own notes on the course.
+# The class's files: all that git must ignore, except the archive and our notes on the course.
 CLASS = [p.strip("/") for p in PRIVATE.split() if p not in ("/.cardlab*", f"/{ARCHIVE}/")]
 CLASS.append(Path(SECRET).parent.name)
 # The archive has its own copy of these, so that its grades do not depend on the live course.
@@ -72,8 +71,8 @@ def _prepare(course: Course, name: str, days: int) -> Plan:
         with open_gradebook(course) as db:
             names = _names(course, db)
             write_next_gradebook(db, stage / "gradebook.db", days, zone)
-        text = "\n".join(decode_saved((root / "course.toml").read_bytes())[0].splitlines())
-        files.write(stage / "course.toml", next_settings(f"{text}\n", days, zone, names))
+        text = settings_text(root / "course.toml") + "\n"
+        files.write(stage / "course.toml", next_settings(text, days, zone, names))
         records = _matching(root, CLASS)
         is_checkout = (root / "autograder" / "cardlab").is_dir()
         found = dict(strays(root, names, [*records, *NOT_SEARCHED, *OF_A_CHECKOUT * is_checkout]))
@@ -122,7 +121,7 @@ def _matching(root: Path, patterns: list[str]) -> list[str]:
 
 
 def _copy(source: Path, target: Path) -> None:
-    """Links are followed, since what they point to may change."""
+    """Copy what a link points to, since that may change after the term."""
     target.parent.mkdir(parents=True, exist_ok=True)
     if source.is_dir():
         ignore = shutil.ignore_patterns("__pycache__", ".ipynb_checkpoints")

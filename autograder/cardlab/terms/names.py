@@ -71,7 +71,7 @@ def strays(root: Path, names: Names, passed_over: Collection[str]) -> Iterator[t
 
 
 def _is_apart(path: Path) -> bool:
-    """Whether it is a tool's own, a Python environment, another course or the course's site."""
+    """Whether to skip it: a tool's file, a Python environment, another course or our site."""
     if path.name.startswith("."):
         return path.name != ".ipynb_checkpoints"
     signs = ("pyvenv.cfg", "conda-meta", "course.toml", ".nojekyll")

@@ -67,13 +67,13 @@ def message(failure: Failure) -> str:
 def _add_failures(
     found: dict[str, Cause], master: Master, notebook: NotebookResult, standing: Standing
 ) -> None:
-    """Failures that share any sign have one cause."""
+    """Failures that have one of their `_signs` in common count as one cause."""
 
     def cause_of(failure: Failure) -> Cause:
         keys = [_key(sign) for sign in _signs(master.name, failure)]
         new = Cause(keys[0], master.name, failure, failure.cause)
         cause = next((found[key] for key in keys if key in found), new)
-        if failure.cause and not cause.diagnosis:  # the failure that explains most stands for all
+        if failure.cause and not cause.diagnosis:  # show the one that explains most
             cause.failure, cause.diagnosis = failure, failure.cause
         found.update({key: found.get(key, cause) for key in keys})
         return cause

@@ -15,11 +15,11 @@ MUCH = 1 / 3  # of the steps. Half of a lab's notebooks may hold no more than th
 class Step:
     notebook: str
     cell: MasterCell
-    answers: tuple[MasterCell, ...]  # those that stand last above it
+    answers: tuple[MasterCell, ...]  # the answer cells just above it
 
 
 def steps(lab: Lab) -> list[Step]:
-    """The checks that students see, but for style; in a notebook that has none, all its tests."""
+    """The checks that students see, except style; in a notebook that has none, all its tests."""
     found = []
     for master in lab.masters:
         tests = [step for step in _tests(master) if "style" not in step.cell.tags]

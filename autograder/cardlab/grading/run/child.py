@@ -23,13 +23,12 @@ from cardkit.code.frames import LABKIT
 from cardkit.code.running import compiled_cell
 from cardkit.code.syntax import statements
 from cardlab.grading.run import steady
-from cardlab.grading.run.job import EVENTS, JOB, WORK, Job, Step
+from cardlab.grading.run.job import EVENTS, JOB, MB, WORK, Job, Step
 from cardlab.grading.run.pristine import Pristine
 from cardlab.grading.run.sandbox import Sandbox, die_with_parent, libraries
 from cardlab.grading.run.session import COURSE, Session, say
 from cardlab.grading.run.shell import Shell, start_shell
 
-MB = 2**20
 MOST_OPEN_FILES = 256
 # No verdict depends on these.
 ONLY_EXPLAIN = ("cardkit.diagnosis", "cardkit.facts", "cardkit.pictures", "cardkit.tracing")
@@ -111,5 +110,5 @@ def _limit_resources(job: Job) -> None:
         resource.RLIMIT_CORE: 0,
     }
     for kind, most in limits.items():
-        with suppress(ValueError, OSError):  # a stricter limit stands; macOS has none on memory
+        with suppress(ValueError, OSError):  # a stricter limit stays; macOS has none on memory
             resource.setrlimit(kind, (most, most))

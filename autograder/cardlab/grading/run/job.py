@@ -10,6 +10,7 @@ from cardkit.checking.limits import WAITING
 # Files in a runner's folder. Student code can reach only WORK.
 JOB, EVENTS, WORK = "job.json", "events.jsonl", "work"
 COURSE_CODE = "course.json"
+MB = 2**20
 HEADROOM = 5  # every time limit is at least so many times what the solution takes
 
 
@@ -55,9 +56,9 @@ class Job:
 
 
 class Limit(NamedTuple):
-    """One that was met."""
+    """A limit that student code ran into."""
 
-    setting: str  # under [limits] in course.toml, if it is there
+    setting: str  # its name under [limits] in course.toml, or "" if it has none
     text: str
 
 

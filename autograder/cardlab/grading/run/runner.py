@@ -21,6 +21,7 @@ from cardlab.grading.run.job import (
     EVENTS,
     HEADROOM,
     JOB,
+    MB,
     WORK,
     Job,
     Limit,
@@ -33,7 +34,6 @@ from cardlab.grading.run.job import (
 from cardlab.grading.run.process import Spawned
 from cardlab.settings import Limits
 
-MB = 2**20
 POLL = 0.1
 GRACE = 0.3  # for the process to report its own time-out
 HURRY_AFTER = 3
@@ -71,7 +71,7 @@ class Run:
 
 @dataclass
 class Patience:
-    """What a hand-in has cost so far; see watch.py."""
+    """Where a hand-in has run into limits so far. watch.py then waits less long for it."""
 
     stuck: set[str] = field(default_factory=set)
     overruns: int = 0

@@ -29,13 +29,12 @@ from cardkit.code.frames import STUDENTS, innermost, is_students, place, remembe
 from cardkit.code.running import Statement, run_cell
 from cardkit.code.syntax import IMPORTS, parse
 from cardlab.grading.run import steady
-from cardlab.grading.run.job import Job, Limit, Step, over_memory
+from cardlab.grading.run.job import MB, Job, Limit, Step, over_memory
 from cardlab.grading.run.lend import SOLUTION, lend_helpers
 from cardlab.grading.run.pristine import Pristine
 from cardlab.grading.run.shell import Shell, captures, output
 from cardlab.grading.run.watch import Frames, Watch, function_of
 
-MB = 2**20
 COURSE = "<course>"
 READING = -1  # in the place of a statement's number: the cell is being compiled
 MOST_ERRORS = 8  # that are reported for one cell
@@ -157,7 +156,7 @@ class Session:
             os.chdir(self.work)
 
     def protect(self, before: dict[str, Any], step: Step) -> None:
-        """Fix the tools that one of the course's cells has defined, those in `step.tools`."""
+        """Keep answers from replacing `step.tools`, which one of the course's cells has defined."""
         for name in step.tools:
             value = self.names.get(name)
             if callable(value) or isinstance(value, ModuleType):

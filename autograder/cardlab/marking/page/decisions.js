@@ -7,7 +7,7 @@ export function accept(handIn, again, next) {
     return handIn.accepted.length ? reopen(handIn, again) : say("There is nothing to accept.");
   const { student, version, total, maximum } = handIn;
   const text = `${nameOf(student)} keeps ${points(total)} of ${points(maximum)}, plus any written answers
-    still to mark. What could not be graded counts as 0. This holds until the hand-in changes.`;
+    still to mark. What could not be graded counts as 0. This lasts until the hand-in changes.`;
   const submit = async () => {
     undoable.add((await ask("accept", { student, version })).batch);
     say(`Accepted ${points(total)} for ${nameOf(student)}. U takes it back.`);
@@ -48,7 +48,7 @@ export function correct(handIn, cell, again) {
   const advice = make(
     "p",
     { className: "soft" },
-    `Tests that this wins back count, less ${slipPercent}%. The file in submitted/ stays as it is. `,
+    `Tests that this wins back count, minus ${slipPercent}%. The file in submitted/ stays as it is. `,
     now !== source &&
       make(
         "button",

@@ -35,7 +35,7 @@ export async function openHandIn(student = app.attention[0]) {
   if (student === undefined) return finished.draw();
   const chosen = student === handIn?.student ? handIn.tests[test]?.id : null;
   ({ handIn } = await ask("hand_in", { student }));
-  // What the marker has come for stands first.
+  // What needs the marker comes first.
   const isOpen = (t) => Boolean(t.failure) || t.automatic === null || t.given.score !== null;
   const isSought = (t) => t.isWritten && t.isBlank && handIn.texts.length > 0;
   const urgency = (t) => (isOutdated(t) || isSought(t) ? 2 : !t.isWritten && isOpen(t));

@@ -123,8 +123,8 @@ function drawMark() {
       ),
     unworded &&
       notice(
-        "For items without words for students, feedback gives only the number. ",
-        keyButton("e", "Word them"),
+        "Some items have no text for students, so feedback shows only their number. ",
+        keyButton("e", "Write the text"),
       ),
   ]);
   if ($("#score").value !== draft.score) $("#score").value = draft.score;

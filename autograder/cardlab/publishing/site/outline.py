@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from mimetypes import guess_type
 from pathlib import PurePosixPath
 
-import nbformat
 from nbformat import NotebookNode
 
 from cardkit.pictures.anything import draw
-from cardlab.errors import CardlabError
+from cardlab.authoring.notebooks import read_notebook
 from cardlab.publishing.handout import Files
-from cardlab.text import count, decode
+from cardlab.text import count
 
 _NUMBER = r"\d+(?:\.\d+)?"
 _TIME = re.compile(
@@ -89,7 +88,8 @@ def outline(contents: Files) -> list[Unit]:
     folders: dict[str, list[Notebook]] = {}
     for path in map(PurePosixPath, sorted(contents, key=_in_number_order)):
         if path.suffix == ".ipynb" and len(path.parts) == 2:
-            folders.setdefault(path.parts[0], []).append(_read(path, contents[str(path)]))
+            notebook = Notebook(path, read_notebook(path, contents[str(path)]))
+            folders.setdefault(path.parts[0], []).append(notebook)
     lessons = folders.pop("lessons", [])
     places = {lesson.path.stem: place for place, lesson in enumerate(lessons)}
     units = [
@@ -105,13 +105,6 @@ def outline(contents: Files) -> list[Unit]:
 
 def _in_number_order(name: str) -> str:
     return re.sub(r"\d+", lambda number: number[0].zfill(9), name)
-
-
-def _read(path: PurePosixPath, data: bytes) -> Notebook:
-    try:
-        return Notebook(path, nbformat.reads(decode(data), 4))
-    except Exception as error:  # nbformat has many ways to refuse a file
-        raise CardlabError(f"{path} is not a readable notebook; restore it.") from error
 
 
 def _saved_picture(lesson: Notebook) -> str:
