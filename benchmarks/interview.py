@@ -11,7 +11,7 @@ from grading import LAB, course_of, grade, timed
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("labs", nargs="*", default=[LAB, "lab3_blackjack"])
+    parser.add_argument("labs", nargs="*", default=[LAB, "lab2_trump"])
     parser.add_argument("--students", type=int, default=300)
     options = parser.parse_args()
     for lab in options.labs:

@@ -10,6 +10,7 @@ from cardlab.errors import CardlabError
 from cardlab.views.pages import sentence, templates
 
 MARK = ".cardlab-interview"
+PAGE_MM, FRAME_MM = 250, 85  # the height of a page, and of its headings, boxes and gaps
 _TEMPLATES = templates("cardlab.interview", sentence=sentence)
 
 
@@ -23,6 +24,20 @@ class Page:
     def code(self) -> str:
         """Printed on the sheet and on its key. It differs if they were not made together."""
         return files.digest([repr(self.sheet)])[:4].upper()
+
+    @property
+    def zoom(self) -> float:
+        """Less than 1 if the sheet, with its key or with room to answer, would not fit a page."""
+        sheet = self.sheet
+        listings = [sheet.numbered, sheet.helpers, *(q.shown for q in sheet.questions)]
+        texts = [*sheet.notes, *(t for q in sheet.questions for t in (q.prompt, q.answer + q.why))]
+        return round(
+            min(1, PAGE_MM / (FRAME_MM + 3.7 * _rows(listings, 100) + 4.6 * _rows(texts, 80))), 2
+        )
+
+
+def _rows(texts: Sequence[str], width: int) -> int:
+    return sum(len(line) // width + 1 for text in texts for line in text.splitlines())
 
 
 def check_folder(folder: Path, lab: str) -> None:
