@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from cardlab.course import Course
-from cardlab.errors import CardlabError
+from cardlab.errors import CardlabError as CardlabError
+from cardlab.errors import no_hand_in
 from cardlab.gradebook.update import follow_late_days, grade_class, refresh
 from cardlab.model import Hold as Hold
 from cardlab.model import Result as Result
@@ -24,7 +25,7 @@ def grade_hand_ins(
     handed_in = course.students(name)
     chosen = sorted(set(handed_in) - course.excluded) if students is None else list(students)
     for student in set(chosen).difference(handed_in):
-        raise CardlabError(f"There is no submitted/{student}/{name}/; check the student's id.")
+        raise no_hand_in(student, name)
     with course.locked():
         follow_late_days(course)
         grade_class(course, name, chosen, lambda now, *_: found.append(now), force=force)

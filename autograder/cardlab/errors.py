@@ -8,6 +8,10 @@ class CardlabError(Exception):
     """Something the user can fix. The message names the cause and what to do."""
 
 
+def no_hand_in(student: str, lab: str) -> CardlabError:
+    return CardlabError(f"There is no submitted/{student}/{lab}/; check the student's id.")
+
+
 class Problems(list[str]):
     """Gathers errors, so that the user hears of all of them at once."""
 

@@ -64,7 +64,7 @@ def test_canvas_with_a_roster(cardlab):
         "bmarrow/weather/1_convert-2.ipynb": "B",
     }
     assert list(held(pattern="late.txt")) == ["bmarrow/weather/late.txt"]
-    assert "Could not be placed (1):\n  [red]notes.txt" in result.output
+    assert "Files that could not be matched to a student (1):\n  [red]notes.txt" in result.output
     assert "or delete it (1):\n  Zoë Tansley (ztansley)" in result.output
     assert ("aquill", "Ada", "Quillfeather") in query(
         "SELECT id, first_name, last_name FROM student"
@@ -306,7 +306,7 @@ def test_raising_the_limit_lets_a_refused_hand_in_in():
         (["nowhere.zip"], "no zip or folder"),
         (["course.toml"], "not a whole zip"),
         (["."], "this course's own files"),
-        (["loose.zip"], "no hand-ins that cardlab can place"),
+        (["loose.zip"], "no hand-ins that cardlab recognises"),
         (["download.zip", "--roster", "course.toml"], "course.toml"),
     ],
 )

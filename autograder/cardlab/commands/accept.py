@@ -23,7 +23,7 @@ def command(
     student: Annotated[str, Option(metavar="ID", help="The student who needs attention.")],
     undo: Annotated[bool, Option("--undo", help="Take an acceptance back.")] = False,
 ) -> None:
-    """Make the points so far final, for a hand-in that needs attention."""
+    """Accept the current score of a hand-in that needs attention."""
     with locked_course() as course:
         student = student_id(course, course.lab(lab), student)
         settled: tuple[str, ...] = ()
@@ -34,7 +34,7 @@ def command(
         renew_report(course, course.lab(lab))
         notes = carry_through(course)
     for reason in settled:
-        say(f"Settled: {reason}")
+        say(f"Accepted: {reason}")
     for reason in now.attention:
         say(f"Needs attention again: {reason}")
     if not (settled or undo):

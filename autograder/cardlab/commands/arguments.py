@@ -16,7 +16,8 @@ Section = Annotated[
     str | None, Option(metavar="NAME", help="Only this section of the roster, or `none`.")
 ]
 Encoding = Annotated[
-    str | None, Option(metavar="NAME", help="Of a CSV file that is not UTF-8, such as cp1250.")
+    str | None,
+    Option(metavar="NAME", help="For a CSV that is not UTF-8, such as cp1250."),
 ]
 
 

@@ -35,7 +35,7 @@ def command(
     ] = False,
     jobs: Jobs = None,
     slips: Annotated[
-        int, Option(min=0, help="How many slips to make in each right answer.")
+        int, Option(min=0, help="How many slips, such as typos, to make in each right answer.")
     ] = SLIPS_EACH,
     pairs: Annotated[int, Option(min=0, help="How many pairs of mistakes to try.")] = PAIRS,
 ) -> None:
@@ -52,7 +52,7 @@ def run_audits(
     slips: int = SLIPS_EACH,
     pairs: int = PAIRS,
 ) -> bool:
-    """Audit one lab, or all. Returns whether every specimen fared as it should."""
+    """Audit one lab, or all. Returns whether every specimen was graded as it should be."""
     names = [course.lab(name)] if name else course.labs
     if not names:
         raise CardlabError("There is no lab to audit; put one in source/.")
@@ -91,7 +91,7 @@ def _findings(audit: Audit) -> None:
     folder = f"autograder/specimens/{audit.lab}/"
     say(audit.lab, "bold")
     if skipped := audit.specimens.skipped:
-        say(f"Skipped, as not fitting the lab any more ({len(skipped)}, in {folder}):", "yellow")
+        say(f"Skipped, as they no longer fit the lab ({len(skipped)}, in {folder}):", "yellow")
         for why in skipped:
             say(f"- {why}")
     elif not audit.specimens.right and not audit.specimens.mistakes:
@@ -102,7 +102,7 @@ def _findings(audit: Audit) -> None:
             say(f"\n{kind} {name}: {headline}", "red")
             say(indent(failure, "    "))
     if free := audit.excused(free=True):
-        say(f"\nNot caught, but left free by the rules ({len(free)}):", "bold")
+        say(f"\nNot caught, but allowed by the lab's rules ({len(free)}):", "bold")
         for mutant in free:
             _diff(mutant.change, audit.specimens.excuses[mutant.change].reason)
     if audit.unexplained:
@@ -112,7 +112,7 @@ def _findings(audit: Audit) -> None:
             _diff(mutant.change, mutant.kind)
             say(entry_for(mutant.change))
     if audit.stale:
-        say(f"\nStale entries, to delete from {folder}equivalent.toml:", "bold")
+        say(f"\nStale entries, no longer needed; delete them from {folder}equivalent.toml:", "bold")
         made = {mutant.change for mutant in audit.changes or []}
         for change in audit.stale:
             _diff(change, "a test catches it" if change in made else "there is no such change")
@@ -156,7 +156,7 @@ def _weak_findings(weak: dict[str, tuple[float, bool]]) -> dict[str, str]:
         say(f"The weak hand-in {name} is {gap:+g} points from its fair mark.\n")
     return {
         f"Weak hand-ins within {NEAR}": f"{len(weak) - len(far)} of {len(weak)}",
-        "  held": str(sum(held for _, held in weak.values())),
+        "  need attention": str(sum(held for _, held in weak.values())),
     }
 
 

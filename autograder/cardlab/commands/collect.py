@@ -35,17 +35,19 @@ def command(
         Path | None, Option(metavar="SHEET", help="Canvas's group sheet, or a group on each line.")
     ] = None,
     time_zone: Annotated[
-        str | None, Option(metavar="ZONE", help="Of the LMS's times; by default, the course's.")
+        str | None,
+        Option(metavar="ZONE", help="The LMS's time zone; by default, the course's."),
     ] = None,
     encoding: Encoding = None,
     assignment: Annotated[
-        str | None, Option(metavar="NAME", help="The one to take, if --times lists several.")
+        str | None,
+        Option(metavar="NAME", help="Which to use, if the --times sheet has several."),
     ] = None,
     sections: Annotated[
         Path | None, Option(metavar="SHEET", help="Students' sections, if the roster has none.")
     ] = None,
 ) -> None:
-    """File an LMS's download under submitted/."""
+    """Unpack an LMS's download into submitted/."""
     if not source and (roster or not (times or groups or sections)):
         raise CardlabError(
             "Name the LMS's download after the lab; "

@@ -26,7 +26,7 @@ def command(
     ] = None,
     column: Annotated[
         list[str] | None,
-        Option(metavar="NAME", help="The assignment in the sheet. With --all, LAB=NAME for each."),
+        Option(metavar="NAME", help="The sheet's column to fill. With --all, LAB=NAME for each."),
     ] = None,
     partial: Annotated[
         bool, Option("--partial", help="Where grading is unfinished, give the points so far.")

@@ -9,7 +9,7 @@ from cardlab.commands.arguments import Jobs, LabName, locked_course, new_app
 from cardlab.commands.late_days import carry_through
 from cardlab.commands.messages import tell_choices, tell_notes
 from cardlab.course import Course
-from cardlab.errors import CardlabError
+from cardlab.errors import CardlabError, no_hand_in
 from cardlab.gradebook.db import on_a_copy
 from cardlab.gradebook.identity import student_id
 from cardlab.gradebook.late_days import bank_notes
@@ -33,10 +33,10 @@ def command(
     jobs: Jobs = None,
     force: Annotated[bool, Option("--force", help="Run unchanged hand-ins too.")] = False,
     require_sandbox: Annotated[
-        bool, Option("--require-sandbox", help="Refuse to run student code unconfined.")
+        bool, Option("--require-sandbox", help="Never run student code outside the sandbox.")
     ] = False,
     dry_run: Annotated[
-        bool, Option("--dry-run", help="Show whose score would move, and store nothing.")
+        bool, Option("--dry-run", help="Show whose score would change; store nothing.")
     ] = False,
 ) -> None:
     """Grade submitted/<student>/LAB/ and write feedback."""
@@ -87,7 +87,7 @@ def grade_lab(
 def _students(course: Course, lab: str, only: str | None) -> list[str]:
     students = course.students(lab)
     if only is not None and only not in students:
-        raise CardlabError(f"There is no submitted/{only}/{lab}/; check the student's id.")
+        raise no_hand_in(only, lab)
     if not students:
         raise CardlabError(
             f"There are no hand-ins in submitted/<student>/{lab}/; "

@@ -25,7 +25,7 @@ app = new_app()
 def command(
     lab: LabName,
     student: Annotated[
-        list[str] | None, Option(metavar="ID", help="Whose hand-ins. Repeat it for several.")
+        list[str] | None, Option(metavar="ID", help="The student; may be repeated.")
     ] = None,
     hand_in: Annotated[
         str | None, Option(metavar="WHICH", help="The one to count: first, last or a number.")

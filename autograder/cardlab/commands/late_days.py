@@ -1,4 +1,4 @@
-"""Carries a change in the late days through to every lab, whichever one a command is about."""
+"""Late days used in one lab affect the later ones, so commands bring every lab up to date."""
 
 from cardlab.course import Course
 from cardlab.gradebook.update import follow_late_days

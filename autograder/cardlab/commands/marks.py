@@ -31,7 +31,7 @@ def command() -> None:
 def export(
     lab: LabName,
     output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="An .xlsx or a .csv.")],
-    share: Annotated[str, Option(metavar="2/4", help="One of several helpers' parts.")] = "1/1",
+    share: Annotated[str, Option(metavar="2/4", help="One helper's part: here, 2 of 4.")] = "1/1",
     hide_names: Annotated[bool, Option("--hide-names", help="Leave out students' ids.")] = False,
     section: Section = None,
 ) -> None:
@@ -53,7 +53,7 @@ def take_back(
     ] = None,
     encoding: Encoding = None,
 ) -> None:
-    """Take a sheet's marks: all of them, or none."""
+    """Import a sheet's marks. If any row is wrong, nothing is imported."""
     with locked_course() as course:
         who = marker or getpass.getuser()
         new, known, empty = import_sheet(course, course.lab(lab), file, who, encoding)

@@ -22,9 +22,9 @@ def tell_collected(done: "Collected") -> None:
         "older": "Older than what is in submitted/, or seen before; kept in attempts/",
     }.items():
         _list(title, (student for student, what in done.outcomes.items() if what == outcome))
-    _list("Refused, and so in need of attention", _reasons(done.refused))
-    _list("Could not be placed", done.unplaced)
-    _list("Not on the roster, or not to be told from a namesake", done.strangers)
+    _list("Refused, so these need attention", _reasons(done.refused))
+    _list("Files that could not be matched to a student", done.unplaced)
+    _list("Not on the roster, or has the same name as another student", done.strangers)
     _list("Handed in nothing", (f"{name} ({student})" for student, name in done.missing.items()))
     _tell_unsure(done.unsure)
     tell_notes(done.notes)

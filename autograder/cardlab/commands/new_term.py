@@ -24,7 +24,7 @@ LONGEST_LIST = 20
 @app.command()
 def command(
     name: Annotated[
-        str, Argument(metavar="NAME", help="Of the term that has ended, such as 2026-autumn.")
+        str, Argument(metavar="NAME", help="The term that has ended, such as 2026-autumn.")
     ],
     shift_days: Annotated[
         int,
@@ -44,8 +44,8 @@ def command(
         _list("These name students, so they moved there too:", plan.strays)
         _list("These may name a student, and are still here; check them:", plan.left, "yellow")
         _show_dates(Course.find(root))
-    say("course.toml has lost its extensions, and any comment that named a student.")
-    say("Labs and rubrics are as they were. Quizzes get a new secret, so write them anew.")
+    say("Extensions, and any comment that named a student, were removed from course.toml.")
+    say("Labs and rubrics are as they were. Quizzes get a new secret, so run `cardlab quiz` again.")
 
 
 def _list(title: str, paths: list[str], style: str = "") -> None:

@@ -56,16 +56,21 @@ def command(
     ] = None,
     variants: Annotated[
         int | None,
-        Option(min=1, max=2000, help=f"Questions for each skill, or numbered papers: {VARIANTS}."),
+        Option(
+            min=1,
+            max=2000,
+            help=f"Questions for each skill, or papers; default {VARIANTS}.",
+        ),
     ] = None,
     seed: Annotated[
-        str | None, Option(metavar="TEXT", help="In place of the course's secret. Keep it secret.")
+        str | None,
+        Option(metavar="TEXT", help="Replaces the course's seed. Keep it secret."),
     ] = None,
     attempt: Annotated[
         int, Option(min=1, help="2 for a second chance: the same skills, with new questions.")
     ] = 1,
     questions: Annotated[
-        int | None, Option(min=1, max=36, help=f"The length of a paper: {LENGTH}.")
+        int | None, Option(min=1, max=36, help=f"Questions on each paper; by default, {LENGTH}.")
     ] = None,
     roster: Annotated[
         Path | None,

@@ -1,1 +1,1 @@
-"""nbgrader's gradebook, and where each student stands in it."""
+"""nbgrader's gradebook, and each student's current score in it."""

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from cardlab.course import Course
-from cardlab.errors import CardlabError
+from cardlab.errors import CardlabError, no_hand_in
 from cardlab.fingerprints import fingerprint, lab_fingerprint
 from cardlab.gradebook import acceptances
 from cardlab.gradebook.db import open_gradebook, stored_lab, stored_result
@@ -18,9 +18,9 @@ from cardlab.model import Lab, Result, Standing
 
 
 def accept(course: Course, name: str, student: str, who: str) -> tuple[tuple[str, ...], Standing]:
-    """Make the points so far final, for the hand-in as it stands.
+    """Make the points so far final, for this version of the hand-in.
 
-    Returns the reasons that this settled, and the new standing. Written answers still await marks.
+    Returns the reasons that were accepted, and the new score. Written answers still need marks.
     """
     with _graded(course, name, student) as (db, lab, result):
         now = standing(db, course, lab, student, result, stale=False)
@@ -33,7 +33,7 @@ def accept(course: Course, name: str, student: str, who: str) -> tuple[tuple[str
 
 
 def reopen(course: Course, name: str, student: str, who: str) -> Standing:
-    """Take back all that was accepted for the hand-in as it stands. Marks stay as they are."""
+    """Take back all that was accepted for this version of the hand-in. Marks stay as they are."""
     with _graded(course, name, student) as (db, lab, result):
         if not acceptances.accepted_holds(db, lab.name, result):
             raise CardlabError(f"{student}'s hand-in is not accepted, so there is nothing to undo.")
@@ -54,7 +54,7 @@ def _graded(
 ) -> Iterator[tuple[sqlite3.Connection, Lab, Result]]:
     name = course.lab(name)
     if student not in course.students(name):
-        raise CardlabError(f"There is no submitted/{student}/{name}/; check the student's id.")
+        raise no_hand_in(student, name)
     with open_gradebook(course) as db:
         lab, result = stored_lab(db, name)[0], stored_result(db, name, student)[0]
         hand_in = read_hand_in(course, name, student)
@@ -65,7 +65,7 @@ def _graded(
             and result.fingerprint == fingerprint(lab, course.settings, hand_in)
         ):
             raise CardlabError(
-                f"{student}'s hand-in has not been graded as it stands; "
+                f"{student}'s hand-in is not graded, or something has changed since it was; "
                 f"run `cardlab grade {name}` first."
             )
         yield db, lab, replace(result, hand_in=hand_in.fingerprint)

@@ -1,4 +1,4 @@
-"""The holds that an instructor has accepted. Each counts for one version of a hand-in."""
+"""The reasons for review that an instructor has accepted, each for one version of a hand-in."""
 
 import sqlite3
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 from cardlab.model import Hold, HoldKind, NotebookResult, Result
 
 _HOLD = TypeAdapter(Hold)
-# Version 0.2 stored only a hold's sentence. These are its words, and they never change.
+# Version 0.2 stored only a hold's sentence. These phrases identify its kind; never reword them.
 _WORDS_OF_0_2: dict[str, HoldKind] = {
     "is blank, but": "blank answer",
     "may need a newer Python": "newer python",

@@ -42,11 +42,11 @@ def store_lab(db: sqlite3.Connection, course: Course, lab: Lab) -> None:
             complete(db, submission)
         row = [lab.name, engine(), LAB.dump_json(lab).decode()]
         db.execute("INSERT OR REPLACE INTO cardlab_lab VALUES (?, ?, ?)", row)
-    backups.renew(course, db)  # or marks that were shelved just now would count as vanished
+    backups.renew(course, db)  # or the marks of removed cells would be reported as lost
 
 
 def _remove_notebook(db: sqlite3.Connection, notebook: str, name: str, heir: str) -> None:
-    """Its marks go on the shelf, and its share of any late penalty to another notebook."""
+    """Its marks are kept in cardlab_shelf. Its share of any late penalty goes to `heir`."""
     _store_cells(db, notebook, Master(name, (), {}))
     query = """SELECT late_submission_penalty, ?, assignment_id FROM submitted_notebook
         WHERE notebook_id = ? AND late_submission_penalty"""

@@ -17,7 +17,7 @@ from cardlab.course import Course
 from cardlab.gradebook.lateness import read_timestamp
 from cardlab.text import decode
 
-LABEL = ".attempt.json"  # It moves with its folder, so a crash cannot part the two.
+LABEL = ".attempt.json"  # It is inside its folder, so a crash cannot separate the two.
 
 Outcome = Literal["new", "replaced", "unchanged", "older"]
 
@@ -33,8 +33,8 @@ class Attempt:
     downloaded: str = ""  # the date of the newest file in the download
     late: bool = False
     refusal: str = ""
-    file: str = ""  # the one that `prefix` stood before
-    kept_over: tuple[str, ...] = ()  # the digests of those that the instructor preferred it to
+    file: str = ""  # the file whose name had that prefix
+    kept_over: tuple[str, ...] = ()  # digests of the attempts that the instructor rejected for it
 
     def was_kept_over(self, others: Iterable["Attempt"]) -> bool:
         return bool(self.kept_over) and all(other.digest in self.kept_over for other in others)
@@ -86,12 +86,12 @@ class Shelf:
 
     @property
     def newest(self) -> Path:
-        """The attempt that the LMS speaks of. It counts, unless the instructor kept another."""
+        """The attempt that the LMS shows. It counts, unless the instructor chose another."""
         return self.folders()[-1] if label(self.current).kept_over else self.current
 
     def folders(self) -> list[Path]:
         """All attempts, the oldest first."""
-        # One that the instructor kept has left a gap in the numbers, which is its place.
+        # If the instructor chose an earlier one, its place is the gap that it left in the numbers.
         names = {folder: folder.name for folder in self.store.glob("[0-9]*")}
         if label(self.current).kept_over:
             return by_age(names | {self.current: self._next().name})
@@ -162,7 +162,7 @@ class Shelf:
 
 
 def _update(folder: Path, attempt: Attempt) -> None:
-    """The same work may come with its time at last, or with its late mark lifted."""
+    """A later download of the same work may add its time, or no longer mark it as late."""
     news = known = label(folder)
     if attempt.time and (not known.time or attempt.zone != known.zone):
         news = replace(news, time=attempt.time, zone=attempt.zone)

@@ -16,7 +16,7 @@ EARLIER = 5  # how many are kept beside the latest
 
 @dataclass(frozen=True)
 class Marks:
-    """What makes a new backup worth its space."""
+    """A new backup is made only when one of these has changed."""
 
     given: dict[str, tuple[object, ...]] = field(default_factory=dict)  # by the row's id
     submissions: int = 0
@@ -41,7 +41,7 @@ def _saved(course: Course) -> Marks:
 
 
 def check_absent(course: Course) -> None:
-    """Speak up before a gradebook that is missing or empty is made anew."""
+    """Refuse or warn before a missing or empty gradebook is replaced with a new one."""
     if saved := _saved(course).given:
         raise _vanished(course, "gradebook.db is missing or empty, and so has lost", len(saved))
     if any((course.root / "autograded").glob("*/*")):
@@ -55,7 +55,7 @@ def check_absent(course: Course) -> None:
 
 
 def check_and_renew(course: Course, db: sqlite3.Connection) -> None:
-    """Refuse if marks went with their rows, as when nbgrader has started a new gradebook."""
+    """Refuse if rows with marks are gone, as when nbgrader has started a new gradebook."""
     saved, now = _saved(course), _marks(db)
     query = "SELECT 1 FROM grade WHERE id = ?1 UNION ALL SELECT 1 FROM comment WHERE id = ?1"
     missed = saved.given.keys() - now.given.keys()

@@ -1,4 +1,4 @@
-"""Opens nbgrader's gradebook.db, with our own tables beside its."""
+"""Opens nbgrader's gradebook.db, which also holds our own tables."""
 
 import shutil
 import sqlite3
@@ -34,11 +34,11 @@ CREATE TABLE IF NOT EXISTS cardlab_section (student TEXT PRIMARY KEY, section TE
 -- Who belongs to a group that handed in as one. The group has a student id of its own.
 CREATE TABLE IF NOT EXISTS cardlab_member (
     lab TEXT, student TEXT, team TEXT, PRIMARY KEY (lab, student));
--- Reasons for attention that an instructor has settled, for one version of a hand-in.
+-- Reasons for attention that an instructor has accepted, for one version of a hand-in.
 CREATE TABLE IF NOT EXISTS cardlab_accepted (
     lab TEXT, student TEXT, hand_in TEXT, reason TEXT, PRIMARY KEY (lab, student, hand_in, reason));
 -- The time and late penalty that we last wrote into nbgrader's tables, and the penalty that
--- someone else had put there. Where version 0.1 graded, all that stands there is ours.
+-- someone else had put there. Where version 0.1 graded, we wrote all of them.
 CREATE TABLE IF NOT EXISTS cardlab_late AS
     SELECT s.id AS submission, s.timestamp AS time, 0.0 AS theirs,
         (SELECT total(late_submission_penalty) FROM submitted_notebook WHERE assignment_id = s.id)
@@ -188,7 +188,7 @@ def other_result(
 
 
 def _stored(kind: TypeAdapter[Record], row: tuple[str, str] | None) -> tuple[Record | None, str]:
-    """A damaged record, or one of another shape, counts as none: grading makes it anew."""
+    """A damaged record, or one of another shape, counts as missing, and is graded again."""
     try:
         return (kind.validate_json(row[0]), row[1]) if row else (None, "")
     except ValidationError:

@@ -80,7 +80,7 @@ def with_lost_answers(course: Course, lab: Lab, result: Result, before: Earlier)
     }
     same = bool(old and (old.fingerprint == result.fingerprint or old.hand_in == result.hand_in))
     if lost and not same:
-        # Some of the hand-in may be new, so only a blank where the words still stand is a loss.
+        # Some of the hand-in may be new, so an answer is lost only if its text is still there.
         notebooks = read_hand_in(course, lab.name, result.student).notebooks
         page = "\n".join(cell.source for n in notebooks for cell in n.cells)
         lost = {p: t for p, t in lost.items() if not now.get(p) and _stands_in(t, page, lab)}

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cardlab.bookkeeping import BOOKKEEPING
 from cardlab.course import Course
-from cardlab.errors import CardlabError
+from cardlab.errors import no_hand_in
 from cardlab.files import contents
 from cardlab.gradebook.attempts import LABEL, label
 from cardlab.gradebook.db import open_gradebook
@@ -43,9 +43,7 @@ def senders_for(course: Course, lab: str, students: Iterable[str]) -> list[str]:
         for student in students:
             teams = team_of(db, course, lab, student)
             if not (own := present & {student, *teams}.union(*teams.values())):
-                raise CardlabError(
-                    f"There is no submitted/{student}/{lab}/; check the student's id."
-                )
+                raise no_hand_in(student, lab)
             found |= own
     return sorted(found)
 
@@ -62,7 +60,7 @@ def _teams(db: sqlite3.Connection, root: Path, lab: str) -> dict[str, dict[str, 
 
 
 def _chosen(course: Course, lab: str, senders: list[str]) -> str | None:
-    """Whose work the instructor kept, or else who sent the newest work first.
+    """The member whose hand-in the instructor chose, or else the first to send the newest work.
 
     None if nobody sent any, or that cannot be told.
     """

@@ -15,9 +15,9 @@ NAMED = "named:"  # With its name, a group that the instructor gave. It has no f
 
 
 class Identities:
-    """A student's id is their folder, and never changes. All else about them is a key to it.
+    """A student's id is their folder's name, and never changes. Other ids are keys that lead to it.
 
-    Somebody who was filed twice before a roster showed it keeps both ids, and is one `person`.
+    If a roster later shows that two folders are one student's, both ids stay, as one `person`.
     """
 
     def __init__(self, root: Path, book: sqlite3.Connection) -> None:

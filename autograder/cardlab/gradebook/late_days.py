@@ -1,6 +1,6 @@
-"""The term's bank of late days.
+"""The late days that each student may use in a term without a penalty.
 
-The labs take their turns in the order of their due dates. A late hand-in uses one day for each day
+They go to the labs in the order of their due dates. A late hand-in uses one day for each day
 that it is late, while there are any, unless that would not lower its penalty. A group can use as
 many as the member who has fewest, and each member pays them.
 

@@ -32,7 +32,7 @@ ROW = """SELECT s.timestamp, s.extension, l.time, l.written, l.theirs,
 
 
 def recorded(db: sqlite3.Connection, course: Course, lab: str, student: str) -> Recorded:
-    """What stands in the gradebook and was not written by us, and what the LMS listed."""
+    """The dates and penalty that others put in the gradebook, and those from the LMS."""
     row = db.execute(ROW, [submission_id(db, lab, student)]).fetchone() or [None] * 6
     time, extension, our_time, written, theirs, penalty = row
     zero = course.option("LateSubmissionPlugin.penalty_method", "") == "zero"
@@ -60,7 +60,7 @@ def recorded(db: sqlite3.Connection, course: Course, lab: str, student: str) -> 
 def own_lateness(
     db: sqlite3.Connection, course: Course, lab: str, student: str, folder: Path, earned: float = 0
 ) -> tuple[Lateness, Recorded]:
-    """Of one of a student's hand-ins, before any late days are used."""
+    """The lateness of one of a student's hand-ins, before any late days are used."""
     known = recorded(db, course, lab, student)
     if folder != Shelf(course, student, lab).newest:  # All else is about the newest.
         untimed = "this earlier hand-in came without a time" if label(folder).lacks_time else ""
@@ -118,7 +118,7 @@ def store_lateness(db: sqlite3.Connection, course: Course, lab: str, now: Standi
 
 
 def bank_told(late: Lateness) -> str:
-    """What feedback says that late days bear on. It is stored, to tell when that has changed."""
+    """What feedback says about late days. It is stored, to notice when it must be rewritten."""
     return late.bank and repr((late.bank, late.days and late.percent, late.subject == "late days"))
 
 

@@ -1,4 +1,4 @@
-"""How late a hand-in is, and what that costs. course.toml goes before all other sources."""
+"""How late a hand-in is, and what that costs. course.toml overrides all other sources."""
 
 import math
 import re
@@ -31,10 +31,10 @@ class Recorded:
     handed_in: datetime | None = None
     penalty: float = 0  # in points
     plugin: str = ""  # nbgrader's own rule: "zero", or "custom" for an instructor's class
-    zones: tuple[str, ...] = ()  # that an abbreviation in timestamp.txt may stand for
+    zones: tuple[str, ...] = ()  # the time zones that timestamp.txt's abbreviation may mean
     listed: Listed = Listed()
     called: tuple[str, ...] = ()  # what course.toml calls this student, or one of their group
-    unclaimed: tuple[str, ...] = ()  # names in course.toml that are nobody's, and may be theirs
+    unclaimed: tuple[str, ...] = ()  # unmatched names in course.toml, which may mean this student
     is_earlier: bool = False  # the student has handed in again since
 
 
@@ -54,7 +54,7 @@ def lateness(
         given = None  # It is the time of the newest hand-in.
 
     def judged(shift: timedelta) -> Lateness:
-        """If the LMS's clock is so much ahead of the course's."""
+        """The lateness if the LMS's clock is `shift` ahead of the course's."""
         listed = replace(recorded.listed, due=recorded.listed.due and recorded.listed.due - shift)
         known = replace(recorded, listed=listed)
         time = _Time(given or (when and when - shift), untimed, LATE in files)
@@ -107,10 +107,10 @@ def _judged(
         policy = Late(percent_per_day=100 if recorded.plugin else 0)
     can_cost = due and policy.percent_per_day and policy.max_percent
     if when is None or due is None:
-        cure = f"give it to `cardlab collect {lab} --times SHEET`, or to handed_in {table}"
+        advice = f"give it to `cardlab collect {lab} --times SHEET`, or to handed_in {table}"
         if recorded.is_earlier:
-            cure = f"write it in the hand-in's {TIMESTAMP} as 2027-03-02 23:59 UTC, or accept it"
-        unknown = f"{untimed}; {cure}" if can_cost and untimed else ""
+            advice = f"write it in the hand-in's {TIMESTAMP} as 2027-03-02 23:59 UTC, or accept it"
+        unknown = f"{untimed}; {advice}" if can_cost and untimed else ""
         sentence = "The LMS marked it late." if marked_late else ""
         return Lateness(when, 0, sentence, unknown, unknown and "handed_in")
     if can_cost and recorded.listed.undated and not extended:
@@ -149,7 +149,7 @@ def has_policy(settings: Settings, lab: str) -> bool:
 
 
 def due_date(settings: Settings, lab: str, student: str, recorded: Recorded) -> datetime | None:
-    """This student's. An extension from elsewhere never makes it earlier."""
+    """This student's due date. An extension from nbgrader or the LMS never makes it earlier."""
     if extended := extension(settings, lab, student, recorded):
         return extended
     usual = _usual(settings, lab, recorded)
@@ -186,7 +186,7 @@ def _own(
 
 
 def _time(files: dict[str, bytes], recorded: Recorded) -> tuple[datetime | None, str]:
-    """The time of handing in, and the cause for doubt if there is none."""
+    """The time of handing in, and the reason to show if there is none."""
     cause = "the LMS marked it late but gave no time" if LATE in files else ""
     if TIMESTAMP not in files:
         return recorded.handed_in, cause or recorded.listed.untimed

@@ -30,7 +30,7 @@ class Given:
 
 @dataclass(frozen=True)
 class Slot:
-    """Where nbgrader keeps that, and what stands there now."""
+    """nbgrader's rows for one student's mark on one cell, and what they hold now."""
 
     student: str
     grade: str

@@ -34,7 +34,7 @@ def follow_cells(
 
 
 def _pairs(gone: dict[Place, str], arrived: dict[Place, str]) -> dict[Place, str]:
-    """The notebook that each cell went to. A tie leaves the marks on the shelf."""
+    """The notebook that each cell went to. If that is unclear, its marks are set aside."""
     pairs = [(old, new) for old in gone for new in arrived if old[1] == new[1]]
     # Two notebooks may use one id. Then the other cells tell which notebook became which.
     alike: Counter[tuple[str, str]] = Counter()

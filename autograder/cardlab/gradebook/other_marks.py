@@ -1,6 +1,6 @@
 """Lets manual marks follow their hand-in, when an instructor goes back and forth between several.
 
-A mark is filed under what it is about, so the same answer has the same mark in every hand-in.
+A mark is stored under a digest of the work, so the same answer has the same mark in every hand-in.
 """
 
 import sqlite3
@@ -13,7 +13,7 @@ from pydantic import TypeAdapter
 from cardlab.files import digest
 from cardlab.gradebook.assignments import rows
 from cardlab.gradebook.db import submission_id, value
-from cardlab.gradebook.marks import Batch, Given, Place, changes, question_ids, slots
+from cardlab.gradebook.marks import Batch, Given, Place, changes, last_change, question_ids, slots
 from cardlab.model import Lab, Result
 
 WHO = "cardlab, following the hand-in"
@@ -53,13 +53,13 @@ def subjects(lab: Lab, result: Result) -> dict[Place, str]:
 def marks_follow(
     db: sqlite3.Connection, lab: Lab, old: Result | None, new: Result
 ) -> Iterator[None]:
-    """Around storing `new`'s scores: file the old hand-in's marks, and fetch any of the new one."""
+    """Store `new`'s scores in this block: it saves the old hand-in's marks and restores its own."""
     if not old or old.hand_in == new.hand_in:
         yield
         return
     then, now, key = subjects(lab, old), subjects(lab, new), [lab.name, new.student]
     places = [place for place in now if then[place] != now[place]]
-    step = Batch(db, lab.name, WHO, (value(db, "SELECT max(rowid) FROM cardlab_change") or 0) + 1)
+    step = Batch(db, lab.name, WHO, last_change(db) + 1)
     cells = _Cells(step, lab, new.student)
     leaving = {place: cells.read(place) for place in places}
     away = [(*key, then[place], _FILED.dump_json(own).decode()) for place, own in leaving.items()]
@@ -78,7 +78,8 @@ def marks_follow(
         filed = _FILED.validate_json(stored) if stored else _Filed()
         if place in tasks and filed.given.score is None:
             continue  # Such as an interview: its mark may well hold, and waits for a look.
-        # A new hand-in shows the marker its forerunner's mark. One that waits may be this one's.
+        # A new hand-in keeps the old mark, for the marker to review. Going back to an earlier one
+        # clears the mark, unless that still awaits review: it may then be the earlier one's own.
         if stored or (is_back and not leaving[place].given.waiting):
             cells.write(place, filed)
 
@@ -88,7 +89,7 @@ class _Cells:
 
     def __init__(self, step: Batch, lab: Lab, student: str) -> None:
         self.step, self.student, self.questions = step, student, question_ids(lab)
-        self.points = {(m.name, cell.name): cell.points for m in lab.masters for cell in m.cells}
+        self.points = lab.cell_points
         self.comments = rows(step.db, "comment", submission_id(step.db, lab.name, student) or "")
 
     def read(self, place: Place) -> _Filed:

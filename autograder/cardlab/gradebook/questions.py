@@ -91,7 +91,7 @@ def questions(lab: Lab) -> dict[str, Question]:
 def with_changes(db: sqlite3.Connection, lab: str, question: Question) -> Question:
     """The question with its items as markers have changed them.
 
-    A change lapses when its row is edited in source/.
+    A change is dropped once the item's row is edited in source/.
     """
     query = "SELECT json FROM cardlab_rubric WHERE lab = ? AND question = ?"
     changed = json.loads(value(db, query, lab, question.id) or "{}")

@@ -25,7 +25,7 @@ CARRIED = (TIMESTAMP, SECRET)  # nbgrader's exchange needs these beside the feed
 def record(
     db: sqlite3.Connection, course: Course, lab: Lab, result: Result, graded_by: str = ""
 ) -> Standing:
-    """Store a result, in one transaction. `graded_by` is the engine of one that is not new."""
+    """Store a result, in one transaction. For an old result, `graded_by` is its `engine()`."""
     student = result.student
     with db:
         before = earlier(db, course, lab, result)
@@ -46,7 +46,7 @@ def record(
 def as_if_kept(
     db: sqlite3.Connection, course: Course, lab: Lab, result: Result, folder: Path
 ) -> Standing:
-    """The standing that recording another of a student's hand-ins would give. Nothing stays."""
+    """The score that the student would have if this hand-in counted. Nothing is stored."""
     db.execute("BEGIN IMMEDIATE")
     try:
         before = earlier(db, course, lab, result)

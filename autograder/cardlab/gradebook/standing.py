@@ -1,4 +1,4 @@
-"""Where a student stands now: results, manual marks and lateness together. Every output uses it."""
+"""A student's current score: test results, manual marks and lateness. Every output uses it."""
 
 import sqlite3
 from dataclasses import replace
@@ -84,7 +84,7 @@ def _is_marked(hold: Hold, lab: Lab, notebook: NotebookResult, marks: dict[Place
 
 def _marks(db: sqlite3.Connection, lab: Lab, submission: str) -> dict[Place, Mark]:
     """Only extra credit goes past a cell's maximum. A mark that does has to be given again."""
-    most = {(m.name, cell.name): cell.points for m in lab.masters for cell in m.cells}
+    most = lab.cell_points
     comments = rows(db, "comment", submission)
     marks = {key: Mark(comment=row["manual_comment"] or "") for key, row in comments.items()}
     for key, row in rows(db, "grade", submission).items():

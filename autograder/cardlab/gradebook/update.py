@@ -37,7 +37,7 @@ def grade_class(
     force: bool = False,
     workers: bool = False,
 ) -> Lab:
-    """`tell` hears each standing, whether it was graded now, and the result before that.
+    """`tell` is called with each student's score, whether it was graded now, and the old result.
 
     With `workers`, other processes read, grade and record, and this one only listens.
     """
@@ -83,7 +83,7 @@ def _grade(
 def refresh(
     course: Course, name: str, only: Iterable[str] | None = None
 ) -> tuple[Lab, list[Standing]]:
-    """Every student's standing, with penalties and feedback brought up to date. Runs no code."""
+    """Every student's score, with penalties and feedback brought up to date. Runs no code."""
     name = course.lab(name)
     with open_gradebook(course, backup=only is None) as db:
         lab = stored_lab(db, name)[0]
@@ -104,7 +104,7 @@ def refresh(
 
 
 def follow_late_days(course: Course) -> dict[str, list[tuple[Standing, float]]]:
-    """Refresh all whose late days have changed. Returns them by lab, with their former penalty."""
+    """Refresh the students whose late days changed. Returns them by lab, with their old penalty."""
     behind: dict[str, dict[str, float]] = defaultdict(dict)
     with open_gradebook(course, backup=False) as db:
         bank = Bank(db, course)

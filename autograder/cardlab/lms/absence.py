@@ -1,4 +1,4 @@
-"""Who handed in nothing. Nobody is said to, or gets a zero, while work may be theirs."""
+"""Who handed in nothing. A student is not listed or given 0 while any work may be theirs."""
 
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
@@ -53,7 +53,7 @@ class Absences:
         self._grouped, self._unplaced = grouped, any(_unplaced(course, lab).glob("[!.]*"))
 
     def unsure(self, student: str, said: Listed | None = None) -> str:
-        """Why an absent student may have handed in, if so. `said` is a newer sheet's word."""
+        """Why an absent student may have handed in, if so. `said` comes from a newer sheet."""
         lab, person = self._lab, self.absent[student]
         if any(listed.handed_in for listed in self._listed(student, said)):
             return (
@@ -75,7 +75,7 @@ class Absences:
             )
         if other := next((s for s in self.strangers if self._may_be(s, student, person)), None):
             return (
-                f"the hand-in of {other} is tied to nobody; "
+                f"the hand-in of {other} matches nobody on the roster; "
                 "collect again with a --roster that has them, or with --groups"
             )
         return ""

@@ -36,10 +36,10 @@ def choices(
     grade: bool = False,
     every: bool = False,
 ) -> list[Choice]:
-    """Those whose late hand-in ends below an earlier one, or may, and those already decided.
+    """The students whose late hand-in may score below an earlier one, or was already chosen.
 
-    With `grade`, hand-ins that do not count are graded where need be. With `every`, it is all
-    who have several hand-ins.
+    With `grade`, hand-ins that do not count are graded if needed. With `every`, all students
+    with several hand-ins are listed.
     """
     with open_gradebook(course, backup=False) as db:
         found = []
@@ -127,7 +127,7 @@ def _read(
 
 
 def _grade(db: sqlite3.Connection, course: Course, lab: Lab, others: list[_Sent]) -> None:
-    """Into a table of their own, so that no grade, mark or feedback is touched."""
+    """Grade these into a table of their own, so that no grade, mark or feedback is touched."""
     completer = Completer(course, lab.name)
     for sent in others:
         completer.complete(sent.sender, sent.folder)
@@ -135,17 +135,10 @@ def _grade(db: sqlite3.Connection, course: Course, lab: Lab, others: list[_Sent]
         with Grader.of(course, lab) as grader:
             hand_ins = ((sent.sender, _read(db, course, lab, sent)[0]) for sent in due)
             for result in grader.grade_all(hand_ins):
-                row = [
-                    lab.name,
-                    result.student,
-                    result.hand_in,
-                    engine(),
-                    RESULT.dump_json(result).decode(),
-                ]
+                query = "INSERT OR REPLACE INTO cardlab_other_result VALUES (?, ?, ?, ?, ?)"
+                key = lab.name, result.student, result.hand_in
                 with db:
-                    db.execute(
-                        "INSERT OR REPLACE INTO cardlab_other_result VALUES (?, ?, ?, ?, ?)", row
-                    )
+                    db.execute(query, [*key, engine(), RESULT.dump_json(result).decode()])
 
 
 def _as_if(db: sqlite3.Connection, course: Course, lab: Lab, sent: _Sent) -> Standing | None:

@@ -57,7 +57,7 @@ def collect(
         kind, entries = names.recognise([member.path for member in members], clues)
         if not entries:
             raise CardlabError(
-                f"{source.name} holds no hand-ins that cardlab can place; give a download from "
+                f"{source.name} holds no hand-ins that cardlab recognises; give a download from "
                 "Canvas, Moodle, Blackboard or Brightspace, or a folder for each student."
             )
         sheets = {"index.html", *(path.name for path in (roster, groups) if path)}

@@ -1,4 +1,4 @@
-"""Times as an LMS writes them, in its user's language. One that is in doubt is not read."""
+"""Times as an LMS writes them, in its user's language. An ambiguous one is not read."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""Who is who: ties the ids of downloads and rosters to the students in the gradebook."""
+"""Matches the ids in downloads and rosters to the students in the gradebook."""
 
 import sqlite3
 from collections import Counter, defaultdict
@@ -13,7 +13,7 @@ CANVAS_TEST_STUDENT = "Test Student"
 
 
 class Directory(Identities):
-    """A name alone ties two records only where a roster shows that one person has it."""
+    """Two records are matched by name alone only if a roster shows that the name is unique."""
 
     def __init__(self, course: Course, book: sqlite3.Connection) -> None:
         super().__init__(course.root, book)

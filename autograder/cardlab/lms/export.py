@@ -206,7 +206,7 @@ def _is_new(course: Course, lab: str, student: str, said: Listed) -> bool:
 
 
 def _match(course: Course, lab: str, roster: Roster) -> dict[Person, str]:
-    """Whose row each is: by ids, never by name."""
+    """The student for each row, matched by ids and never by name."""
     present = course.students(lab)
     labels = [label(course.folder("submitted", student, lab)) for student in present]
     senders = [Person((a.key,), "", m[1]) for a in labels if (m := MOODLE.match(a.prefix))]

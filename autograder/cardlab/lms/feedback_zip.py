@@ -101,7 +101,7 @@ def _in_notebook(page: bytes) -> bytes:
     return str(v4.writes(v4.new_notebook(cells=[cell]))).encode()
 
 
-# How the page travels under each kind of name, so that it opens.
+# Canvas gives feedback the handed-in file's ending, so the page is packed to suit that ending.
 CARRIERS: dict[str, Callable[[bytes], bytes]] = {
     ".zip": lambda page: files.zipped({PAGE: page}),
     ".ipynb": _in_notebook,

@@ -81,7 +81,7 @@ def file_hand_in(
 
 
 def _note_listing(course: Course, student: str, listing: Listing | None, report: Collected) -> None:
-    """Keep what grading must know: a time that is lacking must not pass for on time."""
+    """Store what the LMS said, so that grading does not take a missing time for "on time"."""
     shelf, before = Shelf(course, student, report.lab), stored_listed(course, report.lab, student)
     time, said = listing or (None, before)
     if before.draft and not said.draft:  # It counts from when it was submitted.
@@ -105,7 +105,7 @@ def _note_listing(course: Course, student: str, listing: Listing | None, report:
     elif report.kind in ("Moodle", "Brightspace") or names.CANVAS_QUIZ.match(current.prefix):
         said = replace(said, untimed=f"no time could be read from {report.kind}'s files")
     if said.draft:
-        report.notes.append(f"{student}: only a draft, and so in need of attention.")
+        report.notes.append(f"{student}: only a draft, so it needs attention.")
     store_listed(course, report.lab, student, replace(said, handed_in=False))
 
 

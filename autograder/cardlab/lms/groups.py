@@ -47,7 +47,7 @@ def groups_of(course: Course, lab: str) -> dict[str, str]:
 
 
 def passed_over(course: Course, lab: str) -> list[str]:
-    """A note on each member whose own hand-in gives way to a partner's."""
+    """A note on each member whose own hand-in does not count, because a partner's does."""
     present = set(course.students(lab))
     return [
         f"{member} and {sender} of one group both handed in; that of {sender} counts for all, "
@@ -58,7 +58,7 @@ def passed_over(course: Course, lab: str) -> list[str]:
 
 
 def for_members(course: Course, lab: str, standings: list[Standing]) -> list[Standing]:
-    """The standings, with each group's given to its members instead."""
+    """The same scores, with each group's replaced by one for each of its members."""
     groups, by_id = groups_of(course, lab), {s.student: s for s in standings}
     with open_gradebook(course, backup=False) as book:
         names = Directory(course, book).names

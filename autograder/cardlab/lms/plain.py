@@ -43,7 +43,7 @@ class Exported:
 def gathered(
     course: Course, name: str, output: Path, partial: bool
 ) -> tuple[Lab, list[Standing], Exported]:
-    """A lab, each student's standing in it, and a report with what every export must say."""
+    """A lab, each student's score in it, and a report with what every export must say."""
     lab, standings = refresh(course, name)
     undecided = [choice for choice in choices(course, lab, standings) if not choice.decided]
     standings = for_members(course, name, standings)
@@ -64,7 +64,7 @@ def sorted_out(output: Path, standings: list[Standing], partial: bool) -> Export
 
 
 def _has_points_so_far(standing: Standing) -> bool:
-    """Not for work that changed since it was graded; and a zero must be earned in full."""
+    """Not if the work changed since it was graded. A 0 is exported only when it is final."""
     return bool(standing.result) and not standing.stale and standing.total > 0
 
 

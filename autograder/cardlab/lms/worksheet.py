@@ -113,7 +113,7 @@ def _lateness(status: str) -> tuple[timedelta, timedelta] | None:
 
 
 def together(members: list[Listing]) -> Listing:
-    """A group's: the latest time and due date that a member has, and any member's doubt."""
+    """A group's: the latest time and due date that a member has, and any member's problem."""
     said = [listed for _, listed in members]
     return max((time for time, _ in members if time), default=None), Listed(
         due=max((own.due for own in said if own.due), default=None),
@@ -126,11 +126,11 @@ def together(members: list[Listing]) -> Listing:
 
 def _other_dates(roster: Roster, status: int) -> dict[str, str]:
     """Under a header that we do not know, a date that most others lack may be an extension."""
-    table, doubts = roster.table, {}
+    table, reasons = roster.table, {}
     known = {status, *(table.column(name) for name in NOT_DUE)}
     for column in set(table.columns) - known:
         title, uses = table.header[column], Counter(row[column] for row in roster.people)
         for row, person in roster.people.items() if not title.endswith((")", "\uff09")) else ():
             if uses[row[column]] * 2 <= len(roster.people) and A_TIME.fullmatch(row[column]):
-                doubts[person.keys[0]] = f"{row[column]!r}, under {title!r}, may be an extension"
-    return doubts
+                reasons[person.keys[0]] = f"{row[column]!r}, under {title!r}, may be an extension"
+    return reasons
