@@ -23,7 +23,7 @@
   let now = 0;
   const go = to => {
     slider.value = now = Math.max(0, Math.min(last, to));
-    // It never gets lower, so that the page does not jump.
+    // The player never shrinks, so that the page does not jump.
     stage.style.minHeight = stage.offsetHeight + "px";
     [words.textContent, stage.innerHTML] = frames[now];
     count.textContent = "step " + (now + 1) + " of " + (last + 1);
@@ -41,7 +41,7 @@
   go(Number(root.dataset.start));
   const fold = root.closest(".cardkit-watch");
   fold?.addEventListener("toggle", () => fold.open && fold.scrollIntoView({block: "nearest"}));
-  // JupyterLab takes keys at the document, so one listener for all players stands before that.
+  // JupyterLab takes keys at the document, so one listener for all players catches them first.
   window.cardkitKeys ??= addEventListener("keydown", event => {
     if (event.ctrlKey || event.altKey || event.metaKey) return;
     const slide = event.key.startsWith("Page") && document.querySelector(".jp-Deck .jp-Cell.jp-mod-active");

@@ -21,10 +21,10 @@ def break_it(
     why: str,
     wrong: Mapping[str, _Input],
 ) -> Question:
-    """The student gives whole numbers for which the code breaks the rule, once `good` is `bad`.
+    """The student gives whole numbers that show the bug made by replacing `good` with `bad`.
 
-    `call` has {} for each number, or [{}] for a list of them. The key is the first of `inputs`
-    that shows the bug. `wrong` maps an explanation to an input, or a `range`, that does not.
+    `call` has {} for each number, or [{}] for a list of them. The key is the first of `inputs` that
+    shows the bug. `wrong` maps an explanation to an input, or a `range`, that does not.
     """
     fixed, faulty = tidy(code), tidy(code.replace(good, bad))
 
@@ -64,7 +64,7 @@ def break_it(
 def break_with_lines(
     rule: str, code: str, fixed: str, answer: str, why: str, wrong: Mapping[str, str]
 ) -> Question:
-    """The student writes lines that run on the `fixed` code, and go differently on `code`.
+    """The student writes lines that work on the `fixed` code, and give another result on `code`.
 
     Any lines that miss the bug get the first explanation whose own lines miss it too.
     """

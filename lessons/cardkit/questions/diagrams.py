@@ -24,7 +24,7 @@ _SLIPS = (("leaves out what `{}` does", "pass"), ("runs `{}` twice", "{0}; {0}")
 def diagram(code: str, why: str, wrong: Mapping[str, str]) -> Question:
     """The student picks the object diagram.
 
-    A wrong choice acts out a belief, or skips or repeats one line, or does both.
+    Each wrong choice comes from a program in `wrong`, from skipping or repeating a line, or both.
     """
     graphs: dict[str, list[Box]] = {}
 
@@ -34,7 +34,7 @@ def diagram(code: str, why: str, wrong: Mapping[str, str]) -> Question:
         return text
 
     def slips() -> Iterator[Wrong]:
-        # With and without each belief, or the key would be the choice most like all others.
+        # Vary the wrong programs too, or the key would be the choice most like all the others.
         programs = [("", code), *wrong.items()]
         for (how, edit), line, (belief, program) in product(_SLIPS, _simple_lines(code), programs):
             slip = line.replace(line.strip(), edit.format(line.strip()))
@@ -54,7 +54,7 @@ def diagram(code: str, why: str, wrong: Mapping[str, str]) -> Question:
 
 
 def class_diagram(story: str, code: str, why: str, wrong: Mapping[str, str]) -> Question:
-    """The student picks the class diagram for a story. The code makes its objects, unseen."""
+    """The student picks the class diagram for a story. The hidden `code` makes its objects."""
 
     def words(program: str) -> str:
         return "\n".join(sorted(set(_arrows(_named(_finished(program))))))
@@ -78,7 +78,7 @@ def _question(
 
 
 def _balanced(dice: Dice, key: str, beliefs: list[Wrong], slips: list[Wrong]) -> tuple[Wrong, ...]:
-    """Wrong choices among which the key is as likely to be the most typical as the least."""
+    """Pick wrong choices so that the key is as likely to be the most typical as the least."""
     texts = [key, *(wrong.answer for wrong in beliefs + slips)]
     parts = {text: set(re.split(r"\n|(?<=\.) ", text)) for text in texts}  # its boxes, or arrows
     luck = {text: dice.random() for text in texts}
@@ -113,7 +113,7 @@ def _named(ran: Run) -> dict[str, Any]:
 
 
 def _arrows(names: dict[str, Any]) -> Iterator[str]:
-    """An arrow for each superclass, and for each class known, unless the superclass knows it."""
+    """An arrow to each superclass, and to each class that an object holds, unless inherited."""
 
     def is_own(kind: type) -> bool:
         return kind.__module__ == "__main__"

@@ -1,4 +1,4 @@
-"""The chance in a generator, and plain words to choose from."""
+"""Random choices for question generators, and plain words to choose from."""
 
 import random
 from collections.abc import Iterable

@@ -1,8 +1,8 @@
-"""What a generator returns. Each function runs the code to get the key and the wrong answers.
+"""Builds the questions that generators return. The key and wrong answers come from running code.
 
-`wrong` maps an explanation to the code that acts out the wrong belief. A belief that leads to the
-right answer is left out, since nothing surprises its holder here. A question is thrown away if no
-belief is left, or if two lead to the same answer.
+`wrong` maps an explanation to a belief: code that does what a mistaken student expects. A belief
+that leads to the right answer is left out. A question is thrown away if no belief is left, or if
+two lead to the same answer.
 """
 
 import traceback

@@ -1,4 +1,4 @@
-"""Marks an answer. Only what the student thinks can be wrong, never how they typed it."""
+"""Marks an answer. It judges what the student meant, and forgives how they typed it."""
 
 import builtins
 import re
@@ -51,7 +51,7 @@ def _predict(question: Question, answer: str) -> Marked:
     given = typed.essence(answer)
     known = [question.answer, *(wrong.answer for wrong in question.wrong)]
     if given not in map(typed.essence, known):
-        # Asked of right and wrong answers alike, so that it gives nothing away.
+        # Right and wrong answers get the same request, so that it gives nothing away.
         if re.search(r"(?<!\w)(error|exception)\W*$", answer.casefold()) and not _NAMED.search(
             given
         ):
@@ -111,7 +111,7 @@ def _tried(question: Question, program: str) -> Marked:
         if runs and runs[-1].endless:  # one wait is enough
             break
         ran = run_students(f"{program}\n\n{trial.code}")
-        # The student's own lines of trying it out print first, and are no part of the answer.
+        # Leave out what the student's own demo lines printed. That is not part of the answer.
         runs.append(replace(ran, printed=ran.printed.removeprefix(alone.printed)))
     got = tuple(map(outcome, question.trials, runs))
     for trial, ran, result in zip(question.trials, runs, got, strict=False):

@@ -1,4 +1,4 @@
-"""The records. They hold only text and numbers, so `dataclasses.asdict` gives JSON."""
+"""The records of questions. They hold only text and numbers, so they can be stored as JSON."""
 
 from dataclasses import dataclass
 

@@ -2,7 +2,6 @@
 
 import ast
 import io
-import random
 import re
 import textwrap
 import warnings
@@ -14,10 +13,13 @@ from typing import Any
 from cardkit.checking.checks import SECONDS
 from cardkit.checking.limits import Stopped, stopped, time_limit
 from cardkit.checking.talk import scripted
+from cardkit.code.state import seeded
+from cardkit.code.syntax import indentation
 from cardkit.questions.model import GAP
 
 FILENAME = "<question>"
-MOST_TURNS = 2000  # of all `while` loops together; counted, so that no key depends on a clock
+# Rounds of all `while` loops together; a time limit would make keys depend on the machine.
+MOST_TURNS = 2000
 NEVER_ENDS = "never ends"
 NOTHING = "nothing"
 _NEXT_LINE, _NO_LINE = "\x1e", "\x00"
@@ -55,10 +57,10 @@ def block(*lines: str) -> str:
 
 
 def tidy(code: str) -> str:
-    """A generator's text as a program: at the margin, and with each `block` laid out."""
+    """A generator's text as a program: dedented, and with each `block` expanded."""
     lines = []
     for line in textwrap.dedent(code).split("\n"):
-        margin = _margin(line)
+        margin = indentation(line)
         parts = line[len(margin) :].split(_NEXT_LINE)
         lines += [(margin + part).rstrip() for part in parts if _NO_LINE not in part]
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip("\n")
@@ -67,7 +69,7 @@ def tidy(code: str) -> str:
 def filled(code: str, lines: str) -> str:
     """The code, with these lines in its gap."""
     gap = next(line for line in code.split("\n") if line.strip() == GAP)
-    return code.replace(gap, textwrap.indent(lines, _margin(gap)))
+    return code.replace(gap, textwrap.indent(lines, indentation(gap)))
 
 
 def called(call: str, numbers: list[int]) -> str:
@@ -93,17 +95,18 @@ def run(code: str) -> Run:
 
 def run_students(code: str) -> Run:
     """Run a program that holds a student's lines, within the limits of a check."""
-    state = random.getstate()
-    random.seed(0)  # the same answer gets the same verdict
     try:
-        with warnings.catch_warnings(action="ignore"), scripted() as talk, time_limit(SECONDS):
+        with (
+            warnings.catch_warnings(action="ignore"),
+            seeded(0),
+            scripted() as talk,
+            time_limit(SECONDS),
+        ):
             error = _execute(compile(code, FILENAME, "exec"), {"__name__": "__main__"})
             if stopped():  # the code may have caught the exception that was to stop it
                 error = error if isinstance(error, Stopped) else _Endless()
     except (Stopped, SyntaxError, ValueError, RecursionError, MemoryError) as refusal:
         error = refusal
-    finally:
-        random.setstate(state)
     return Run(talk.printed, error)
 
 
@@ -122,7 +125,3 @@ def _counting(code: str) -> CodeType:
     for loop in [node for node in ast.walk(tree) if isinstance(node, ast.While)]:
         loop.body.insert(0, ast.Expr(ast.Call(ast.Name("__turn__", ast.Load()), [], [])))
     return compile(ast.fix_missing_locations(tree), FILENAME, "exec")
-
-
-def _margin(line: str) -> str:
-    return line[: len(line) - len(line.lstrip(" "))]

@@ -19,7 +19,7 @@ class SkillError(ValueError):
 
 
 class Discard(Exception):
-    """This draw gives a poor question. The generator is called again."""
+    """These random values give a poor question, so the generator is called again."""
 
 
 @dataclass(frozen=True)

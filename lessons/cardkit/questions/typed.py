@@ -14,7 +14,7 @@ def plain(text: str) -> str:
 
 
 def essence(output: str) -> str:
-    """What must match in a predicted output: no case, quotes, commas or error message.
+    """The part of a predicted output that must match: not case, quotes, commas or error message.
 
     A space or a new line counts only between two numbers.
     """
@@ -34,5 +34,5 @@ def numbers(text: str) -> list[int] | None:
 
 
 def code(text: str) -> str:
-    """Lines of code, at the margin."""
+    """Typed lines of code, dedented."""
     return textwrap.dedent(plain(text)).strip("\n").rstrip()

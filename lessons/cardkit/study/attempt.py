@@ -1,4 +1,4 @@
-"""One question on a sheet, from the empty box to the run that explains it."""
+"""The state of one practice question, from the empty answer box to the explanation."""
 
 from html import escape
 
@@ -15,7 +15,8 @@ class Attempt:
         self.lines = Lines(question.choices, spare=True)
         self.given = ""
         self.marked: Marked | None = None
-        self.right: bool | None = None  # of the first answer, which is the one that counts
+        # Whether the first answer was right; later ones do not count.
+        self.right: bool | None = None
         self.closed = False  # the right answer is on the screen
         self.editing = True
 
@@ -40,11 +41,11 @@ class Attempt:
 
     @property
     def program(self) -> str:
-        """What to watch: the student's own answer at work, or else the right one."""
+        """The program to watch: with the student's own answer, or else with the right one."""
         return (self.marked or mark(self.question, self.question.answer)).program
 
     def html(self, onwards: str, give_up: str) -> str:
-        """`onwards` are the buttons that leave an answered question."""
+        """`onwards` and `give_up` are buttons, for after and before the question is answered."""
         question = self.question
         needs_room = self.closed and question.pictures
         parts = [] if needs_room else [f"<p>{sentence(question.prompt)}</p>"]

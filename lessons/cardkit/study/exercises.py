@@ -18,7 +18,7 @@ from cardkit.checking.checks import SECONDS
 from cardkit.checking.failures import CheckFailed
 from cardkit.checking.talk import scripted
 from cardkit.code.frames import STUDENTS, remember
-from cardkit.code.syntax import defined
+from cardkit.code.syntax import defined, indentation
 from cardkit.notebook.markup import sentence
 from cardkit.notebook.saved import notebooks_here
 from cardkit.pictures.charts import as_text
@@ -45,7 +45,7 @@ class Exercise:
     hunted: str  # for a bug hunt, which has no check: the class
 
     def pieces(self) -> list[str]:
-        """The answer's lines, mixed and at the margin."""
+        """The answer's lines, shuffled and without their indentation."""
         pieces = _pieces(self.answer, join=False)
         pieces = _pieces(self.answer, join=True) if len(pieces) > MOST_PIECES else pieces
         mixed, chance = list(pieces), random.Random(self.answer)
@@ -96,9 +96,8 @@ def _pieces(code: str, join: bool) -> list[str]:
     pieces: list[list[str]] = []
     for line in _statements(code):
         last = pieces[-1][-1] if pieces else ""
-        follows = (
-            join and _margin(last) == _margin(line) > 0 and _is_simple(last) and _is_simple(line)
-        )
+        in_same_block = indentation(last) == indentation(line) != ""
+        follows = join and in_same_block and _is_simple(last) and _is_simple(line)
         if line.lstrip().startswith('"""') or last.lstrip().startswith("@") or follows:
             pieces[-1].append(line)
         else:
@@ -118,13 +117,9 @@ def _is_simple(line: str) -> bool:
     return not line.endswith(":") and not line.lstrip().startswith(("@", '"""'))
 
 
-def _margin(line: str) -> int:
-    return len(line) - len(line.lstrip())
-
-
 @contextmanager
 def _as_only_cell(code: str) -> Iterator[None]:
-    """A check of style reads the cells that have run."""
+    """Make this code look like the only cell that has run, since style checks read those."""
     before = mode.current, mode.sources
     mode.current, mode.sources = mode.PROGRESS, [code]
     try:

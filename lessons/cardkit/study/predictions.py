@@ -1,4 +1,4 @@
-"""Has a prediction ask for the student's answer before it shows its own.
+"""Asks for the student's prediction before a cell shows the answer.
 
 A code cell tagged `predict` holds back its output, and the fold-out in the cell after it. A text
 cell tagged `predict-first` holds back its own fold-outs. The notebooks stay plain, so without a
@@ -24,7 +24,8 @@ from cardkit.notebook.saved import Saved, notebooks_here
 from cardkit.study.store import Store
 
 _KEY_LENGTH = 60  # as in predictions.js
-_has_sent = False  # the list of fold-outs. A page that is loaded again gets it with the first cell.
+# Whether the browser has the list of fold-outs. A reloaded page gets it with the first cell.
+_has_sent = False
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ def _before_cell(info: ExecutionInfo) -> None:
 def _after_cell(result: ExecutionResult | None) -> None:
     global _has_sent
     info = result.info if result else None
-    if mode.in_slides():  # the hall answers by a vote
+    if mode.in_slides():  # in a lecture, the class answers by a vote
         if found := _prediction(info):
             from cardkit.study.rounds import Practice  # widgets are slow to load
 
@@ -106,9 +107,10 @@ def _predictions(notebook: Saved) -> Iterator[_Prediction]:
 
 
 def _fold_keys(markdown: str) -> list[str]:
-    """How the browser knows the first fold-out, and each with the same title: by its first letters.
+    """The first letters of the first fold-out, and of each that has the same title.
 
-    That needs no mark in the text, whose change could confuse the grading of older notebooks.
+    The browser finds the fold-outs by these. A marker in the text would be simpler, but changing
+    the text could confuse the grading of older notebooks.
     """
     folds = re.findall(r"(?s)<details><summary>(.*?)</summary>(.*?)</?details>", markdown)
     unseen = r"(?m)^```\w+|^\d+\. |(?<=\])\(http.*?\)|[^a-zA-Z0-9]"

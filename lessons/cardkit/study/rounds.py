@@ -65,7 +65,7 @@ class Practice(Sheet):
         self.asked: list[str] = []
         self.results: list[bool] = []
         self.attempt: Attempt | None = None
-        self.is_choosing = False  # the menu of lessons keeps the keyboard
+        self.is_choosing = False  # the menu of lessons keeps the keyboard focus
         self.is_extra = False  # "Another like this" does not use up the round
 
     def reset(self) -> None:

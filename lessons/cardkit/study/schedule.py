@@ -43,7 +43,7 @@ def levels(answers: Iterable[Answered]) -> Mapping[str, Level]:
 
 
 def next_skill(skills: Iterable[str], known: Mapping[str, Level], asked: Sequence[str]) -> str:
-    """The skill that RULE gives. While there are others, none that this round `asked` too much."""
+    """The next skill, by RULE. Those `asked` lately or often in this round come last."""
 
     def urgency(skill: str) -> tuple[float, ...]:
         level = known[skill]

@@ -1,4 +1,4 @@
-// The browser's half of sheet.py: sends a form to Python, and gives it the keyboard.
+// The browser's half of sheet.py: sends a form to Python, and manages the keyboard focus.
 (script) => {
   const sheetOf = (event) => event.target.closest?.(".cardkit-sheet");
   const INDENT = "    ", DEEPEST = 5;

@@ -18,7 +18,7 @@ class Sheet(Panel):
 
     def __init__(self, title: str) -> None:
         super().__init__(title, "")
-        self.seconds = None  # a student's lines are given a check's limits where they run
+        self.seconds = None  # the time limit is set where the student's lines are run
         self.turn = 0
         self.script = f"<script>({_file('sheet.js')})(document.currentScript)</script>"
         self.heading = f"<style>{_file('sheet.css')}</style>"
@@ -44,7 +44,7 @@ class Sheet(Panel):
 
     def _receive(self, message: str) -> None:
         fields = json.loads(message)
-        if fields["turn"] == str(self.turn):  # or it is a second click on the screen before
+        if fields["turn"] == str(self.turn):  # otherwise it is a late click on the previous screen
             self.do(lambda: self.act(fields["action"], fields))
 
 

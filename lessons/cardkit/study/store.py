@@ -5,12 +5,11 @@ damage loses no more than the lines that it touches. The name has no dot in fron
 in .json, since the site's backup leaves out the one and JupyterLite parses the other.
 """
 
-import json
 import time
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from cardkit.json_files import append_lines, read_lines
 from cardkit.notebook.lessons import course_folder
 
 NAME = "my_practice.txt"
@@ -30,28 +29,25 @@ class History:
 
 
 class Store:
-    """What cannot be written, or has no path, is kept until the kernel stops."""
+    """Reads and adds to the file. What cannot be written stays in memory until the kernel stops."""
 
     def __init__(self, path: Path | None) -> None:
         self.path = path
         self.problem = ""
-        self._unwritten: list[bytes] = []
+        self._unwritten: list[dict[str, object]] = []
 
     @classmethod
     def here(cls) -> "Store":
         return cls(course_folder() / NAME)
 
     def read(self) -> History:
-        lines, history, now = [], History(), time.time()
-        with suppress(OSError):
-            lines = self.path.read_bytes().splitlines() if self.path else []
-        for line in filter(None, lines + self._unwritten):
-            with suppress(ValueError, RecursionError):
-                match json.loads(line):
-                    case {"skill": str(skill), "right": bool(right), "when": int(when)}:
-                        history.answers.append(Answered(skill, right, max(0, min(when, now))))
-                    case {"reached": list(lessons)}:
-                        history.reached = {n for n in lessons if isinstance(n, int)}
+        history, now = History(), time.time()
+        for record in [*(read_lines(self.path) if self.path else ()), *self._unwritten]:
+            match record:
+                case {"skill": str(skill), "right": bool(right), "when": int(when)}:
+                    history.answers.append(Answered(skill, right, max(0, min(when, now))))
+                case {"reached": list(lessons)}:
+                    history.reached = {n for n in lessons if isinstance(n, int)}
         history.answers.sort(key=lambda answer: answer.when)  # two computers' may be joined
         return history
 
@@ -66,13 +62,11 @@ class Store:
             self.set_reached(before | lessons)
 
     def _add(self, record: dict[str, object]) -> None:
-        self._unwritten.append(json.dumps(record).encode())
+        self._unwritten.append(record)
         if not self.path:
             return
         try:
-            with self.path.open("ab") as file:
-                # The line break comes first, in case the last line was cut short.
-                file.write(b"".join(b"\n" + line for line in self._unwritten))
+            append_lines(self.path, self._unwritten)
         except OSError as error:
             self.problem = (
                 f"Your progress cannot be saved in {self.path}: {error.strerror}. "
