@@ -130,6 +130,19 @@ def test_a_group_has_the_days_of_its_poorest_member_and_all_pay(term, bank):
 
 
 @pytest.mark.full
+def test_a_teams_folder_is_graded_before_its_members_are_given_for_that_lab(term, bank):
+    roster = "--roster", saved("id,name\nada,Ada Q\nbo,Bo M\n")
+    pair = "--groups", saved("group,student\nowls,ada\nowls,bo\n", "groups.csv")
+    term.collect({"owls/": 8}, *roster, *pair, *times(owls=19))
+    term.collect({"owls/": 8}, *times(owls=22), lab=LATER)
+    term.run("grade", LATER)
+    assert standings(Path.cwd(), LATER)["owls"].total == 6.4
+    term.run("collect", LATER, *pair)
+    assert "Ada Q 0; Bo M 0" in page("owls", LATER)
+    assert standings(Path.cwd(), LATER)["owls"].total == 6.4
+
+
+@pytest.mark.full
 def test_an_unknown_time_holds_the_later_hand_ins_that_depend_on_it(term, bank):
     def later():
         return {s: now.final and now.total for s, now in standings(Path.cwd(), LATER).items()}

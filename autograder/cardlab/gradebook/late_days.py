@@ -76,7 +76,10 @@ class Bank:
             if late.hold and (result := stored_result(db, lab, sender)[0]):
                 # Once it is accepted, it counts as on time.
                 late = Lateness() if among(accepted_holds(db, lab, result), late.hold) else late
-            balances |= {(lab, p): own for p, own in self._charge(lab, student, late)[1].items()}
+            after = self._charge(lab, student, late)[1]
+            # A group's own folder has no days of its own, but those of its poorest member.
+            after.setdefault(person, min(after.values(), key=lambda own: own.left))
+            balances |= {(lab, p): own for p, own in after.items()}
         return balances[lab, person]
 
     def _charge(

@@ -40,7 +40,7 @@ def find_column(roster: Roster, wanted: str | None, lab: str) -> Column:
         maxima = [row[roster.maximum_column] for row in roster.people]
         if all(row[index].strip("-") and number(row[index]) is None for row in roster.people):
             raise CardlabError(
-                f"{name} has words in {table.header[index]!r}, where Moodle's grades stand; "
+                f"{name} has words in {table.header[index]!r}, where Moodle's grades belong; "
                 "download the worksheet again."
             )
         if wanted and plain(wanted) != plain(table.header[index]):
