@@ -46,6 +46,8 @@ def test_every_exercise_offers_its_lines_between_the_last_hint_and_the_answer(pa
     ids = [cell.id for cell in notebook.cells]
     for cell in tagged(notebook, "practice"):
         name = cell.id.removeprefix("try-")
+        if name == "dice-race":  # from a blank page, where given lines would choose the design
+            continue
         ladder, call = notebook.cells[ids.index(f"answer-{name}") :][:2]
         rungs = ladder.source.rindex("Hint "), ladder.source.index("Put the lines in order")
         assert rungs[0] < rungs[1] < ladder.source.index("A worked answer")
