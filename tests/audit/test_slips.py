@@ -49,7 +49,8 @@ def test_the_command_counts_slips_and_fails_if_one_is_free(tiny, cardlab, monkey
 def test_a_few_slips_in_lab_1_are_mended_and_a_wrong_result_gains_nothing():
     lab = real_lab("lab1_cards")
     specimens = read_specimens(ROOT, lab)
-    mistakes = {name: specimens.mistakes[name] for name in ("never_shuffled", "message_without_f")}
+    names = "never_shuffled", "message_without_f", "property_forgotten"
+    mistakes = {name: specimens.mistakes[name] for name in names}
     found = audit_slips(COURSE, lab, Specimens(specimens.right, mistakes, {}), each=1)
     assert found.mended >= found.made - 1 >= 4
     assert (found.unpaid, found.gained) == ([], [])

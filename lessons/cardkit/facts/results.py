@@ -111,9 +111,8 @@ def no_property(scene: Scene) -> Found:
                         "It needs `@property` above it."
                     )
                     is_sure = getattr(got, "__qualname__", "") == f"{owner.name}.{method.name}"
-                    edits = [tree.above(method, "@property")] if is_sure else []
                     if is_sure or not is_seen:
-                        yield blame(method, "A decorator is missing", why, edits)
+                        yield blame(method, "A decorator is missing", why)
 
 
 def class_shown(scene: Scene) -> Found:
