@@ -1,6 +1,5 @@
 """The `check` decorator, behind every visible check and hidden test."""
 
-import random
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -18,7 +17,7 @@ from cardkit.checking.trail import Trail
 from cardkit.checking.trials import Names, this_round
 from cardkit.code import runs
 from cardkit.code.frames import students_line
-from cardkit.code.state import State
+from cardkit.code.state import State, seeded
 
 SECONDS = 3
 
@@ -69,12 +68,11 @@ def check(
 
 
 def _attempt(test: Callable[[Probe], object], probe: Probe, seconds: float) -> Failure | None:
-    state = random.getstate()
-    random.seed(probe.title)  # the same answer gets the same verdict
     running.append(probe)
-    graded = mode.current.supervised  # which keeps its own clock and watches memory
+    graded = mode.current.supervised  # the grader limits time and memory itself
     try:
-        with scripted(), time_limit(None if graded else seconds):
+        # The seed gives the same answer the same verdict each time.
+        with seeded(probe.title), scripted(), time_limit(None if graded else seconds):
             test(probe)
             return probe.failure(f"stopped: {stopped()}") if stopped() else None
     except CheckFailed as failed:
@@ -88,7 +86,6 @@ def _attempt(test: Callable[[Probe], object], probe: Probe, seconds: float) -> F
         return probe.crash(error)
     finally:
         running.pop()
-        random.setstate(state)
 
 
 def _draw(probe: Probe) -> None:

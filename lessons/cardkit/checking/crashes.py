@@ -1,4 +1,4 @@
-"""The failure of a cell that is no check."""
+"""Describes the error of a cell that is not a check."""
 
 from dataclasses import replace
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from types import ModuleType
 from typing import Literal
 
-from cardkit.code.frames import Place, origin, place
+from cardkit.code.frames import Place, origin, places
 from cardkit.diagnosis import Diagnosis, diagnose
 from cardkit.diagnosis.crash import Crash
 from cardkit.diagnosis.tree import around
@@ -29,7 +29,7 @@ Kind = Literal[
     "refused",  # the system refused a file, a program or the network
     "limit",  # `subject` is its setting
     "definition",  # an exception while a class was defined; `place` is that part of the class
-    "left out",  # it needs a part that the grader had to leave out
+    "left out",  # it needs code that the grader had to leave out
     "does not fit",
 ]
 
@@ -54,7 +54,8 @@ class Failure:
     subject: str = ""  # the name that is missing, or the limit that was met
     place: Place | None = None  # where the student's code was
     answer: str = ""  # the id of the answer, if running its cell failed
-    carried: bool = False  # from a run on the solution's earlier classes
+    # From a run with the solution's classes in place of the student's earlier ones.
+    carried: bool = False
     topic: str = ""  # the same for checks that ask the same thing of the student's code
     story: tuple[Told, ...] = ()  # the last of the student's own lines that ran
 
@@ -149,20 +150,19 @@ def _safely(convert: Callable[[object], str], value: object) -> str:
 
 def calling_lines(error: BaseException) -> str:
     """The student's own line that raised the error, and under it their lines that led there."""
-    frames = reversed(list(traceback.walk_tb(error.__traceback__)))
-    lines = list(dict.fromkeys(filter(None, (place([frame]) for frame in frames))))
+    lines = places(reversed(list(traceback.walk_tb(error.__traceback__))))
     return "\ncalled from ".join(lines[:MOST_CALLS])
 
 
 def is_crash(error: BaseException) -> bool:
-    """Whether the student's code broke, rather than lacked something or refused a value."""
+    """Whether the student's code crashed. A `raise` that refuses a value is not a crash."""
     at = origin(error)
     refused = at and isinstance(error, ValueError | LookupError) and at.code.startswith("raise ")
     return bool(at) and not refused and not isinstance(error, EOFError)
 
 
 def is_beside_the_point(error: BaseException) -> bool:
-    """Whether a check's line lacked a constant that it only passes to the call that it tests."""
+    """Whether the check failed only because a constant that it passes to a call is missing."""
     if not (isinstance(error, AttributeError) and str(error.name).isupper()):
         return False
     at = Crash(error).at

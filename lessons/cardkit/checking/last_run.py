@@ -11,6 +11,7 @@ from typing import Any
 from cardkit import mode
 from cardkit.code.runs import typed
 from cardkit.code.syntax import snake_case
+from cardkit.json_files import read_dict
 
 # Jupyter, git and nbgrader all ignore this folder.
 LAST_RUN = Path(".ipynb_checkpoints", "cardkit-last-run.json")
@@ -36,10 +37,7 @@ def answer_names(source: str) -> set[str]:
 
 
 def last_runs() -> dict[str, Any]:
-    try:
-        return dict(json.loads(LAST_RUN.read_bytes()))
-    except (OSError, ValueError, TypeError):
-        return {}
+    return read_dict(LAST_RUN)
 
 
 def digest(source: str) -> str:

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 from cardkit.code.frames import is_library
 
-# A second of sleeping or waiting counts for this much, so a busy machine does not stop good code.
+# A second of waiting counts as this much work, so that a busy machine does not stop good code.
 WAITING = 0.1
 # In a browser Python is slower, and has no processor clock. A second there counts for this much.
 BROWSER = 1 / 3

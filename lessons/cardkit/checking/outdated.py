@@ -1,4 +1,4 @@
-"""Classes that their cell has not defined, or that live on though it has failed or changed."""
+"""Finds classes and functions that are missing, or left over from an older run of their cell."""
 
 import ast
 import re
@@ -31,7 +31,7 @@ def outdated(names: Mapping[str, Any]) -> set[str]:
 
 def _is_outdated(name: str, since: list[str]) -> bool:
     cell = runs.cell_ids.get(since[0])
-    if cell is None:  # without ids, any later cell that holds the class is taken as its cell
+    if cell is None:  # without ids, assume that any later cell with the class is the same cell
         return broken(name) is not None
     latest = next(source for source in reversed(since) if runs.cell_ids.get(source) == cell)
     failed = broken(name)
@@ -42,7 +42,7 @@ def _is_outdated(name: str, since: list[str]) -> bool:
 
 
 def used_by(code: str, candidates: set[str]) -> list[str]:
-    """Those of the names that the code may use, itself or through the student's classes."""
+    """The candidates that the code may use, directly or through the student's classes."""
     reached = program.current().reached(re.findall(r"\w+", code))
     parts = [node for node in reached if not isinstance(node, ast.ClassDef)]
     bases = [ast.Expr(base) for node in reached for base in getattr(node, "bases", ())]
@@ -51,7 +51,7 @@ def used_by(code: str, candidates: set[str]) -> list[str]:
 
 
 def undefined(title: str, name: str, names: Mapping[str, Any]) -> Failure:
-    """The failure for a class or function that its cell has not defined, or not lately."""
+    """The failure for a class or function that the latest run of its cell did not define."""
     if any(runs.definition(source, name) for source in runs.edited):
         got = f"an old {name}: you have edited its cell since it last ran"
         return Failure(title, (("you got", got), ("hint", "Run your answer cell again.")))

@@ -34,7 +34,7 @@ from cardkit.facts.scene import Wanted
 MOST_LINES_RUN = 60
 MOST_LINES_TYPED = 30
 MOST_LINES_OF_SCREEN = 40
-_PLUMBING = {"all", "any", "list", "range", "zip"}  # says nothing about what a check asks
+_PLUMBING = {"all", "any", "list", "range", "zip"}  # names that do not show what a check is about
 
 Errors = type[BaseException] | tuple[type[BaseException], ...]
 
@@ -185,7 +185,7 @@ class Probe:
         raise CheckFailed(self.failure(got, wanted, hint))
 
     def crashed(self, error: BaseException) -> None:
-        """Note an error that the check caught itself. A failure will then tell of it."""
+        """Note an error that the check caught itself, so that a failure can show it."""
         self._crash = error
 
     def failure(self, got: str, wanted: str = "", hint: str = "", where: str = "") -> Failure:
@@ -213,7 +213,7 @@ class Probe:
         return (error and diagnose(error)) or diagnose_result(ran, self._notebook, crashed)
 
     def _stock_hint(self, error: BaseException | None) -> str:
-        """The step's hint, which is about the step's idea and says nothing of any other failure."""
+        """The step's hint, or "" after an error that the hint is not about."""
         if error is None or isinstance(error, self.expects):
             return self.hint
         return "" if is_crash(error) or is_beside_the_point(error) else self.hint
@@ -234,7 +234,7 @@ class Probe:
         return Failure(self.title, kept, cause=cause, topic=self._topic())
 
     def _topic(self) -> str:
-        """What the last line asked of the student's code; for a whole talk, also which part."""
+        """The names that the last line used; for a dialogue, also the helper that judged it."""
         last = next(reversed(self.trail.lines.values()), "")
         passed_over = (self.names.keys() - self._notebook.keys()) | _PLUMBING
         asked = sorted(name for name in mentioned(last) - passed_over if not name.isupper())

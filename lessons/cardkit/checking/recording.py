@@ -1,8 +1,7 @@
 """Runs code under a `Recorder`, within the limits that a check has."""
 
 import ast
-import random
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import lru_cache
 from types import CodeType, FrameType
 from typing import Any
@@ -10,6 +9,7 @@ from typing import Any
 from cardkit.checking.limits import Stopped, time_limit
 from cardkit.checking.talk import Answers, screen_from_now, scripted
 from cardkit.code.frames import remember
+from cardkit.code.state import seeded
 from cardkit.tracing.model import Run
 from cardkit.tracing.recorder import MOST_MOMENTS, ROUNDS, Recorder
 
@@ -27,15 +27,9 @@ def record(
     The code's own error ends up in the record. Only code that cannot be read raises, SyntaxError.
     """
     _compiled(code)
-    recorder, state = Recorder(rounds, most), random.getstate()
-    if seed is not None:
-        random.seed(seed)
-    try:
-        with scripted(answers), suppress(Exception, SystemExit, Stopped):
-            execute(code, names, recorder)
-    finally:
-        if seed is not None:
-            random.setstate(state)
+    recorder, chance = Recorder(rounds, most), nullcontext() if seed is None else seeded(seed)
+    with chance, scripted(answers), suppress(Exception, SystemExit, Stopped):
+        execute(code, names, recorder)
     return recorder.run()
 
 

@@ -1,4 +1,4 @@
-"""Gives a check a class or function that nobody has used yet."""
+"""Gives a check a fresh copy of a class or function, which no earlier code has used."""
 
 import ast
 import contextlib
@@ -24,7 +24,8 @@ def restart(t: Probe, name: str) -> None:
     names = dict(next((home for home in homes if home.get(name) is old), t.names))
     filename = remember(source, STUDENTS)
     for number in _definitions(source, name):
-        with contextlib.suppress(Exception, SystemExit):  # a slip beside the class is not the class
+        # An error elsewhere in the cell must not fail the class.
+        with contextlib.suppress(Exception, SystemExit):
             run_statement(source, filename, number, names)
     for key, value in vars(old).items() if names[name] is not old else ():
         function = getattr(value, "__func__", getattr(value, "fget", value))
@@ -49,7 +50,7 @@ def _definitions(source: str, name: str) -> list[int]:
 
 
 def _without_demos(body: list[ast.stmt], name: str) -> list[ast.stmt]:
-    """A demo calls `name`, or uses a function or a variable that comes of such a call."""
+    """Drop the statements that call `name`, or use a function or variable from such a call."""
     kept = []
     tried: set[str] = set()
     for statement in body:

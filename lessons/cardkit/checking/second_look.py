@@ -21,7 +21,7 @@ MOST_MOMENTS = 60
 
 @dataclass
 class Allowance:
-    """What is left to spend on records while one notebook is graded."""
+    """How much more recording the grader may do for one notebook."""
 
     looks: int = 8
     lines: int = MOST_LINES
@@ -34,12 +34,12 @@ allowance = Allowance()
 class SecondLook:
     rerun: Rerun
     names: dict[str, Any]  # the notebook's
-    before: State  # as the check found them
+    before: State  # the shared values before the check ran
     trail: Trail  # of its first run
     seconds: float
 
     def explained(self, failure: Failure) -> tuple[Failure, Watch | None]:
-        """The failure with the best cause that is known, and a hint only if that has a place."""
+        """The failure with the best cause that is known, and the record to watch, if any."""
         cause, scene = failure.cause, None
         graded = mode.current.supervised  # the grader tries the edits itself
         spent = graded and min(allowance.looks, allowance.lines) <= 0
@@ -73,7 +73,7 @@ class SecondLook:
         return replace(failure, story=story(scene.run, focus)), Watch(scene.run, focus)
 
     def _recorded(self, failure: Failure) -> Scene | None:
-        """The check's lines in a second run, if that goes as the first did."""
+        """Run the check again and record it. None if it does not fail in the same way."""
         if not (chosen := list(self.trail.lines)[-MOST_GIVEN:]):
             return None
         recorder = Recorder(2, MOST_MOMENTS, things=10 if mode.current.watched else 4)
@@ -92,13 +92,13 @@ class SecondLook:
 
 
 def _because(failure: Failure, cause: Diagnosis | None) -> Failure:
-    """A hint is about the step's idea, so it gives way to a fault that is known."""
+    """The failure with this cause. A known cause replaces the step's general hint."""
     rows = tuple(row for row in failure.rows if not (cause and row[0] == "hint"))
     return replace(failure, rows=rows, cause=cause)
 
 
 def _focus(run: Run, cause: Diagnosis | None) -> int:
-    """The cause's line; or else the error, or the last result that the student's code gave."""
+    """The moment to open the player at: the cause, else the error, else the student's last line."""
     moments = list(enumerate(run.moments))
     own = [(n, m) for n, m in moments[run.last_start :] if m.call.cell != GIVEN]
     blamed = [n for n, m in moments if cause and m.call[1:3] == (cause.cell, cause.line)]

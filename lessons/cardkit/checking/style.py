@@ -75,7 +75,7 @@ def is_hollow(tree: ast.Module, name: str) -> bool:
 
 
 def _works(node: ast.stmt) -> bool:
-    """Whether a definition is more than a skeleton. Fields and abstract methods count."""
+    """Whether a definition has any real code. Fields and abstract methods count."""
     if isinstance(node, ast.ClassDef):
         return any(isinstance(part, ast.AnnAssign) or _works(part) for part in node.body)
     if isinstance(node, FUNCTIONS):

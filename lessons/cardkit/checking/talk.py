@@ -69,7 +69,7 @@ class Talk:
 
 
 class _Terminal(io.TextIOBase):
-    """Stands in for a standard stream, and leads to the talk that is going on now."""
+    """Replaces a standard stream, and passes its text to the current `Talk`."""
 
     encoding = "utf-8"
 
@@ -104,7 +104,7 @@ def current_talk() -> Talk:
 
 
 def screen_from_now() -> Callable[[], str]:
-    """A function that gives what the present talk has shown since this call."""
+    """A function that returns what the current `Talk` has shown since this call."""
     talk = current_talk()
     before = len(talk.screen)
     return lambda: talk.screen[before:]
@@ -114,7 +114,7 @@ _sleep = time.sleep
 
 
 def pause(seconds: float) -> None:
-    """Stands for time.sleep. Nobody watches a scripted run, so the student's pauses are skipped."""
+    """Replaces time.sleep. Nobody watches a scripted run, so the student's pauses are skipped."""
     _sleep(min(seconds, 0) if _talks and is_students(sys._getframe(1)) else seconds)
 
 

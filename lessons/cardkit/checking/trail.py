@@ -15,13 +15,15 @@ class Trail:
     """With a recorder, it records the lines that have the `chosen` numbers."""
 
     def __init__(self, recorder: Recorder | None = None, chosen: Sequence[int] = ()) -> None:
-        self.count = 0  # of the lines run and the demands made
+        self.count = 0  # how many lines have run, plus calls of `require`
         self.lines: dict[int, str] = {}  # those that a failure shows, by their number
-        self.passing = False  # the last line only asked a question of new objects
+        # The last line passed and changed nothing, so a failure need not show it.
+        self.passing = False
         self.wanted = Wanted()
-        self.error: BaseException | None = None  # of the student's, behind the failure
+        self.error: BaseException | None = None  # the student's error behind the failure
         self.ended = True  # or else the last line was stopped
-        self.diagnosing = recorder is None  # a first run has named the slip for a record
+        # A recorded run is a second one, and the first was diagnosed.
+        self.diagnosing = recorder is None
         self.recorder, self._chosen = recorder, chosen
         self._most = recorder.most if recorder else 0
 
@@ -32,7 +34,7 @@ class Trail:
         self.lines[self.count] = code
         self.passing, self.wanted, self.error, self.ended = False, wanted, None, True
         recorder = self.recorder if self.count in self._chosen else None
-        if recorder:  # the lines that only set the stage leave room for the last
+        if recorder:  # the lines that only set things up leave room for the last
             is_last = self.count == self._chosen[-1]
             recorder.most = self._most if is_last else self._most // 2
             recorder.passed_over = frozenset() if is_last else mode.loaded

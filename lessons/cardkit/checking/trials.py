@@ -1,4 +1,4 @@
-"""Tries an edit of the student's code on a copy of their classes, before anything is advised."""
+"""Tries an edit on a copy of the student's classes, so that we only advise edits that help."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -31,7 +31,7 @@ Rerun = Callable[[Names, Trail, float], tuple[Failure | None, object]]
 
 @dataclass
 class Round:
-    """The checks that one run of a cell has set off so far."""
+    """The checks that have run since the student last ran a cell."""
 
     passed: list[Rerun] = field(default_factory=list)
     failed: bool = False
@@ -51,10 +51,10 @@ def _round(cells: int, last: str) -> Round:
 class Trials:
     rerun: Rerun
     names: Names  # the notebook's
-    before: State  # as the check found them
+    before: State  # the shared values before the check ran
 
     def helps(self, cause: Diagnosis, edit: Edit, failure: Failure, trail: Trail) -> bool:
-        """Whether the check gets further than it did, along `trail`, to `failure`."""
+        """Whether the check gets further with the edit. `failure` and `trail` are from before."""
         if not statements(source := _source(cause)):
             return True  # the parser has confirmed a syntax edit, and a module is not run again
         new, again = self._run(source, edit, [self.rerun])
@@ -62,7 +62,7 @@ class Trials:
             return new is None or (again.count > trail.count and again.ended)
         if not new.started or new.rows == failure.rows or not again.ended:
             return False
-        # At the same line of the check, a crash must be gone or give way to another slip.
+        # At the same line of the check, the crash must be gone or have a different cause.
         other = new.cause and (new.cause.kind, new.cause.why) != (cause.kind, cause.why)
         old, now = failure.place, new.place
         later = old and now and old.within == now.within and now.line > old.line
@@ -86,18 +86,17 @@ class Trials:
     def _run(
         self, source: str, edit: Edit, checks: list[Rerun], guessing: bool = False
     ) -> tuple[Failure | None, Trail]:
-        """The first failure of these checks after the edit, and the way to it."""
+        """The first failure of these checks after the edit, and the trail of the last that ran."""
         self.before.restore()
         edited, trail = edit.apply(source), Trail()
         later = _users(source)
+        seconds = min(SECONDS, GUESSING) if guessing else SECONDS
         with runs.pretending(edited):
             names = _rebuilt(self.names, edited, later)
             for check in checks:
                 trail = Trail()
                 trail.diagnosing = not guessing
-                if failure := check(names, trail, min(SECONDS, GUESSING) if guessing else SECONDS)[
-                    0
-                ]:
+                if failure := check(names, trail, seconds)[0]:
                     return failure, trail
         return None, trail
 
@@ -107,7 +106,7 @@ def _source(cause: Diagnosis) -> str:
 
 
 def _users(source: str) -> list[str]:
-    """The cells that build on this one. An earlier version of it is none of them."""
+    """The cells that use what this one defines, apart from its own earlier versions."""
     found, changed = [], set(defined(source))
     for cell in (vars(cell)["source"] for cell in program.current().cells):
         if used(cell) & changed and not _definitions(cell) & changed:
@@ -121,7 +120,7 @@ def _definitions(cell: str) -> set[str]:
 
 
 def _rebuilt(names: Names, edited: str, later: list[str]) -> Names:
-    """A copy of the names, with what these cells define made anew. Their demos do not run."""
+    """A copy of the names, with these cells' definitions run again. Their demos do not run."""
     names = dict(names)
     with suppress(Stopped), scripted(), time_limit(SECONDS):
         for cell in [edited, *later]:

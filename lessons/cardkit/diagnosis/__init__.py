@@ -1,6 +1,7 @@
-"""Names a beginner's slip: the line that is wrong, and why. It knows nothing about cards.
+"""Finds the line with a beginner's slip, and says why it is wrong. It knows nothing about cards.
 
-Nothing here raises, or calls a method of the student's. docs/slips.md lists the slips.
+A slip is a small error in the Python, such as a missing colon or `self.`. docs/slips.md lists them.
+Nothing here raises, or calls a method of the student's.
 """
 
 from cardkit.diagnosis.causes import Broken, broken, diagnose, diagnose_name, diagnose_result

@@ -10,7 +10,7 @@ from cardkit.diagnosis import members, quiet, tree
 from cardkit.diagnosis.crash import Crash, class_of, is_class
 from cardkit.diagnosis.model import Diagnosis
 from cardkit.diagnosis.program import Program, asked, methods, own_attributes, stored
-from cardkit.diagnosis.spelling import MISSPELT, as_typed, nearest
+from cardkit.diagnosis.spelling import MISSPELT, as_typed, letters, nearest
 from cardkit.diagnosis.tree import Found, blame, every, parent, rename
 
 FOREIGN = {
@@ -114,7 +114,8 @@ def _misspelt(program: Program, thing: Any, name: str, use: ast.Attribute | None
         setters = _setters(family, meant)
         readers = [a for a in program.every(ast.Attribute) if a.attr == meant and a not in setters]
         if use is None:
-            # Asked for from outside. A private `_rank` is no slip: `rank` is still to be written.
+            # The check asked for it. A private `_rank` is not misspelt: `rank` is still to be
+            # written.
             if setters and meant.lstrip("_") != name and not _is_plural(name, meant, readers):
                 yield _misnamed(setters, readers, meant, name)
         elif (
@@ -131,8 +132,8 @@ def _misspelt(program: Program, thing: Any, name: str, use: ast.Attribute | None
                 a for a in every(tree.root(use), ast.Attribute) if tree.text(a) == tree.text(use)
             ]
             why = f"`{tree.text(use.value)}` has no `{name}`. Did you mean `{meant}`?"
-            rivals = [] if _letters(meant) == _letters(name) else near
-            rivals = [word for word in rivals if _letters(word) != _letters(meant)]
+            rivals = [] if letters(meant) == letters(name) else near
+            rivals = [word for word in rivals if letters(word) != letters(meant)]
             fixes = [[rename(other, w) for other in same] for w in [meant, *rivals]]
             yield from _variable_meant(use, fixes)
             yield blame(use, MISSPELT, why, *fixes)
@@ -152,12 +153,8 @@ def _variable_meant(use: ast.Attribute, others: list[list[tree.Change]]) -> Foun
         yield blame(use, "`self.` is too much", why + " Leave out `self.`" * unread, *fixes)
 
 
-def _letters(word: str) -> str:
-    return word.replace("_", "").lower()
-
-
 def _is_plural(name: str, meant: str, readers: list[ast.Attribute]) -> bool:
-    """`hand` beside a missing `hands` may well be another thing, if it is in use."""
+    """Whether `meant` is in use, and only a plural of the name: `hands` may not mean `hand`."""
     return bool(readers) and name.rstrip("s") == meant.lstrip("_").rstrip("s")
 
 

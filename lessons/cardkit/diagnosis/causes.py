@@ -48,7 +48,7 @@ RULES = (
     values.loop_over_number,
     calls.swapped_arguments,
 )
-PASSED_OVER = (Exception,)  # code that is too odd for a rule is left without its diagnosis
+PASSED_OVER = (Exception,)  # a rule that crashes on unusual code is skipped
 SHOWN = {"__str__", "__repr__", "__len__"}  # these matter only to code that asks for them
 CALLED_BY = [("len", "__len__")] + [
     (word, name) for word in ("str", "print", "format") for name in ("__str__", "__repr__")
@@ -65,7 +65,7 @@ class Broken:
 
 
 def diagnose(error: BaseException) -> Diagnosis | None:
-    """The slip behind an error, if it is recognised. Its traceback leads to all it needs."""
+    """The slip behind an error, if it is recognised. The error must have its traceback."""
     return first([_of_error], error)
 
 
@@ -77,7 +77,7 @@ def diagnose_name(name: str) -> Diagnosis | None:
 def diagnose_result(code: str, names: Mapping[str, Any], crashed: bool) -> Diagnosis | None:
     """A slip that raises no error itself, in the parts of the student's code that `code` may use.
 
-    One that merely gave a wrong result is named, but has no edits: it wins no points back.
+    If it only gave a wrong result, it has no edits, so the grader gives no points back for it.
     """
     return first([_of_result], code, names, crashed)
 
@@ -144,7 +144,7 @@ def _of_name(name: str, misspelt: bool = True) -> Found:
 
 
 def _is_same_sort(name: str, setter: ast.AST, written: str) -> bool:
-    """Whether both are classes, functions or constants. `card = ...` is no attempt at `Card`."""
+    """Whether both are classes, functions or constants. `card = ...` is not a misspelt `Card`."""
     if isinstance(setter, ast.ClassDef):
         return name[0].isupper()
     if isinstance(setter, ast.FunctionDef):
@@ -196,7 +196,7 @@ def _with_helpers(words: list[str], names: Mapping[str, Any]) -> set[str]:
 
 
 def _lent_methods(whole: program.Program, names: Mapping[str, Any]) -> frozenset[str]:
-    """The methods without arguments of the notebook's classes that the student did not write."""
+    """The methods without arguments, in those of the notebook's classes that are the course's."""
     kinds = [v for name, v in names.items() if is_class(v) and name not in whole.definitions]
     own = [kind for kind in kinds if kind.__module__ == names.get("__name__")]
     found = [pair for kind in own for pair in vars(kind).items() if pair[0][0] != "_"]

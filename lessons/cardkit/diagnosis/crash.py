@@ -10,7 +10,7 @@ from types import FrameType, MemberDescriptorType, TracebackType
 from typing import Any
 
 from cardkit.code import runs
-from cardkit.code.frames import cell_key, is_students, source_in
+from cardkit.code.frames import is_students, source_in
 from cardkit.diagnosis import program
 from cardkit.diagnosis.tree import every, read
 
@@ -73,7 +73,7 @@ class Crash:
             steps.append(step)
             step = step.tb_next
         steps = steps[::-1][:DEEPEST]
-        # Of other people's code, only the line that asked for something can tell us anything.
+        # Outside the student's code, only the line that raised the error is worth reading.
         self.spots = [_spot(s, read_it=s is steps[0] or is_students(s.tb_frame)) for s in steps]
         self.own = [spot for spot in self.spots if spot.own and spot.node]  # the innermost first
 
@@ -92,13 +92,10 @@ class Crash:
 
 def _spot(step: TracebackType, read_it: bool) -> Spot:
     frame, own = step.tb_frame, is_students(step.tb_frame)
-    ran = source_in(frame.f_code.co_filename) if read_it else ""
-    key = cell_key(ran)
-    typed = (cell for cell in reversed(runs.sources()) if own and cell_key(cell) == key)
-    source = next(typed, ran)
+    file = frame.f_code.co_filename
+    source, shift = runs.as_typed(file) if own else (source_in(file) if read_it else "", 0)
     positions = itertools.islice(frame.f_code.co_positions(), max(step.tb_lasti, 0) // 2, None)
     line, end_line, column, end_column = next(positions)
-    shift = runs.blank_lines(source) - runs.blank_lines(ran)
     try:
         nodes: list[Any] = every(read(source), ast.AST)
     except SyntaxError:

@@ -27,7 +27,7 @@ def of_class(owner: ast.ClassDef) -> Found:
         for node, (_, _, meant) in zip(typed, fix, strict=True):
             why = f"`=` makes no field of a dataclass. A field has a colon: `{meant}`."
             yield blame(node, "A field has no colon", why, fix)
-    if any(last_word(base).endswith("Enum") for base in owner.bases):
+    if tree.is_enum(owner):
         kinds = [type(getattr(node.value, "value", node.value)) for node in lines]
         numbered = kinds.count(int) + kinds.count(ast.Call) > len(kinds) / 2
         for node, kind in zip(lines, kinds, strict=True):

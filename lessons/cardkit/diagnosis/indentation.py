@@ -11,12 +11,12 @@ from cardkit.diagnosis import oddness
 from cardkit.diagnosis.unreadable import Guess, Unreadable, attempt
 
 KIND = "A line is wrongly indented"
-_PLAIN = r"(?!class |def )\w"  # at the margin, and no definition
+_PLAIN = r"(?!class |def )\w"  # not indented, and not a definition
 MOST_CHARACTERS = 300_000  # parsed in all
 
 
 def read_above(cell: Unreadable, source: str) -> ast.Module | SyntaxError:
-    """The cell, or a change of it, down to its first bad statement."""
+    """Parse the cell, or an edited `source` of it, down to its first unreadable statement."""
     if cell.bad == len(cell.lines):
         return attempt(source)
     lines = source.split("\n")[: cell.bad - len(cell.lines)]
@@ -58,7 +58,7 @@ def _opens(cell: Unreadable, first: int) -> bool:
 
 
 def _moves(cell: Unreadable, at: int, step: int) -> Iterator[tuple[Guess, int]]:
-    """Each with the last statement that it moves."""
+    """The changes of indentation to try, each with the last statement that it moves."""
     starts = list(cell.statements)
     if tabbed := [n for n in starts if re.match(r" *\t", cell.lines[n])]:
         why = "this line is indented with a tab, and others with spaces. Use spaces everywhere."
@@ -84,7 +84,8 @@ def _moves(cell: Unreadable, at: int, step: int) -> Iterator[tuple[Guess, int]]:
                         continue
                     cost = rank + 3 * (first != above[-1]) + _stretch(cell, group)
                     if was == 0 and depth == cell.depth(at) and cell.depth(max([0, *above[:-2]])):
-                        cost = _stretch(cell, group)  # one line at the margin, between two in step
+                        # One unindented line, between two that are indented alike.
+                        cost = _stretch(cell, group)
                     yield _moved(cell, group, depth - was, cost), group[-1]
     if head := _empty_head(cell, at) or _empty_head(cell, cell.below(cell.statements[above[-1]])):
         last = cell.statements[head]
@@ -115,13 +116,13 @@ def _groups(cell: Unreadable, first: int) -> Iterator[list[int]]:
 
 
 def _is_stop(cell: Unreadable, group: list[int], following: int) -> bool:
-    """Of a long run of lines, only some lengths are tried."""
+    """Whether to try a group that ends here. In a long run of lines, only some ends are tried."""
     starts_anew = not cell.code[following - 1] and not re.match(r"\s*(def|@)", cell.code[following])
     return len(group) < 6 or starts_anew
 
 
 def _stretch(cell: Unreadable, group: list[int]) -> int:
-    """No more lines move than must. But where an empty block was meant to end, nobody knows."""
+    """The cost of moving several statements, unless they may all belong in an empty block above."""
     others = [n for n in group[1:] if cell.depth(n) == cell.depth(group[0])]
     if head := _empty_head(cell, group[0]):
         is_class = cell.code[head].startswith("class ")

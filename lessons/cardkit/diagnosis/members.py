@@ -1,4 +1,4 @@
-"""Slips in how a class is put together, seen in its code alone."""
+"""Slips in how a class is put together, found by reading its code."""
 
 import ast
 from collections.abc import Iterator
@@ -36,7 +36,7 @@ def _misspelt_special(program: Program, owner: ast.ClassDef, name: str) -> Found
             opening = f"{name}(self{', ' * bool(others)}"
             yield blame(method, "A special method is misspelt", why, [(left, right + 1, opening)])
         if method.name == "__int__":  # a real method, which returns a number
-            meant = name == "__init__" and not any(r.value for r in every(method, ast.Return))
+            meant = name == "__init__" and not tree.returns_value(method)
         elif method.name in SPECIAL and method.name.startswith("__"):
             meant = False
         else:

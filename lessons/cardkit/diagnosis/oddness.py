@@ -1,4 +1,4 @@
-"""How unlikely it is that anyone meant a piece of code, though Python can read it."""
+"""Scores how unlikely it is that anyone meant a piece of code, though Python can read it."""
 
 import ast
 import builtins
@@ -6,7 +6,7 @@ import keyword
 import re
 from collections import Counter
 
-from cardkit.code.syntax import top_level
+from cardkit.code.syntax import last_word, top_level
 from cardkit.diagnosis.unreadable import balance
 
 ABSURD = 100  # a fix that costs this much is not offered
@@ -30,7 +30,7 @@ def words(code: str) -> Counter[str]:
 
 
 def strangers(own: Counter[str], others: Counter[str]) -> set[str]:
-    """The names of a statement that stand nowhere else."""
+    """The names in a statement that appear nowhere else in the cell."""
     return {word for word in own if own[word] + others[word] == 1} - _EVERYBODYS
 
 
@@ -105,8 +105,7 @@ def _is_absurd(node: ast.AST) -> bool:
 
 
 def _called(node: ast.AST) -> str:
-    function = node.func if isinstance(node, ast.Call) else None
-    return getattr(function, "id", "") or getattr(function, "attr", "")
+    return last_word(node.func) if isinstance(node, ast.Call) else ""
 
 
 def _is_sum(node: ast.AST) -> bool:
@@ -122,7 +121,7 @@ def _has_text(node: ast.BinOp) -> bool:
 
 
 def of_layout(tree: ast.Module, step: int) -> int:
-    """Blocks that are out of step, lines that can never run, and methods outside a class."""
+    """Count uneven indentation, lines that can never run, and methods outside a class."""
     odd = 0
     for node in ast.walk(tree):
         for block in (getattr(node, field, None) for field in ("body", "orelse")):

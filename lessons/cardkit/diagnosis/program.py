@@ -1,4 +1,4 @@
-"""The student's code as it stands now: the last version of each class and function."""
+"""The student's code as it is now: the last version of each class and function."""
 
 import ast
 import linecache
@@ -93,7 +93,7 @@ def current(*running: str) -> Program:
     """The program of the cells that have run. `running` ones are known to be the student's."""
     sources = runs.sources()
     own = {*runs.typed(), *running}
-    # A grader also lists the reference's classes, when they stand in for the student's.
+    # A grader also lists the solution's classes, when it uses them in place of the student's.
     others = [
         s for s in sources if s not in own and f"<{STUDENTS} {cell_key(s)}>" not in linecache.cache
     ]

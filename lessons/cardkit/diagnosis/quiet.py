@@ -117,7 +117,7 @@ def comparison(function: ast.AST) -> Found:
 
 
 def stored_astray(program: Program, method: ast.FunctionDef) -> Found:
-    """`self.crads = ...`: a name that stands nowhere else, and is nearly that of a variable."""
+    """`self.crads = ...`: a name that appears nowhere else, and is nearly that of a variable."""
     known = {name for owner in program.lineage(parent(method).name) for name in stored(owner)}
     for target in own_attributes(method):
         if tree.is_stored(target) and program.words[target.attr] == 1 and method.name != "__init__":

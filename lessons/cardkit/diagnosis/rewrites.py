@@ -22,7 +22,7 @@ _VALUE = rf"(?:{_WORD}|[)\]}}]|{TEXT}++)"  # the last token of one
 
 @dataclass(frozen=True)
 class Rewrite:
-    """Puts `new` in the place of `old`, a pattern that sees no strings or comments unless `raw`."""
+    """Replaces the pattern `old` with `new`. Unless `raw`, it skips strings and comments."""
 
     kind: str
     old: str
@@ -159,7 +159,7 @@ _PERHAPS = [
 
 
 def rewrites(statement: str) -> list[Rewrite]:
-    """Those worth trying. Brackets and quotes are changed only where they do not pair up."""
+    """The rewrites to try. Brackets and quotes are changed only where they do not pair up."""
     code = masked(statement)
     marks = [mark for mark in "\"'" if statement.count(mark) % 2 and re.search("[\"']", code)]
     return [*_ALWAYS, *_PERHAPS, *_quotes(marks), *_brackets(code)]

@@ -12,9 +12,13 @@ def as_typed(name: str) -> str:
     return re.sub(r"^_[A-Z]\w*?(?=__[a-zA-Z])", "", name)
 
 
+def letters(word: str) -> str:
+    return word.replace("_", "").lower()
+
+
 def is_near(one: str, other: str) -> bool:
-    """Whether they differ only in capitals and underscores, or by one slip of a finger."""
-    a, b = (word.replace("_", "").lower() for word in (one, other))
+    """Whether they differ only in capitals and underscores, or by one typing error."""
+    a, b = letters(one), letters(other)
     if one == other or re.sub(r"\D", "", a) != re.sub(r"\D", "", b):
         return False
     if a == b:
@@ -31,7 +35,11 @@ def nearest(word: str, known: Iterable[str]) -> list[str]:
     """The known words that this one may be meant as, the likeliest first."""
 
     def distance(other: str) -> tuple[bool, bool, bool, str]:
-        letters = other.replace("_", "").lower() != word.replace("_", "").lower()
-        return letters, other.lower() != word.lower(), other[0] != word[0], other
+        return (
+            letters(other) != letters(word),
+            other.lower() != word.lower(),
+            other[0] != word[0],
+            other,
+        )
 
     return sorted({other for other in known if is_near(word, other)}, key=distance)

@@ -1,6 +1,6 @@
-"""Why Python cannot read a cell: small changes are tried, and the likeliest that it can read win.
+"""Finds why Python cannot read a cell, by trying small changes and keeping the likeliest.
 
-There is one edit where the text says what was meant, and one for each meaning where it does not.
+There is one edit if it is clear what was meant. Otherwise there is one for each meaning.
 """
 
 import ast
@@ -89,7 +89,7 @@ def _fact(cell: Unreadable) -> Guess:
 
 
 class _Search:
-    """Looks for the fixes of the bad statement, taken to end on line `last`."""
+    """Looks for fixes of the bad statement, assuming that it ends on line `last`."""
 
     def __init__(self, cell: Unreadable, last: int) -> None:
         self.cell, self.last, self.budget = cell, last, MOST_CHARACTERS
@@ -109,7 +109,7 @@ class _Search:
         return found if self.budget > 0 else []  # an unfinished search may have missed a meaning
 
     def _fixes(self, statement: str, slips: int) -> list[Guess]:
-        """One for each meaning; or else the fix of one sure slip, if the rest can be fixed then."""
+        """A fix for each meaning. Else a fix of one certain slip, if the rest can then be fixed."""
         meanings: dict[str, Guess] = {}
         partial = []
         for guess in self._changes(statement):

@@ -7,7 +7,8 @@ from functools import lru_cache
 from typing import Any, TypeVar, cast
 
 from cardkit.code.frames import cell_key
-from cardkit.code.syntax import first_line, parse
+from cardkit.code.syntax import first_line, indentation, parse
+from cardkit.code.syntax import last_word as last_word
 from cardkit.diagnosis.model import Diagnosis, Edit
 
 Node = TypeVar("Node", bound=ast.AST)
@@ -32,7 +33,7 @@ def parent(node: ast.AST) -> Any:
 
 
 def ancestors(node: ast.AST) -> Iterator[Any]:
-    """All that holds the node. A decorator stands outside what it decorates."""
+    """The nodes around this one, innermost first. A decorator is outside what it decorates."""
     while outer := parent(node):
         if node not in getattr(outer, "decorator_list", ()):
             yield outer
@@ -83,11 +84,6 @@ def named(node: ast.AST, name: str) -> list[ast.Name]:
     return [inner for inner in every(node, ast.Name) if inner.id == name]
 
 
-def last_word(node: ast.AST) -> str:
-    """`b` for `b` and for `a.b`, and "" for anything else."""
-    return getattr(node, "id", "") or getattr(node, "attr", "")
-
-
 def is_called(node: ast.AST) -> bool:
     return isinstance(parent(node), ast.Call) and parent(node).func is node
 
@@ -102,6 +98,14 @@ def parameters(function: ast.FunctionDef) -> list[str]:
 
 def decorators(function: ast.FunctionDef) -> set[str]:
     return {last_word(mark) for mark in function.decorator_list}
+
+
+def returns_value(function: ast.AST) -> bool:
+    return any(node.value for node in every(function, ast.Return))
+
+
+def is_enum(owner: ast.ClassDef) -> bool:
+    return any(last_word(base).endswith("Enum") for base in owner.bases)
 
 
 def method_around(node: ast.AST) -> ast.FunctionDef | None:
@@ -130,8 +134,7 @@ def text(node: ast.AST) -> str:
 
 def margin(node: Any) -> str:
     """The indentation of the node's first line."""
-    line = root(node).source.split("\n")[node.lineno - 1]
-    return line[: len(line) - len(line.lstrip())]
+    return indentation(root(node).source.split("\n")[node.lineno - 1])
 
 
 def put(node: ast.AST, new: str) -> Change:

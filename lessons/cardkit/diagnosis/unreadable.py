@@ -105,7 +105,7 @@ class Unreadable:
         return n
 
     def _include_opening(self) -> None:
-        """A bracket that was never opened may belong to a statement that hangs from above."""
+        """If a bracket was never opened, the bad statement may begin on a line above."""
         code = self.code[self.bad].lstrip()
         if balance(code) < 0:
             depth = self.depth(self.bad) + (code[0] in ")]}")
@@ -133,7 +133,7 @@ class Unreadable:
         end = self._end(first)
         is_closed = not is_docstring and balance("".join(self.code[first : end + 1])) == 0
         if any(re.match(r"\s*(def|class|return)\b", code) for code in self.code[first + 1 : end]):
-            is_closed = False  # by the bracket of another slip
+            is_closed = False  # the closing bracket belongs to another slip
         is_cut = is_closed and hanging < end and self.code[hanging].endswith(tuple("([{,"))
         return list(dict.fromkeys([end] * is_closed + [hanging] * (not is_cut)))
 

@@ -1,6 +1,6 @@
-"""Reads the causes of a failure from the record of its run. It knows nothing about cards.
+"""Finds the cause of a failure in the record of its run. It knows nothing about cards.
 
-A fact says what a line did. It has no edit, so no grade depends on it.
+Each rule states a fact: what a line did. It suggests no edit, so no grade depends on it.
 """
 
 from cardkit.diagnosis import Diagnosis

@@ -1,4 +1,4 @@
-"""What a class is, where the check needed it to be something else."""
+"""Classes of the wrong kind, or without something that the check needed."""
 
 import ast
 import re
@@ -24,7 +24,7 @@ def not_a_class(scene: Scene) -> Found:
 
 def lost_members(scene: Scene) -> Found:
     """A line of an enum made no member of its own."""
-    for owner in filter(is_enum, scene.mentioned):
+    for owner in filter(tree.is_enum, scene.mentioned):
         seen: dict[object, str] = {}
         for line in owner.body:
             match line:
@@ -36,12 +36,8 @@ def lost_members(scene: Scene) -> Found:
                         yield blame(line, NO_MEMBER, why)
 
 
-def is_enum(owner: ast.ClassDef) -> bool:
-    return any(last_word(base).endswith("Enum") for base in owner.bases)
-
-
 def not_abstract(scene: Scene) -> Found:
-    """The check could make an object of a class that is half abstract."""
+    """The check could make an object, because `ABC` or `@abstractmethod` is missing."""
     if scene.wanted.error is not TypeError or scene.error:
         return
     made = {last_word(call.func) for call in every(scene.asked, ast.Call)}

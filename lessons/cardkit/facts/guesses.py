@@ -28,7 +28,7 @@ _OTHER_CALLS = {
 
 
 def guesses(scene: Scene, lead: Diagnosis | None) -> Found:
-    """The likeliest first. Where a fact leads to a line, only what may lie behind that line."""
+    """The likeliest first. If `lead` already names a line, only changes that could explain it."""
     if scene.crash and not scene.wanted.error:
         yield from _behind_a_refusal(scene)
     if scene.error or (lead and lead.kind != WRONG_TEXT):  # which may come of a wrong index
@@ -60,7 +60,7 @@ def _constants(nodes: list[ast.expr]) -> list[ast.expr]:
 
 
 def _belongs(node: ast.expr, line: ast.stmt) -> bool:
-    """Whether it is in this very statement, and that is more than a check of the arguments."""
+    """Whether the node is directly in this statement, and that is not an `if` that only raises."""
     is_guard = isinstance(line, ast.If) and isinstance(line.body[-1], ast.Raise)
     return tree.around(node, ast.stmt) is line and not is_guard
 

@@ -10,7 +10,6 @@ from cardkit.diagnosis import tree
 from cardkit.diagnosis.program import methods
 from cardkit.diagnosis.tree import Found, blame, every, last_word, parent
 from cardkit.diagnosis.values import TEXT_FOR_NUMBER
-from cardkit.facts.classes import is_enum
 from cardkit.facts.scene import Scene, held, type_of
 from cardkit.tracing.model import GIVEN, Moment
 
@@ -58,7 +57,7 @@ def unhashable(scene: Scene) -> Found:
 
 
 def not_text(scene: Scene) -> Found:
-    """An object stood where its text was needed: in a `join`, or in a list that was shown."""
+    """An object was used where its text was needed: in a `join`, or in a list that was shown."""
     joined = re.search(r"expected str instance, (\w+) found", scene.run.error)
     line = scene.statement(scene.crash.call) if scene.crash else None
     for join in every(line, ast.Call) if joined and line else ():
@@ -79,7 +78,7 @@ def not_text(scene: Scene) -> Found:
 
 def never_equal(scene: Scene) -> Found:
     """`cards == 0`, or a list compared with a tuple."""
-    enums = [owner for owner in scene.program.classes if is_enum(owner)]
+    enums = [owner for owner in scene.program.classes if tree.is_enum(owner)]
     no_texts = {c.name for c in enums if "str" not in " ".join(map(tree.text, c.bases)).lower()}
     lines = (m for m in scene.run.moments if m.event == "line" and m.call.cell != GIVEN)
     for moment in lines:

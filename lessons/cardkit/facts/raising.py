@@ -14,7 +14,7 @@ _COMPARISONS = ("__eq__", "__ne__", "__lt__", "__le__", "__gt__", "__ge__")
 
 
 def not_raised(scene: Scene) -> Found:
-    """The code made, printed or returned its complaint."""
+    """The code made an error, printed a message or returned a value, but raised nothing."""
     for call in scene.ran(ast.Call):
         dropped = isinstance(parent(call), ast.Expr | ast.Return)
         if dropped and _is_error(call) and (scene.wanted.error or type(parent(call)) is ast.Expr):

@@ -29,7 +29,7 @@ def returned_nothing(scene: Scene) -> Found:
             if tree.text(last.value) == "None" and len(moment.calls) == 2 and not scene.error:
                 yield blame(last, NO_RETURN, "this line returned None, where a result was wanted.")
             continue  # it passes on a None from elsewhere, or means it
-        gives = any(node.value for node in every(function, ast.Return))
+        gives = tree.returns_value(function)
         if not gives or index >= scene.run.last_start or _prints(scene, function):
             yield _no_result(scene, function)
     # A record may have folded the call away.
@@ -37,7 +37,7 @@ def returned_nothing(scene: Scene) -> Found:
     for call in scene.ran(ast.Call) if "NoneType" in scene.run.error else ():
         same = [function for function in own if function.name == last_word(call.func)]
         if len(same) == 1 and same[0].name not in IN_PLACE and scene.has_run(same[0].body[-1]):
-            gives = any(node.value for node in every(same[0], ast.Return))
+            gives = tree.returns_value(same[0])
             if not (gives or every(same[0], ast.Yield) or isinstance(parent(call), ast.Expr)):
                 yield _no_result(scene, same[0])
 
@@ -55,7 +55,7 @@ def _no_result(scene: Scene, function: ast.FunctionDef) -> Diagnosis:
     if isinstance(last, ast.For) and isinstance(last.body[-1], ast.Return):
         why = f"this `return` is inside the loop of line {last.lineno}, which had no round. "
         return blame(last.body[-1], NO_RETURN, why + f"So {name} returned nothing.")
-    if any(node.value for node in every(function, ast.Return)):
+    if tree.returns_value(function):
         why = f"{name} got to its end without meeting a `return`, so it returned nothing."
     else:
         why = f"{name} ended here with no `return` of a value, so it returned nothing."
@@ -74,7 +74,7 @@ def _is_wanted(scene: Scene, moment: Moment, function: ast.FunctionDef) -> bool:
     if not isinstance(parent(calls[0]), ast.Expr):
         in_place = function.name in IN_PLACE and moment.calls[-2].cell != GIVEN
         passed_on = isinstance(parent(calls[0]), ast.Return) and moment.calls[-2].cell != GIVEN
-        optional = any(node.value for node in every(function, ast.Return))
+        optional = tree.returns_value(function)
         asks = isinstance(parent(calls[0]), ast.If | ast.UnaryOp | ast.BoolOp | ast.While)
         harmless = optional and moment.calls[-2].cell != GIVEN and not scene.error
         return not (in_place or passed_on or harmless or optional and asks)
@@ -82,11 +82,11 @@ def _is_wanted(scene: Scene, moment: Moment, function: ast.FunctionDef) -> bool:
 
 
 def not_kept(scene: Scene) -> Found:
-    """The None of a change in place is used, or a new value is not."""
+    """The None from a call like `sort()` is used, or the result of one like `sorted()` is not."""
     own = {function.name: function for function in scene.program.every(ast.FunctionDef)}
     for call in scene.ran(ast.Call):
         name, holder = last_word(call.func), parent(call)
-        gives = name in own and any(node.value for node in every(own[name], ast.Return))
+        gives = name in own and tree.returns_value(own[name])
         is_used = isinstance(holder, ast.Assign | ast.For | ast.Attribute | ast.Call)
         is_used |= isinstance(holder, ast.Return) and scene.wanted.value is not None
         if name in IN_PLACE and is_used and not gives:

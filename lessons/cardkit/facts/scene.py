@@ -27,7 +27,7 @@ class Wanted:
 class Scene:
     run: Run
     wanted: Wanted
-    error: BaseException | None  # what the student's code died of
+    error: BaseException | None  # the error that ended the student's code
     ended: bool  # or else it was stopped
     loaded: Set[str] = frozenset()  # what came from earlier notebooks
 

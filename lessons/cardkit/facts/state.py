@@ -129,7 +129,7 @@ def repeated(scene: Scene) -> Found:
 
 
 def unchanged(scene: Scene) -> Found:
-    """The check gave an object an order, or one question twice, and the method changes nothing."""
+    """The check needed a method to change its object, and no line of the method can."""
     if scene.error or scene.wanted.error or not scene.ended:
         return
     lines = tree.read(scene.run.sources[GIVEN]).body
@@ -140,7 +140,7 @@ def unchanged(scene: Scene) -> Found:
         ran = [m for m in own if m.name == name and any(map(scene.has_run, m.body))]
         if len(ran) != 1 or not tree.named(asked, thing) or ran[0].decorator_list:
             continue
-        answers = tree.named(ran[0], "print") or any(n.value for n in every(ran[0], ast.Return))
+        answers = tree.named(ran[0], "print") or tree.returns_value(ran[0])
         is_order = parent(call) in lines and not answers
         if (is_order or is_again and call.lineno == asked.lineno) and not _may_change_self(ran[0]):
             why = f"`{name}` ran, and no line of it changed anything in `self`."
@@ -159,7 +159,7 @@ def _may_change_self(method: ast.FunctionDef) -> bool:
             return isinstance(holder.ctx, ast.Load) and (
                 is_taken or type(holder.slice) is ast.Slice
             )
-        if isinstance(holder, ast.For | ast.comprehension):  # unless it gives the items an order
+        if isinstance(holder, ast.For | ast.comprehension):  # unless it calls the items' methods
             calls = every(holder, ast.Call)
             return not any(tree.named(call.func, last_word(holder.target)) for call in calls)
         return isinstance(holder, ast.If | ast.UnaryOp | ast.Compare | ast.BoolOp)

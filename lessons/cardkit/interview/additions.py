@@ -44,7 +44,7 @@ def _at_loops(subject: Subject, case: Case) -> Iterator[Asked]:
 
 
 def _limited(text: str, loop: ast.For | ast.While, most: int) -> str:
-    """The text with the lines that the key names."""
+    """The text, with the counter and the `break` that the key describes."""
     lines, first = text.split("\n"), loop.body[0]
     inner, outer = lines[first.lineno - 1][: first.col_offset], lines[loop.lineno - 1]
     lines.insert(first.lineno - 1, f"{inner}if (_rounds := _rounds + 1) > {most}: break")
@@ -72,7 +72,7 @@ def _count_calls(subject: Subject, case: Case) -> Iterator[Asked]:
 
 
 def _ways_out(body: Sequence[ast.stmt], like: int) -> str:
-    """The places of a line that must run once, however these statements end without an error."""
+    """Where to put a line so that it runs once, whichever way these statements end normally."""
     exits = [n.lineno for top in body for n in (top, *within(top)) if isinstance(n, ast.Return)]
     places = [f"below line {body[-1].end_lineno}, indented like line {like}"] * _may_end(body)
     if exits:

@@ -24,7 +24,7 @@ from cardkit.interview.words import is_fair, told
 
 MOST_FUNCTIONS = 5  # that are tried in one notebook
 MOST_CALLS = 12  # that are tried of one function
-WORTH_A_TRY = 2  # merit; few sheets get all that they could
+WORTH_A_TRY = 2  # merit that a function must be able to add before we try it
 IDEAL_STEPS = range(5, 16)  # statements that a call runs
 IDEAL_FACTS, LONGEST_FACTS = 250, 600  # characters that it takes to state a call
 IDEAL_LINES = 22  # of code on the page
@@ -38,7 +38,7 @@ Wanted = Sequence[tuple[str, str]]  # functions, the best first: a `cell_key` an
 
 
 def wanted(pieces: Iterable[Piece], floor: float = LEAST) -> list[tuple[str, str]]:
-    """Those whose sheet could have more merit than `floor`."""
+    """The functions whose sheet could have more merit than `floor`."""
     return [(cell_key(p.cell), p.name) for p in pieces if _could_beat(p, floor)]
 
 
@@ -56,7 +56,7 @@ def _shallowness(piece: Piece) -> float:
 def sheet_for(
     names: dict[str, Any], functions: Wanted, checks: Sequence[str] | None, seed: str, floor: float
 ) -> Sheet | None:
-    """On one of these functions of a notebook that has run.
+    """A sheet on one of these functions. `names` are those of a notebook that has run.
 
     The calls are those that its visible checks make; with None for `checks`, they are made up.
     """
@@ -83,7 +83,7 @@ def print_sheet(names: dict[str, Any], request: str) -> None:
 
 
 def unrun_sheet(pieces: Iterable[Piece]) -> Sheet | None:
-    """For code that nothing could run."""
+    """A sheet for code that could not be run."""
     for piece in pieces:
         with suppress(SyntaxError, TokenError):
             if piece.text.count("\n") < MOST_LINES:
@@ -143,7 +143,7 @@ def _cases(subject: Subject, calls: Iterable[Call], dice: random.Random) -> list
             break
         if not (case := subject.run(call)):
             continue
-        # Unless the code is faulty, a crash comes of a list that we cut or a value that we made up.
+        # Unless the code is faulty, a crash is our doing: we shortened a list or made a value up.
         is_silly = case.outcome.crashed and case.call.passes is not False
         if len(facts := _stated(case)) <= LONGEST_FACTS and MORE not in facts and not is_silly:
             cases[facts] = case
@@ -155,7 +155,7 @@ def _is_short(case: Case) -> bool:
 
 
 def _distance(subject: Subject, cases: Sequence[Case]) -> float:
-    """How far a sheet with these calls, of which the first counts most, is from the ideal one."""
+    """How far a sheet with these calls is from the ideal one. The first call counts most."""
     case, (helpers, unseen) = cases[0], _helpers(subject, cases)
     steps, size = len(case.lines), (subject.piece.text + helpers).count("\n")
     lines = {n for n, node in subject.statements.items() if not isinstance(node, ast.Raise)}

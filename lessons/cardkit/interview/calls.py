@@ -3,7 +3,6 @@
 import ast
 import copy
 import inspect
-import random
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -18,13 +17,13 @@ from cardkit.checking.recording import execute
 from cardkit.checking.talk import Talk, current_talk, scripted
 from cardkit.code.check_cells import checks_in, title_of
 from cardkit.code.frames import is_students, is_students_file, remember, source_in
-from cardkit.code.state import State
+from cardkit.code.state import State, seeded
 from cardkit.code.syntax import first_line, statements
 from cardkit.interview.pieces import Piece, pieces_in
 from cardkit.interview.values import Values
 from cardkit.tracing.recorder import Recorder
 
-CALLS_EACH = 5  # kept of one function, from one check
+CALLS_EACH = 5  # calls kept for each function and check
 MOST_LINES_RUN = 5000  # by one check
 Hear = Callable[[FrameType, str, Any], None]
 
@@ -112,7 +111,9 @@ class Notebook:
                 except AssertionError:  # the asserts below it make calls too
                     failed.append(statement)
             if rule.function:
-                scope[rule.function](_Probe(rule.title, "", scope))
+                probe = Probe(rule.title, "", scope)
+                probe.trail.diagnosing = False  # nobody reads why a check fails here
+                scope[rule.function](probe)
 
         listener = Listener(hear)
         with self.apart(rule.title), scripted(), suppress(Exception, SystemExit, Stopped):
@@ -125,13 +126,11 @@ class Notebook:
 
     @contextmanager
     def apart(self, seed: str) -> Iterator[None]:
-        """Within this block shuffles follow the seed, and no shared variable changes for good."""
-        chance = random.getstate()
-        random.seed(seed)
+        """Seed `random` for this block, and restore the notebook's shared values afterwards."""
         try:
-            yield
+            with seeded(seed):
+                yield
         finally:
-            random.setstate(chance)
             self.restore()
 
     def restore(self, state: State | None = None) -> None:
@@ -159,11 +158,6 @@ class Notebook:
                 yield from self._functions([thing.func], False)
             elif kind in (staticmethod, classmethod):
                 yield from self._functions([thing.__func__], False)
-
-
-class _Probe(Probe):
-    def _slip(self, error: BaseException | None, crashed: bool) -> None:
-        """Nobody reads why a check fails here, so no time is spent on it."""
 
 
 @lru_cache(maxsize=256)

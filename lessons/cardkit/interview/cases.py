@@ -1,4 +1,4 @@
-"""Makes one call again, on the code as a sheet shows it, and notes what happens."""
+"""Repeats one call, on the code as a sheet shows it, and notes what happens."""
 
 import ast
 import dis
@@ -25,8 +25,8 @@ from cardkit.interview.values import Words
 from cardkit.interview.words import Outcome
 
 MOST_LINES_RUN = 250
-MOST_STEPS = 30  # that a change may make of a short call
-# Chance that `random` does not see, and the clock.
+MOST_STEPS = 30  # steps that a short call may take after a change
+# Names that bring in the clock, or randomness that our seed does not control.
 UNSTEADY = {"secrets", "Random", "SystemRandom", "urandom", "uuid4", "today", "now"}
 
 
@@ -80,7 +80,7 @@ class Subject:
         return again if again and replace(again, held=case.held) == case else None
 
     def run_as(self, case: Case, text: str) -> Case | None:
-        """The same call on a changed text, if that needs no more than the page says of it."""
+        """The same call on changed code. None if the page would not show enough to follow it."""
         with suppress(SyntaxError, ValueError):
             code = self.piece.compiled(text)
             other = self.run(case.call, code, like=case)
@@ -92,7 +92,7 @@ class Subject:
         return None
 
     def breaks(self, case: Case, text: str) -> bool:
-        """Whether the call's check fails on this changed text, and on the right one does not."""
+        """Whether the call's check fails on this changed code, and passes on the original."""
         with self._running(self.piece.compiled(text)):
             fails = self.notebook.keeps(case.call.rule) is False
         return fails and bool(self.notebook.keeps(case.call.rule))
@@ -105,7 +105,10 @@ class Subject:
         watch: bool = False,
         like: Case | None = None,
     ) -> Case | None:
-        """None if it is too long to follow, or hangs on chance. Values are written `like` those."""
+        """Run the call. None if it is too long to follow, or depends on chance.
+
+        With `like`, the same variables are shown as in that case.
+        """
         case, code = Case(call), code or self.code
         # Copying and writing the objects calls their methods, which may raise anything.
         with self.notebook.apart(seed), suppress(Stopped, Exception):

@@ -1,4 +1,4 @@
-"""Questions on what one call does. Each is None where it would not be fair."""
+"""Questions on what one call does. Each function returns None if it has no fair question."""
 
 import ast
 import random
@@ -21,11 +21,11 @@ class Asked(NamedTuple):
     question: Question
     case: Case
     faults: float = 0  # 0 if it takes understanding; at 4, anyone could answer it
-    line: int = 0  # the one that it changes or asks for
+    line: int = 0  # the line that it changes or asks about
 
 
 def holds(subject: Subject, case: Case, dice: random.Random) -> Asked | None:
-    """About a value that a line works out, and best of all one that is on its way to another."""
+    """Ask what a variable holds after a line. A value that changes again later is best."""
     options = []
     steps = zip(case.lines, case.held, case.held[1:], strict=False)
     for index, (line, before, after) in enumerate(steps):
@@ -59,7 +59,7 @@ def gives(subject: Subject, case: Case) -> Asked | None:
 
 
 def change(subject: Subject, case: Case, dice: random.Random, avoid: int) -> Asked | None:
-    """A small change that this call shows up, and best of all one that does not simply crash.
+    """Ask what a small change would do to this call. One that does not just crash is best.
 
     The line to `avoid` is another question's answer.
     """
@@ -88,7 +88,7 @@ def change(subject: Subject, case: Case, dice: random.Random, avoid: int) -> Ask
 
 
 def rule(subject: Subject, cases: Sequence[Case]) -> Asked | None:
-    """The one condition that keeps a call from going wrong in a way that fails a check."""
+    """Ask which condition prevents a wrong result that would fail a check."""
     options = sorted(
         (o for case in cases for o in _faulty(subject, case)), key=lambda o: o[0].faults
     )
@@ -96,7 +96,7 @@ def rule(subject: Subject, cases: Sequence[Case]) -> Asked | None:
 
 
 def _faulty(subject: Subject, case: Case) -> Iterator[tuple[Asked, str]]:
-    """For each condition that the call hangs on: the question, and the text without it."""
+    """For each condition that the call depends on: the question, and the code without it."""
     tests = [node.test for node in within(subject.piece.shown) if isinstance(node, FORKS)]
     versions = [
         (test.lineno, truth, text, other.outcome)

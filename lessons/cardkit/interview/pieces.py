@@ -1,4 +1,4 @@
-"""A student's functions as text: how each is shown, and how well it suits a short talk."""
+"""A student's functions as text: how each is shown, and how well it suits an interview."""
 
 import ast
 import io
@@ -50,7 +50,7 @@ class Piece:
 
     @cached_property
     def text(self) -> str:
-        """Under its `class` line, and without the comments that would answer for the student."""
+        """The function under its `class` line, without comments that would give answers away."""
         lines = _bare(self.cell, self.node)
         if self.owner:
             bases = ", ".join(map(ast.unparse, self.owner.bases))
@@ -81,7 +81,7 @@ class Piece:
         )
 
     def promise(self, seed: str) -> float:
-        """How well it would suit, going by its text. The seed only decides among the good ones."""
+        """How well it suits an interview, by its text. The seed picks among the good ones."""
         size = len({n.lineno for n in within(self.node) if isinstance(n, ast.stmt | ast.expr)}) + 1
         distance = max(IDEAL_LINES.start - size, (size - IDEAL_LINES.stop) / 2, 0)
         return 2 * self.substance - distance + random.Random(f"{seed} {self.name}").uniform(0, 3)
@@ -89,7 +89,7 @@ class Piece:
 
 @lru_cache(maxsize=64)
 def pieces_in(cell: str) -> tuple[Piece, ...]:
-    """Those that have code of their own, and are no generators."""
+    """The cell's functions and methods, apart from empty ones and generators."""
     found = []
     for top in statements(cell):
         owner = top if isinstance(top, ast.ClassDef) else None
@@ -101,7 +101,7 @@ def pieces_in(cell: str) -> tuple[Piece, ...]:
 
 
 def ranked(cells: Iterable[str], seed: str, given: Iterable[str] = ()) -> list[Piece]:
-    """The most promising first. What stands in the `given` cells too is not the student's."""
+    """The cells' functions, the most promising first, without those in the `given` cells."""
     ours = {ast.dump(piece.node) for cell in given for piece in pieces_in(cell)}
     pieces = (piece for cell in cells for piece in pieces_in(cell))
     own = [piece for piece in pieces if not ours or ast.dump(piece.node) not in ours]
@@ -109,7 +109,7 @@ def ranked(cells: Iterable[str], seed: str, given: Iterable[str] = ()) -> list[P
 
 
 def within(node: ast.AST) -> Iterator[ast.AST]:
-    """All in a function's body, but for docstrings and the insides of other functions."""
+    """The nodes in a function's body, except docstrings and the insides of other functions."""
     for child in node.body if isinstance(node, ast.FunctionDef) else ast.iter_child_nodes(node):
         if not _is_docstring(child):
             yield child
@@ -118,7 +118,7 @@ def within(node: ast.AST) -> Iterator[ast.AST]:
 
 
 def only_copies(node: ast.stmt) -> bool:
-    """As `total = 0`, `cards = []` and `self.rank = rank` do."""
+    """Whether it assigns without calculating, as `total = 0` and `self.rank = rank` do."""
     if not isinstance(node, ast.Assign | ast.AnnAssign) or not node.value:
         return False
     plain = ast.Constant | ast.Name | ast.Attribute | ast.List | ast.Tuple | ast.Dict | ast.Load

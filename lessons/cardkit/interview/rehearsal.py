@@ -23,12 +23,10 @@ def rehearse(seed: str | None = None) -> None:
     """Show a piece of your saved code, and questions on it like those of an interview."""
     if not mode.current.watched:
         return
-    seed, notebooks = str(secrets.token_hex() if seed is None else seed), []
-    for name in saved.lab_notebooks():
-        try:
-            notebooks.append(saved.read(name))
-        except saved.Unreadable as problem:
-            print(f"! {problem}")
+    seed = str(secrets.token_hex() if seed is None else seed)
+    notebooks, problems = saved.read_lab()
+    for problem in problems:
+        print(f"! {problem}")
     for notebook in notebooks:
         if notebook.unsaved():
             print(f"! {notebook.path} has changes that are not saved. This uses the saved code.")

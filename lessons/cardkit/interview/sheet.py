@@ -1,4 +1,4 @@
-"""The record of a sheet. It holds only text and numbers, so it goes through JSON whole."""
+"""The record of a sheet. It holds only text and numbers, so it can be stored as JSON."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from cardkit.questions.model import Question
 
 QUESTIONS = 4
-# Merits: how near a sheet is to the ideal. Aiming at one ideal makes sheets alike in difficulty.
+# A sheet's merit says how near it is to one ideal, so that sheets are alike in difficulty.
 MOST, GOOD_ENOUGH, POOR, LEAST = 4 * QUESTIONS, 12, 3, -100
 
 
@@ -36,7 +36,7 @@ class Sheet:
 
     @property
     def is_thin(self) -> bool:
-        """Whether it has too little that comes from a run to be like the others."""
+        """Whether too few good questions come from a run for it to match other students' sheets."""
         from_a_run = sum(question.form != "explain" for question in self.questions)
         return from_a_run < QUESTIONS - 1 or self.merit < POOR
 
@@ -44,7 +44,7 @@ class Sheet:
 def best_sheet(
     ways: Iterable[Callable[[float], Sheet | None]], floor: float = LEAST
 ) -> Sheet | None:
-    """The first that is good enough, or else the best. Each way is told the merit to beat."""
+    """The first sheet that is good enough, else the best. Each way is told the merit to beat."""
     best = None
     for tries, way in enumerate(ways):
         if (sheet := way(floor)) and sheet.merit > floor:

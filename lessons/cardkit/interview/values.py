@@ -71,9 +71,9 @@ class Values:
 
 
 class Words:
-    """Writes values. Of an object, it shows the instance variables that are `wanted`, or all.
+    """Writes values as text. Of an object, it shows the `wanted` instance variables, or all.
 
-    A pair of plain values, such as a card, is written for short, and `legend` explains how.
+    An object with two plain values, such as a card, gets a short label, which `legend` explains.
     """
 
     def __init__(self, values: Values, wanted: Collection[str] | None) -> None:
@@ -133,9 +133,8 @@ class Words:
         shown = {_unmangled(n): v for n, v in inside.items()} if is_small else self.parts(value)
         listed = self._listed(shown, depth)
         if not shown and len(everything := self._listed(inside, depth)) <= LONGEST_TEXT / 2:
-            listed = (
-                "" if MORE in everything else everything
-            )  # or one could not tell two of them apart
+            # Show it all, or one could not tell two of them apart.
+            listed = "" if MORE in everything else everything
         if (base := _list_behind(kind)) and not hasattr(kind, "_fields"):
             listed = ", ".join(filter(None, [self._items(base, value, depth), listed]))
         whole = f"{kind.__name__}({listed})"

@@ -56,7 +56,7 @@ def _facts(outcome: Outcome) -> Iterator[str]:
 
 
 def is_fair(answer: str, longest: int = LONGEST_ANSWER) -> bool:
-    """Whether one can say it in a breath, without arithmetic and without seeing more."""
+    """Whether the answer is short, needs no hard arithmetic, and has nothing left out."""
     return 0 < len(answer) <= longest and MORE not in answer and not _HARD_NUMBER.search(answer)
 
 

@@ -83,7 +83,7 @@ def _in_folder(path: Path) -> Files:
 
 
 def _is_wanted(name: str) -> bool:
-    """Neither clutter, nor a path that leads out of the handout."""
+    """False for hidden files, caches, and paths that lead out of the handout."""
     path = PureWindowsPath(name)  # which splits at either slash
     odd = (part.startswith(".") or ":" in part or part == "__pycache__" for part in path.parts)
     return not (path.anchor or any(odd))

@@ -53,7 +53,7 @@ def digest(value: object) -> str:
 
 
 def text_digest(cell: Json) -> str:
-    """Of what a reader sees: the text, and any pictures pasted into it."""
+    """A digest of what a reader sees: the text, and any pictures pasted into it."""
     return _pictures(cell, text_of(cell).strip()).hexdigest()[:DIGITS]
 
 
@@ -87,7 +87,8 @@ def base_of(cells: Iterable[Json]) -> dict[str, str]:
 
 def likeliest(ids: Iterable[str], others: Mapping[str, Iterable[str]]) -> str | None:
     """Which of the other notebooks is this one under another name, going by their cells' ids."""
-    own = {name for name in ids if not name.startswith("cell-")}  # such an id is only a place
+    # `load` made these ids up from positions.
+    own = {name for name in ids if not name.startswith("cell-")}
     shared = {name: len(own.intersection(cells)) for name, cells in others.items()}
     best = max(shared, key=shared.__getitem__, default=None)
     return best if best is not None and shared[best] * 2 > len(own) else None

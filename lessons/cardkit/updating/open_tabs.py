@@ -16,6 +16,7 @@ from pathlib import Path
 from IPython.core.getipython import get_ipython
 
 from cardkit import mode
+from cardkit.json_files import read_dict
 from cardkit.updating import merge, stamps
 from cardkit.updating.merge import Json
 from cardkit.updating.work import updated
@@ -46,16 +47,10 @@ def write(path: Path, data: bytes) -> None:
 
 
 def remember(folder: Path, name: str, new: Json, replaced: str) -> None:
-    newest = _newest(folder)
+    newest = read_dict(folder / NEWEST)
     versions = {*newest.get(name, {}).get("replaced", []), replaced} - {stamps.version(new)}
     newest[name] = {"new": new, "replaced": sorted(versions)}
     write(folder / NEWEST, json.dumps(newest).encode())
-
-
-def _newest(folder: Path) -> Json:
-    with suppress(OSError, ValueError, TypeError):
-        return dict(json.loads((folder / NEWEST).read_bytes()))
-    return {}
 
 
 def redo(folder: Path) -> None:
@@ -70,7 +65,7 @@ def redo(folder: Path) -> None:
 
 
 def _redo(path: Path) -> None:
-    data, newest = path.read_bytes(), _newest(path.parent).get(path.name)
+    data, newest = path.read_bytes(), read_dict(path.parent / NEWEST).get(path.name)
     if newest and stamps.version(mine := merge.load(data)) in newest["replaced"]:
         again = merge.dump(updated(mine, newest["new"]).notebook)
         write(path.parent / NEWEST.with_name(f"{path.name}.before-update"), data)
@@ -80,7 +75,7 @@ def _redo(path: Path) -> None:
 
 
 def watch(folder: Path) -> None:
-    """Look after this folder for as long as the kernel lives, even while no cell runs."""
+    """Keep calling `redo` on this folder until the kernel stops, even while no cell runs."""
 
     def keep_looking() -> None:
         while True:

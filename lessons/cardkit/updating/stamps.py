@@ -1,4 +1,4 @@
-"""A handed-out notebook says in its metadata which version it is, and what its cells held."""
+"""The stamp in a handed-out notebook's metadata: its version, and a digest of each cell."""
 
 import json
 from collections.abc import Sequence

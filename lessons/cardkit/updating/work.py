@@ -10,7 +10,7 @@ from cardkit.updating.changes import MOST, Change, changes, described
 from cardkit.updating.merge import Json
 
 KEPT = "Kept from your earlier copy of the cell above, which has changed:"
-ALIKE = 0.6  # a line that is so like a new one is taken for its older wording
+ALIKE = 0.6  # a line this similar to a new one counts as its older wording
 
 
 @dataclass
