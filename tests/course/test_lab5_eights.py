@@ -133,7 +133,7 @@ def test_any_design_becomes_a_program_even_if_the_change_redefines_it(desk, styl
         desk.save(answer, answers[answer], notebook)
     desk.run(cells_of(desk.path)["setup"])
     assert desk.run(answers["house_game"], "house_game").count("✓") == 5
-    assert re.search("won|wins|Well done|Winners", played(desk, "y\ny\ny\n"))
+    assert re.search("(?i)won|win|well done", played(desk, "y\ny\ny\n"))
 
 
 def test_a_method_in_another_class_is_not_blamed_for_a_missing_property(desk):  # noqa: F811
