@@ -18,7 +18,7 @@ from cardkit.code.frames import LABKIT
 from cardlab import nbgrader_settings
 from cardlab.errors import CardlabError
 from cardlab.files import CLUTTER, listing
-from cardlab.settings import LabDates, Settings, read_settings
+from cardlab.settings import Settings, read_settings
 
 PACKAGE = Path(__file__).resolve().parent
 TEMPLATE_PARTS = ("course.toml", "nbgrader_config.py", "source", "lessons", "autograder/specimens")
@@ -202,7 +202,7 @@ def labkit(files: Mapping[str, bytes]) -> dict[str, bytes]:
 
 def released_files(course: Course, name: str) -> dict[str, bytes]:
     """Those of `lab_files` that students get."""
-    hidden = course.settings.labs.get(name, LabDates()).hidden_files
+    hidden = course.settings.lab(name).hidden_files
     for pattern in hidden:
         if not any(_matches(file, [pattern]) for file in listing(course.root / "source" / name)):
             raise CardlabError(

@@ -105,12 +105,16 @@ class Settings(Table):
             )
         return labs
 
+    def lab(self, name: str) -> LabDates:
+        """What is set under [labs.NAME]."""
+        return self.labs.get(name, LabDates())
+
     def interview_points(self, lab: str) -> int:
-        return self.labs.get(lab, LabDates()).interview_points
+        return self.lab(lab).interview_points
 
     def for_lab(self, lab: str) -> "Settings":
         """These settings, with the lab's own limits and late policy in force."""
-        own = self.labs.get(lab, LabDates())
+        own = self.lab(lab)
         limits = self.limits.model_copy(update=own.limits.model_dump(exclude_unset=True))
         late = self.late.model_copy(update=own.late.model_dump(exclude_unset=True))
         return self.model_copy(update={"limits": limits, "late": late})

@@ -18,6 +18,7 @@ from cardlab.gradebook.lateness import (
     lateness,
     moment,
     recorded_lateness,
+    usual_due,
     zone_shifts,
     zones,
 )
@@ -71,13 +72,12 @@ def own_lateness(
 
 
 def class_due(db: sqlite3.Connection, course: Course, lab: str) -> datetime | None:
-    due = course.settings.labs.get(lab, LabDates()).due
-    return moment(course.settings, due) if due else _due(db, lab)
+    return usual_due(course.settings, lab, _due(db, lab))
 
 
 def _named(course: Course, lab: str, known: Identities) -> dict[str, str | None]:
     """The person whom each name among course.toml's dates means."""
-    dates = course.settings.labs.get(lab, LabDates())
+    dates = course.settings.lab(lab)
     found = {name: known.find(name) for name in sorted({*dates.extensions, *dates.handed_in})}
     return {name: student and known.person(student) for name, student in found.items()}
 
@@ -134,7 +134,7 @@ def written_penalty(db: sqlite3.Connection, lab: str, student: str) -> float:
 
 def conflicts(course: Course, lab: str) -> list[str]:
     """Where course.toml overrules the gradebook or the LMS, or does not fit them."""
-    dates = course.settings.labs.get(lab, LabDates())
+    dates = course.settings.lab(lab)
     with open_gradebook(course, backup=False) as db:
         named = _named(course, lab, class_of(db, course.root, lab)[0])
         notes = [

@@ -13,7 +13,7 @@ from zoneinfo import ZoneInfo
 from cardlab.bookkeeping import LATE, TIMESTAMP, Listed, bookkeeping
 from cardlab.course import Course
 from cardlab.model import Lateness
-from cardlab.settings import LabDates, Late, Settings
+from cardlab.settings import Late, Settings
 from cardlab.text import count, decode, points
 
 OTHER_ZONE = (
@@ -46,7 +46,7 @@ def lateness(
     recorded: Recorded | None = None,
     earned: float = 0,
 ) -> Lateness:
-    recorded, dates = recorded or Recorded(), settings.labs.get(lab, LabDates())
+    recorded, dates = recorded or Recorded(), settings.lab(lab)
     files = bookkeeping(folder)
     when, untimed = _time(files, recorded)
     given = _own(settings, dates.handed_in, student, recorded)
@@ -86,7 +86,7 @@ class _Time(NamedTuple):
 def _judged(
     settings: Settings, lab: str, student: str, time: _Time, recorded: Recorded, earned: float
 ) -> Lateness:
-    dates, (when, untimed, marked_late) = settings.labs.get(lab, LabDates()), time
+    dates, (when, untimed, marked_late) = settings.lab(lab), time
     extended = extension(settings, lab, student, recorded)
     due, policy = due_date(settings, lab, student, recorded), settings.for_lab(lab).late
     on_time = when and due and when - due <= timedelta(minutes=policy.grace_minutes)
@@ -144,7 +144,7 @@ def recorded_lateness(when: datetime | None, recorded: Recorded, earned: float) 
 
 def has_policy(settings: Settings, lab: str) -> bool:
     """Whether course.toml sets a penalty, or says for this very lab that there is none."""
-    own = settings.labs.get(lab, LabDates()).late.model_fields_set
+    own = settings.lab(lab).late.model_fields_set
     return "percent_per_day" in own or settings.late.percent_per_day > 0
 
 
@@ -152,19 +152,19 @@ def due_date(settings: Settings, lab: str, student: str, recorded: Recorded) -> 
     """This student's due date. An extension from nbgrader or the LMS never makes it earlier."""
     if extended := extension(settings, lab, student, recorded):
         return extended
-    usual = _usual(settings, lab, recorded)
+    usual = usual_due(settings, lab, recorded.due)
     own = recorded.listed.due and moment(settings, recorded.listed.due)
     return max(filter(None, [usual and usual + recorded.extension, own]), default=None)
 
 
 def extension(settings: Settings, lab: str, student: str, recorded: Recorded) -> datetime | None:
     """The due date that course.toml gives this student."""
-    return _own(settings, settings.labs.get(lab, LabDates()).extensions, student, recorded)
+    return _own(settings, settings.lab(lab).extensions, student, recorded)
 
 
 def zone_shifts(settings: Settings, lab: str, recorded: Recorded) -> list[timedelta]:
     """The differences between time zones that explain why the LMS's due date is not ours."""
-    due, slack = _usual(settings, lab, recorded), timedelta(minutes=2)
+    due, slack = usual_due(settings, lab, recorded.due), timedelta(minutes=2)
     if not (due and recorded.listed.class_due):
         return []
     first, last = recorded.listed.class_due
@@ -173,9 +173,10 @@ def zone_shifts(settings: Settings, lab: str, recorded: Recorded) -> list[timede
     return [] if timedelta() in shifts else shifts
 
 
-def _usual(settings: Settings, lab: str, recorded: Recorded) -> datetime | None:
-    due = settings.labs.get(lab, LabDates()).due
-    return moment(settings, due) if due else recorded.due
+def usual_due(settings: Settings, lab: str, in_gradebook: datetime | None) -> datetime | None:
+    """The class's due date: that in course.toml, or else that in the gradebook."""
+    due = settings.lab(lab).due
+    return moment(settings, due) if due else in_gradebook
 
 
 def _own(
