@@ -17,6 +17,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from cardlab.archives import GZIP, ZIP
 from cardlab.authoring.notebooks import read_notebook
 from cardlab.errors import CardlabError
 from cardlab.text import decode
@@ -115,12 +116,12 @@ def _pieces(text: str, cell_type: str, whole: bool) -> Iterator[str]:
 def _texts(name: str, data: bytes) -> Iterator[tuple[str, str]]:
     """Where and what: each cell of a notebook, each member of an archive, or the whole file."""
     try:
-        if data.startswith(b"PK\x03\x04"):
+        if data.startswith(ZIP):
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
                 for member in archive.namelist():
                     yield from _texts(f"{name}/{member}", archive.read(member))
             return
-        if data.startswith(b"\x1f\x8b"):
+        if data.startswith(GZIP):
             yield from _texts(name, gzip.decompress(data))
             return
     except Exception as error:  # damaged, locked or packed in an unknown way

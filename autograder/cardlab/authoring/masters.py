@@ -81,8 +81,10 @@ def _release(course: Course, name: str) -> dict[str, list[Any]]:
         except Exception as error:
             cause = str(error.__context__ or error).strip().split("\n")[0].rstrip(".")
             is_old = isinstance(error, SchemaTooOldError)
-            cure = f"run `nbgrader update source/{name}`" if is_old else "fix that file"
-            problems.append(f"nbgrader cannot release source/{name}/{path.name} ({cause}); {cure}.")
+            advice = f"run `nbgrader update source/{name}`" if is_old else "fix that file"
+            problems.append(
+                f"nbgrader cannot release source/{name}/{path.name} ({cause}); {advice}."
+            )
     problems.refuse()
     return stages
 
@@ -132,7 +134,7 @@ def _master(
                 hidden_pictures=hidden_pictures,
             )
         )
-    # Of what students get alone, so that a change to a hidden test makes no new version.
+    # Stamp only what students get, so that a change to a hidden test makes no new version.
     shown = [
         cell.json | {"source": cell.released, "metadata": public.metadata}
         for cell, public in zip(cells, released.cells, strict=True)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -46,8 +45,8 @@ def _shares(weights: Sequence[float], total: float) -> list[float]:
 
 
 def write_points(root: Path, lab: Lab, changed: Points) -> tuple[Path, list[str]]:
-    """Returns where the notebooks as they were are kept, and the text that a person must check."""
-    shelf = Path("backups", f"{datetime.now():%Y-%m-%d-%H%M%S-%f}", "source", lab.name)
+    """Returns the folder with the old notebooks, and the lines that a person must check."""
+    shelf = Path("backups", files.dated_name(), "source", lab.name)
     written, to_check = {}, []
     for name in dict.fromkeys(name for name, _ in changed):
         path = root / "source" / lab.name / f"{name}.ipynb"

@@ -8,7 +8,7 @@ from typer import Option
 from cardlab import terminal
 from cardlab.commands.arguments import Jobs, LabName, locked_course, new_app
 from cardlab.course import Course, check_private
-from cardlab.errors import CardlabError
+from cardlab.errors import CardlabError, no_hand_in
 from cardlab.gradebook.identity import student_id
 from cardlab.gradebook.update import refresh
 from cardlab.grading.engine import unconfined
@@ -46,7 +46,7 @@ def write_interviews(
     check_private(course, folder, "feedback")
     check_folder(folder, name)
     if only is not None and (only := student_id(course, name, only)) not in course.students(name):
-        raise CardlabError(f"There is no submitted/{only}/{name}/; check the student's id.")
+        raise no_hand_in(only, name)
     lab, standings = refresh(course, name, None if only is None else [only])
     graded = {
         now.student: (now.name, now.result) for now in standings if now.result and not now.stale
@@ -54,7 +54,7 @@ def write_interviews(
     ungraded = ", ".join(now.student for now in standings if now.student not in graded)
     first = f"run `cardlab grade {name}` first"
     if not graded:
-        raise CardlabError(f"No hand-in is graded as it stands now; {first}.")
+        raise CardlabError(f"No hand-in has an up-to-date grade; {first}.")
     if reason := unconfined(course.settings):
         say(f"Student code runs unconfined, with your rights, as {reason}.", "yellow")
     with Asker(course, lab, jobs) as asker:
@@ -73,4 +73,4 @@ def write_interviews(
     if thin := ", ".join(page.student for page in pages if page.sheet.is_thin):
         say(f"Little or nothing could be run, and the sheet says so: {thin}.", "yellow")
     if ungraded:
-        say(f"No sheet, as the hand-in is not graded as it stands; {first}: {ungraded}.", "yellow")
+        say(f"No sheet, as the hand-in has no up-to-date grade; {first}: {ungraded}.", "yellow")

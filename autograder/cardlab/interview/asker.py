@@ -1,4 +1,4 @@
-"""Runs a hand-in, confined, to make its sheet. That process gets only what students have too."""
+"""Runs a hand-in in the sandbox to make its sheet. That process gets no solution or hidden test."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence

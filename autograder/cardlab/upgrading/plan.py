@@ -83,7 +83,7 @@ def _lab(name: str) -> str:
 
 
 def _deleted_labs(own: Files, base: Base, places: dict[str, str]) -> set[str]:
-    """Nothing new is added to those."""
+    """The labs that the instructor has deleted. Nothing new is added to them."""
     masters = [name for name in base if name.startswith("source/") and name.endswith(".ipynb")]
     kept = {_lab(name) for name in masters if places.get(name, name) in own}
     return {_lab(name) for name in masters} - kept

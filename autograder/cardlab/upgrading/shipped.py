@@ -88,7 +88,7 @@ def worked_out(own: Files, newest: Base) -> Base:
     """The base of a course that has no record: for each file, the version that is most like it."""
     versions = [*TypeAdapter(dict[str, Base]).validate_json(RELEASES.read_bytes()).values(), newest]
     words = {name: set(line.split()) for name, line in base_of(own).items()}
-    # A file may have been renamed, but the settings are the same in a course of anybody's.
+    # Compare across all files, since some may be renamed. Every course has the top-level ones.
     everywhere = set().union(*(words[name] for name in words if "/" in name))
 
     def shared(version: Base) -> int:

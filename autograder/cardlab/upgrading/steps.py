@@ -1,4 +1,4 @@
-"""An upgrade and its way back. Each copies what it will change before it changes anything.
+"""Upgrades a course, and undoes that. Both first back up the files that they will change.
 
 Every file is replaced in one step, and the record last, so a stopped run can simply be repeated.
 """
@@ -6,7 +6,6 @@ Every file is replaced in one step, and the record last, so a stopped run can si
 import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import datetime
 from pathlib import Path
 
 from cardlab import files
@@ -62,7 +61,7 @@ def upgrade(root: Path) -> Step:
 
 
 def undo(root: Path) -> Step:
-    """The same merge the other way, so that edits made since the upgrade stay."""
+    """Merge in the other direction, so that edits made since the upgrade stay."""
     done = sorted(root.glob(f"backups/upgrade-*/{WRITTEN}"))
     if not done:
         raise CardlabError("backups/ holds no upgrade that is left to undo.")
@@ -84,7 +83,7 @@ def carry_out(step: Step) -> Path | None:
     backup = None
     if changes or step.plan.conflicts or step.beside:
         kind = "undo" if step.undoes else "upgrade"
-        backup = root / "backups" / f"{kind}-{datetime.now():%Y-%m-%d-%H%M%S-%f}"
+        backup = root / "backups" / f"{kind}-{files.dated_name()}"
         old = {name: step.plan.own[name] for name in changes if name in step.plan.own}
         files.write_folder(backup / "before", old | ({RECORD: before} if before else {}))
         files.write_folder(backup, step.beside, [])
@@ -107,7 +106,7 @@ def carry_out(step: Step) -> Path | None:
 
 
 def _remove(root: Path, name: str) -> None:
-    """With the folders that this empties, which Python would take for packages."""
+    """Remove the file, and any folder left empty, which Python would take for a package."""
     (root / name).unlink(missing_ok=True)
     for folder in (root / parent for parent in Path(name).parents[:-1]):
         if folder.is_dir() and all(path.name == "__pycache__" for path in folder.iterdir()):
