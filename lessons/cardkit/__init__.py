@@ -4,7 +4,7 @@ import builtins
 
 from cardkit import aliases, lazy
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 _HOMES = {
     "check": "checking.checks",
