@@ -169,9 +169,10 @@ def _right(path: Path, lab: Lab) -> Answers:
 
 
 def _constants(source: str) -> dict[str, object]:
-    """The values that are written out for names in capitals."""
+    """The values that are written out for names in capitals. An enum's may be any."""
     found: dict[str, object] = {}
-    for node in (inner for outer in statements(source) for inner in ast.walk(outer)):
+    plain = (node for node in statements(source) if not _is_enum(node))
+    for node in (inner for outer in plain for inner in ast.walk(outer)):
         match node:
             case ast.Assign([ast.Tuple(names)], ast.Tuple(values)):
                 pairs = list(zip(names, values, strict=False))
@@ -183,6 +184,10 @@ def _constants(source: str) -> dict[str, object]:
             if isinstance(name, ast.Name) and name.id.isupper() and isinstance(value, ast.Constant):
                 found[name.id] = value.value
     return found
+
+
+def _is_enum(node: ast.stmt) -> bool:
+    return isinstance(node, ast.ClassDef) and any("Enum" in ast.unparse(b) for b in node.bases)
 
 
 def _mistakes(path: Path, lab: Lab, skipped: list[str]) -> dict[str, Mistake]:

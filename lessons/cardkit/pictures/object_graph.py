@@ -31,7 +31,7 @@ def trace(names: dict[str, Any]) -> list[Box]:
 
 def boxes_at(moment: Moment) -> list[Box]:
     """A box for each call that is under way, then one for each object."""
-    roots = [(f"{c.name}()" if c.name else "names", c.variables) for c in moment.calls]
+    roots = [(c.title if c.name else "names", c.variables) for c in moment.calls]
     if moment.event in ("return", "end") and moment.value is not None:
         label = "returns" if moment.event == "return" else "(result)"
         roots[-1] = roots[-1][0], (*roots[-1][1], (label, moment.value))

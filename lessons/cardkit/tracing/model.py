@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 Value = str | int  # a plain value as Python writes it, or the number of a `Thing`
 Rows = tuple[tuple[str, Value], ...]
 GIVEN = ""  # the key of the lines that the check, or `cardkit.watch`, asked to run
+CLASS_BODY = "class "  # before the name of a class whose body is running
 _BRACKETS = {"list": ("[", "]"), "tuple": ("(", ")"), "set": ("{", "}"), "dict": ("{", "}")}
 
 
@@ -26,6 +27,11 @@ class Call(NamedTuple):
     cell: str  # a key of `Run.sources`
     line: int
     variables: Rows
+
+    @property
+    def title(self) -> str:
+        """What stands above its variables in a picture."""
+        return self.name if self.name.startswith(CLASS_BODY) else f"{self.name}()"
 
 
 class Moment(NamedTuple):

@@ -10,7 +10,7 @@ from typing import Any
 
 from cardkit.code import runs
 from cardkit.code.frames import cell_key, is_students_file
-from cardkit.tracing.model import GIVEN, Call, Moment, Run
+from cardkit.tracing.model import CLASS_BODY, GIVEN, Call, Moment, Run
 from cardkit.tracing.snapshot import MOST_THINGS, Camera, error_text
 
 ROUNDS = 3
@@ -182,7 +182,8 @@ class Recorder:
                 places.append(("", *place))
                 groups.append(self._globals() if one.cell == GIVEN else {})
             else:
-                places.append((code.co_qualname.rpartition("<locals>.")[2], *place))
+                kind = "" if code.co_flags & inspect.CO_OPTIMIZED else CLASS_BODY
+                places.append((kind + code.co_qualname.rpartition("<locals>.")[2], *place))
                 groups.append(_variables(one.frame))
         if not places:
             places, groups = [("", GIVEN, len(self._given))], [self._globals()]

@@ -113,3 +113,9 @@ def test_typed_answers_and_a_seed_make_the_same_record_again():
 @pytest.mark.parametrize("value", ["(5,)", "(5, 6)", "()", "set()", "{5}", "{}", "{(5,): 1}"])
 def test_a_small_collection_is_written_as_python_writes_it(value):
     assert captions(record(value, {}))[-1] == f"The result is {value}."
+
+
+def test_the_body_of_a_class_is_not_shown_as_a_call():
+    run = record("class Box:\n    def __init__(self):\n        self.n = 1\nBox()", {})
+    titles = {moment.call.title for moment in run.moments if moment.call.name}
+    assert titles == {"class Box", "Box.__init__()"}
