@@ -28,6 +28,7 @@ NEW_TERM = ".cardlab-new-term/plan.json"  # there only while a class is being mo
 PRIVATE = """\
 /gradebook.db*
 /.cardlab*
+!/.cardlab-built.json
 /backups/
 /submitted/
 /corrections/

@@ -4,6 +4,7 @@ import json
 import re
 import runpy
 import shutil
+import subprocess
 import zipfile
 
 import pytest
@@ -12,7 +13,7 @@ from bs4 import BeautifulSoup
 from cardkit.notebook.steps import answer_for
 from cardlab.authoring import lesson_links, notebooks
 from cardlab.authoring.masters import compile_lab
-from cardlab.course import Course
+from cardlab.course import PRIVATE, Course
 from cardlab.files import contents
 from cardlab.grading.engine import Grader
 from cardlab.grading.read import from_files
@@ -34,6 +35,20 @@ def test_the_release_holds_no_answer_and_the_module_runs(tiny):
     assert "Water freezes" in released
     assert not any(secret in released for secret in (SECRET, "9 / 5", "Marking guide"))
     assert runpy.run_path(tiny / "solutions" / LAB / f"{LAB}.py")["warmest"]([0, 100]) == 212
+
+
+def test_a_clone_is_edited_and_built_without_a_false_warning(tiny, cardlab, monkeypatch):
+    clone = tiny.with_name("clone")
+    (tiny / ".gitignore").write_text(PRIVATE)  # as `init` writes it
+    for words in ("init", "add .", f"checkout-index --all --prefix={clone.as_posix()}/"):
+        subprocess.run(["git", *words.split(maxsplit=2)], cwd=tiny, check=True, capture_output=True)
+    assert not (clone / "gradebook.db").exists()
+    monkeypatch.chdir(clone)
+    edit(clone / "source" / LAB / "1_convert.ipynb", lambda cells: cells[0].update(source="New"))
+    result = cardlab("build")
+    assert result.exit_code == 0 and "backups" not in result.output
+    (clone / "release" / LAB / "1_convert.ipynb").write_text("edited here")
+    assert "has changed since the last build" in cardlab("build").output
 
 
 def test_check_finds_stale_output_and_writes_nothing(tiny, cardlab):

@@ -1,5 +1,6 @@
 """Checks each lab against its solution, then writes release/ and solutions/."""
 
+import json
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -21,7 +22,9 @@ from cardlab.grading.prove import verify
 from cardlab.model import Lab
 
 Digests = dict[str, str]  # by file name
-WRITTEN = ".cardlab-built.json"  # what build wrote in each folder, and so may remove
+# What build wrote in each folder, and so may remove. It goes into git with those folders, so that
+# a clone or a pull is not mistaken for an edit.
+WRITTEN = ".cardlab-built.json"
 LIST = TypeAdapter(dict[str, Digests])
 _DELIMITERS = (
     "ClearSolutions.begin_solution_delimeter",
@@ -111,7 +114,8 @@ def build_labs(course: Course, labs: list[Lab], strict: bool = False) -> list[st
             written = _digests(generated(course, last) if last else {}) | _written(course)
             for folder, own in folders.items():
                 warnings += _write(course, folder, own, written.get(folder, {}))
-            files.write(course.root / WRITTEN, LIST.dump_json(written | _digests(folders)))
+            record = json.dumps(written | _digests(folders), indent=1, sort_keys=True)
+            files.write(course.root / WRITTEN, f"{record}\n")
             store_lab(db, course, lab)
     return warnings
 
@@ -134,7 +138,8 @@ def _write(course: Course, folder: str, made: dict[str, bytes], written: Digests
     for name, data in changes.items():
         if data is not None and _digest(data) != written.get(name):
             files.write(course.root / shelf / name, data)
-            warnings.append(f"{folder}/{name} was not as build left it, so it is now in {shelf}.")
+            why = "has changed since the last build" if name in written else "was in the way"
+            warnings.append(f"{folder}/{name} {why}, so it is now in {shelf}.")
     files.write_folder(course.root / folder, made, changes)
     if folder.startswith("release/"):
         others = [name for name in files.listing(course.root / folder) if name not in made]

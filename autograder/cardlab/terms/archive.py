@@ -27,7 +27,7 @@ from cardlab.terms.names import Names, strays
 
 STAGE = Path(NEW_TERM).parent
 # The class's files: all that git must ignore, except the archive and our notes on the course.
-CLASS = [p.strip("/") for p in PRIVATE.split() if p not in ("/.cardlab*", f"/{ARCHIVE}/")]
+CLASS = [p.strip("/") for p in PRIVATE.split() if ".cardlab" not in p and p != f"/{ARCHIVE}/"]
 CLASS.append(Path(SECRET).parent.name)
 # The archive has its own copy of these, so that its grades do not depend on the live course.
 COURSE = [*TEMPLATE_PARTS, "release", "solutions", "*.py", "*.json", "*.md", "*.ipynb"]
