@@ -42,8 +42,8 @@ BAR = (
 def check_installed() -> None:
     if not find_spec("jupyterlite_core"):
         raise CardlabError(
-            "The site builder is not installed. In cardlab's checkout, use `python3 run.py site`, "
-            'which installs it, or `pip install ".[site]"`.'
+            'The site builder is not installed. Run `pip install "PATH[site]"`, where PATH is '
+            "cardlab's wheel or checkout. In the checkout, `python3 run.py site` does that for you."
         )
 
 
