@@ -147,7 +147,8 @@ def test_a_folder_with_other_files_is_refused(publish, tiny, target):
 
 def test_a_missing_builder_is_named(publish, monkeypatch):
     monkeypatch.setattr(lite, "find_spec", lambda name: None)
-    assert "python3 run.py site" in publish("site").output
+    said = publish("site").output
+    assert "python3 run.py site" in said and "PATH[site]" in said
 
 
 @pytest.fixture
