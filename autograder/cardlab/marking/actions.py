@@ -4,7 +4,7 @@ import asyncio
 import random
 import sqlite3
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from cardkit.pictures import charts, class_boxes
@@ -49,10 +49,7 @@ class Marking:
         with course.locked(), open_gradebook(course) as db:
             self._share = Share(db, course, lab, section)
             self._last_change = last_change(db)
-            for student in sorted({*self.answers.update(db), *course.students(lab)}):
-                result = stored_result(db, lab, student)[0]
-                now = standing(db, course, self.answers.stored, student, result, stale=False)
-                self._standings[student] = now
+            self._read(db, {*self.answers.update(db), *course.students(lab)})
         # Whose feedback may be old, as after a server that was killed. `outdated` goes first.
         self._unchecked = set(self._standings)
 
@@ -79,10 +76,17 @@ class Marking:
         queued = self.answers.written_by(now.student)
         return now.waiting > sum(now.marks[place].waiting for place in queued if place in now.marks)
 
+    def _read(self, db: sqlite3.Connection, students: Iterable[str]) -> None:
+        for student in sorted(students):
+            result = stored_result(db, self.answers.lab, student)[0]
+            now = standing(db, self.course, self.answers.stored, student, result, stale=False)
+            self._standings[student] = now
+
     def _catch_up(self, db: sqlite3.Connection) -> None:
         """Note whose grading or marks have changed, here or in any other program."""
         lab = self.answers.lab
-        self.outdated.update(self.answers.update(db))
+        self.outdated.update(regraded := self.answers.update(db))
+        self._read(db, regraded)
         if (last := last_change(db)) == self._last_change:
             return
         for change in changes(db, lab, since=self._last_change + 1):
