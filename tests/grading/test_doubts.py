@@ -168,7 +168,7 @@ def test_accept_settles_a_hand_in_as_it_stands(tiny, cardlab):
     assert not any(now.final for now in standings(tiny).values())
 
     for student in ("doubtful", "damaged"):
-        assert "Settled" in cardlab("accept", LAB, "--student", student).output
+        assert "Accepted: " in cardlab("accept", LAB, "--student", student).output
     cardlab("grade", LAB, "--force")
     now = standings(tiny)
     assert {s: (n.total, n.final) for s, n in now.items()} == {

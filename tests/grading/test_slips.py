@@ -70,7 +70,7 @@ def test_an_answer_that_still_does_not_run_needs_attention(graded):
 
 def test_an_error_that_takes_most_tests_down_needs_attention(graded):
     sample = made(("hand", "self._cards = []", "self._cards = nothing_like_it"))
-    assert "most tests of 3_hand.ipynb die" in doubts(graded(sample, slip_percent=20))
+    assert "most tests of 3_hand.ipynb hit one error" in doubts(graded(sample, slip_percent=20))
 
 
 def test_a_markers_correction_costs_what_a_slip_does(graded):

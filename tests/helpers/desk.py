@@ -8,6 +8,7 @@ import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 
+from cardkit import labs
 from cardkit.notebook import workbench
 from courses import ROOT, edit
 
@@ -58,6 +59,7 @@ class Desk:
 def desk(tmp_path, monkeypatch):
     (folder := tmp_path / "my lab").mkdir()
     monkeypatch.chdir(folder)
+    monkeypatch.setattr(labs, "__path__", [str(folder / "labkit"), *labs.__path__[1:]])
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     shell = InteractiveShell.instance(ipython_dir=str(tmp_path))
     workbench.install()

@@ -96,4 +96,5 @@ def test_answers_are_one_file_each_with_the_given_code_apart(graded, cardlab):
     assert len(ast.parse(written["students/cy.py"]).body) == 2
     assert "from math import isclose" in written["given/given.py"]
     assert SECRET not in written["given/given.py"] and "9 / 5" not in written["given/given.py"]
-    assert "name a new or empty folder" in cardlab("answers", LAB, "-o", "source").output
+    assert "name a new or empty folder" in cardlab("answers", LAB, "-o", "submitted").output
+    assert "Students receive" in cardlab("answers", LAB, "-o", "source").output

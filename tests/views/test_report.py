@@ -145,7 +145,7 @@ def test_the_page(graded, browser):
         attention = page.inner_text("#attention")
         assert all(part in attention for part in ("torn", "1_convert.ipynb", "new", "not graded"))
         assert "3 answers" in page.inner_text("#manual")
-        assert page.locator("#struggling a").all_inner_texts() == ["dee", "eve"]
+        assert page.locator("#struggling a").all_inner_texts() == ["dee", "eve", "cy"]
         assert "mine.ipynb" in page.inner_text("#repairs")
 
         page.get_by_role("button", name="Total").click()

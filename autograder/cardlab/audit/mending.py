@@ -63,7 +63,7 @@ def audit_slips(
     slipped = {k: (s.cell, specimens.right[n] | {s.cell: s.source}) for k, (n, s) in made.items()}
     wrong = {key: (m.cell, solved | {m.cell: m.source}) for key, m in specimens.mistakes.items()}
     scores = {}
-    with fixing_grader(course, lab, jobs) as on:
+    with fixing_grader(course, lab, jobs, PERCENT) as on:
         for result in grade(on, slipped):
             _count(found, lab, result, *made[result.student])
             progress(done := done + 1, total)

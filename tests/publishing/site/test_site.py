@@ -124,6 +124,7 @@ def test_publishing_again_drops_old_files_and_keeps_the_hosts(publish, tiny, tmp
     assert set(files.contents(site)) == {
         *(".git/HEAD", "CNAME", ".nojekyll", "index.html"),
         *("jupyter/weather/1_convert.ipynb", "jupyter/weather/2_warmest.ipynb"),
+        *("jupyter/practice.ipynb", "jupyter/course/versions.json"),
     }
 
 
