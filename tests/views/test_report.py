@@ -152,7 +152,7 @@ def test_the_page(graded, browser):
         assert column(page, 2) == ["0", "0", "4", "5", "5", "10", "–", "–"]
         page.get_by_role("button", name="Total").click()
         assert column(page, 2) == ["10", "5", "5", "4", "0", "0", "–", "–"]
-        page.get_by_role("searchbox").fill("ZOE")
+        page.get_by_role("searchbox", name="Filter the students").fill("ZOE")
         assert column(page, 1) == [ODD_ID]
         page.locator("#students a:visible").click()
         assert "Water boils at 212 F." in page.inner_text("body")
@@ -172,5 +172,5 @@ def test_a_thousand_students_make_the_page_hardly_longer(graded, browser):
         page.get_by_role("button", name="Total").click()
         totals = [float(total) for total in column(page, 2)[:750]]
         assert totals == sorted(totals)
-        page.get_by_role("searchbox").fill("s999")
+        page.get_by_role("searchbox", name="Filter the students").fill("s999")
         assert page.inner_text("output") == "1 of 1000"
