@@ -16,7 +16,7 @@ RUNS = 20
 pytestmark = pytest.mark.parametrize("name", COURSE.labs)
 
 
-@pytest.mark.full  # .ci/run always does this, as a command
+@pytest.mark.full(but=1)
 def test_every_right_answer_is_accepted_and_every_mistake_meets_its_hint(name):
     audit = audit_lab(COURSE, real_lab(name), specimens_only=True)
     assert len(audit.specimens.right) >= 5

@@ -156,6 +156,7 @@ def test_progress_and_the_hand_in_follow_what_is_saved(lab, home):
         assert packed.read("output.txt").count(b"[") == 3
 
 
+@pytest.mark.full
 def test_a_student_who_never_runs_the_first_cell_loses_nothing(jupyterlab, tmp_path):
     settings = ROOT / "lessons" / "cardkit" / "jupyter_files"  # which belong in the environment
     shutil.copytree(settings / "etc/ipython/startup", tmp_path / "ipython/profile_default/startup")

@@ -111,7 +111,7 @@ def test_lesson_0_goes_by_the_keyboard(browser, course):
         assert slides.outside_requests == []
 
 
-@pytest.mark.full(but=1)
+@pytest.mark.full
 @pytest.mark.parametrize("path", LESSONS[1:], ids=lambda p: p.stem)
 def test_every_slide_and_widget_suits_a_projector(browser, course, path):
     with presenting(browser, course, path.stem) as slides:

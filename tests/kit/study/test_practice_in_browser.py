@@ -80,6 +80,7 @@ def arrange(lab, sheet, code):
     press(lab, *["Space"] * (place < items.count()))
 
 
+@pytest.mark.full
 def test_a_prediction_opens_only_after_an_answer_and_remembers_it(lab):
     lab.open(LESSON)
     lab.run(1)

@@ -68,7 +68,7 @@ def test_a_rename_replaces_no_work_and_any_name_will_do(student, tmp_path):
     assert b"# my deck # in 100% # in deck" in packed.read("99% done/2_deck.ipynb")
 
 
-@pytest.mark.full(but=1)
+@pytest.mark.full
 @pytest.mark.parametrize("other_is_open", [True, False])
 def test_the_last_keys_before_a_tab_closes_are_kept(student, other_is_open):
     other = begin(student.second_tab()) if other_is_open else None
