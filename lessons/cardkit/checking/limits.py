@@ -1,10 +1,12 @@
 """Stops endless code in any thread, on any system, even inside a bare `except:`."""
 
 import dis
+import math
 import sys
 import threading
 import time
-from functools import lru_cache
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import CodeType, FrameType
 from typing import Any, NoReturn
 
@@ -16,6 +18,7 @@ WAITING = 0.1
 BROWSER = 1 / 3
 
 _thread = threading.local()
+_spinning: dict[bytes, bool] = {}  # by bytecode, whose hash is kept; that of a code object is not
 
 
 class Stopped(BaseException):
@@ -35,17 +38,21 @@ class Stopped(BaseException):
 class time_limit:
     """Within this block, code that runs for more than `seconds` raises `Stopped`.
 
-    With `None` there is no clock, and only `stop` ends the block.
+    With `None` there is no clock, and only `stop` ends the block. `most_steps` is a limit that
+    is the same on every machine: a step is a line of the user's code, or a call of any code.
     """
 
-    def __init__(self, seconds: float | None) -> None:
-        self.seconds = seconds
+    def __init__(self, seconds: float | None, most_steps: float = math.inf) -> None:
+        self.seconds, self.most_steps = seconds, most_steps
         self.reason = ""
+        self.steps = 0
+        self.ran: set[tuple[str, int]] = set()  # the user's files and lines
 
     def __enter__(self) -> None:
         self._frame = sys._getframe(1)
         self._outer = getattr(_thread, "limit", None), sys.gettrace(), self._frame.f_trace
         self._wall, self._cpu = time.monotonic(), work_time()
+        self._soonest = self._wall + (math.inf if self.seconds is None else self.seconds)
         _thread.limit = self
         if self.seconds is not None:
             self.arm(self._frame)
@@ -65,33 +72,48 @@ class time_limit:
 
     def _trace(self, frame: FrameType, event: str, _: object) -> Any:
         if event == "call":
+            self.steps += 1
             if is_library(frame.f_code.co_filename):
                 return None
             frame.f_trace_opcodes = _spins(frame.f_code)
-        if event in ("line", "opcode") and self is _thread.limit:
-            if not self.reason and self._overdue():
+        elif event in ("line", "opcode") and self is _thread.limit:
+            self.steps += 1
+            self.ran.add((frame.f_code.co_filename, frame.f_lineno))
+            if self.steps > self.most_steps:
+                self.reason = self.reason or f"still running after {self.most_steps} steps"
+            elif time.monotonic() > self._soonest and not self.reason and self._overdue():
                 self.reason = f"still running at the time limit of {self.seconds:g} s"
             # The `with` line itself must be let through, or the block could never be left.
-            leaving = frame is self._frame and sys.exception() is not None
-            if self.reason and not leaving:
+            if self.reason and not (frame is self._frame and sys.exception() is not None):
                 raise Stopped(self)
         return self._trace
 
     def _overdue(self) -> bool:
         wall = time.monotonic() - self._wall
-        if self.seconds is None or wall < self.seconds:
-            return False
-        return max(work_time() - self._cpu, wall * WAITING) > self.seconds
+        return max(work_time() - self._cpu, wall * WAITING) > (self.seconds or 0)
+
+
+@contextmanager
+def untraced() -> Iterator[None]:
+    """For our own work within a limit, which is several times as fast without the trace."""
+    trace = sys.gettrace()
+    sys.settrace(None)
+    try:
+        yield
+    finally:
+        sys.settrace(trace)
 
 
 def work_time() -> float:
     return time.monotonic() * BROWSER if sys.platform == "emscripten" else time.thread_time()
 
 
-@lru_cache(maxsize=1024)
 def _spins(code: CodeType) -> bool:
     """Whether the code has a `while True: pass`, which jumps to itself and starts no new line."""
-    return any(i.opcode in dis.hasjrel and i.argval == i.offset for i in dis.get_instructions(code))
+    if (spins := _spinning.get(code.co_code)) is None:
+        jumps = (i for i in dis.get_instructions(code) if i.opcode in dis.hasjrel)
+        spins = _spinning[code.co_code] = any(jump.argval == jump.offset for jump in jumps)
+    return spins
 
 
 def stop(reason: str) -> NoReturn:

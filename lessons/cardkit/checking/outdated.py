@@ -19,12 +19,13 @@ def outdated(names: Mapping[str, Any]) -> set[str]:
         node.name: index
         for index, source in enumerate(typed)
         for node in statements(source)
-        if isinstance(node, DEFINITIONS) and node.name != "_" and node.name not in mode.loaded
-        if getattr(names.get(node.name), "__module__", "") == names.get("__name__")  # not imported
+        if isinstance(node, DEFINITIONS)
     }
     return {
         name
         for name, index in homes.items()
+        if name != "_" and name not in mode.loaded
+        if getattr(names.get(name), "__module__", "") == names.get("__name__")  # not imported
         if typed[index].strip() in runs.edited or _is_outdated(name, typed[index:])
     }
 
@@ -43,11 +44,14 @@ def _is_outdated(name: str, since: list[str]) -> bool:
 
 def used_by(code: str, candidates: set[str]) -> list[str]:
     """The candidates that the code may use, directly or through the student's classes."""
-    reached = program.current().reached(re.findall(r"\w+", code))
+    whole, words = program.current(), re.findall(r"\w+", code)
+    if not any(name in words or name in whole.words for name in candidates):
+        return []
+    reached = whole.reached(words)
     parts = [node for node in reached if not isinstance(node, ast.ClassDef)]
     bases = [ast.Expr(base) for node in reached for base in getattr(node, "bases", ())]
     # A method or a local variable may have the name of a function that is gone.
-    return sorted(candidates & reads(*statements(code), *parts, *bases))
+    return sorted(reads(*statements(code), *parts, *bases) & candidates)
 
 
 def undefined(title: str, name: str, names: Mapping[str, Any]) -> Failure:

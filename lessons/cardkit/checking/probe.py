@@ -22,6 +22,7 @@ from cardkit.checking.failures import (
     is_crash,
     shown,
 )
+from cardkit.checking.limits import untraced
 from cardkit.checking.outdated import outdated, undefined, used_by
 from cardkit.checking.recording import mentioned
 from cardkit.checking.talk import Answers, Talk, scripted
@@ -210,7 +211,8 @@ class Probe:
         if not self.trail.diagnosing:
             return None
         ran = "\n".join(self.trail.lines.values())
-        return (error and diagnose(error)) or diagnose_result(ran, self._notebook, crashed)
+        with untraced():
+            return (error and diagnose(error)) or diagnose_result(ran, self._notebook, crashed)
 
     def _stock_hint(self, error: BaseException | None) -> str:
         """The step's hint, or "" after an error that the hint is not about."""

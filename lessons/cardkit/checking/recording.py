@@ -69,9 +69,6 @@ class _Recording(time_limit):
             self.reason = self.reason or self._recorder.stopped
         return follow
 
-    def _overdue(self) -> bool:
-        return False
-
 
 @lru_cache(maxsize=4096)
 def _compiled(code: str) -> tuple[CodeType, CodeType]:

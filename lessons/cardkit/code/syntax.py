@@ -104,8 +104,13 @@ def top_level(node: ast.AST) -> Iterator[ast.AST]:
 
 def binds(*nodes: ast.AST) -> set[str]:
     """The names that these statements give a value."""
+    return set().union(*map(_binds, nodes))
+
+
+@lru_cache(maxsize=4096)
+def _binds(statement: ast.AST) -> set[str]:
     names = set()
-    for node in (inner for outer in nodes for inner in top_level(outer)):
+    for node in top_level(statement):
         if isinstance(node, DEFINITIONS):
             names.add(node.name)
         elif isinstance(node, ast.alias):
@@ -137,8 +142,13 @@ def defined(source: str) -> frozenset[str]:
 
 def reads(*nodes: ast.stmt) -> set[str]:
     """The global names that these statements use, inside their functions too."""
+    return set().union(*map(_reads, nodes))
+
+
+@lru_cache(maxsize=1024)
+def _reads(statement: ast.stmt) -> set[str]:
     try:
-        return _globals_in(ast.unparse(ast.Module(list(nodes), [])))
+        return _globals_in(ast.unparse(statement))
     except (SyntaxError, ValueError, RecursionError):
         return set()
 
@@ -162,6 +172,8 @@ def gather(
 def setting_up(body: list[ast.stmt], names: set[str], given: set[str]) -> list[ast.stmt]:
     """The statements that set or change these names and what they use, unless that is `given`."""
     sets = {node: binds(node) | changes(node) for node in body}
+    if all(sets[node] & names or sets[node] <= given for node in body):  # no need to read them
+        return [node for node in body if sets[node] & names]
     found = gather(
         names, lambda name: (n for n in body if name in sets[n]), lambda n: reads(n) - given
     )

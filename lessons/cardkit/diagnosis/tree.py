@@ -4,6 +4,8 @@ import ast
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import accumulate
+from operator import attrgetter
 from typing import Any, TypeVar, cast
 
 from cardkit.code.frames import cell_key
@@ -20,11 +22,17 @@ Found = Iterator[Diagnosis]
 def read(source: str) -> ast.Module:
     """A tree of our own, since links are added to it. Raises SyntaxError."""
     tree: Any = parse.__wrapped__(source)
-    tree.source = source
-    for node in ast.walk(tree):
+    tree.source, tree.lines = source, source.split("\n")
+    tree.starts = [0, *accumulate(len(line) + 1 for line in tree.lines)]
+    nodes = [tree]
+    for node in nodes:
+        node.root, node.inside = tree, [node] * hasattr(node, "lineno")
         for child in ast.iter_child_nodes(node):
             if child._fields or child._attributes:  # all trees share their operators
                 vars(child)["parent"] = node
+                nodes.append(child)
+    for node in reversed(nodes[1:]):
+        node.parent.inside += node.inside
     return tree
 
 
@@ -54,18 +62,13 @@ _key = lru_cache(maxsize=64)(cell_key)
 
 
 def root(node: ast.AST) -> Any:
-    return [node, *ancestors(node)][-1]
-
-
-@lru_cache(maxsize=512)
-def _nodes(node: ast.AST) -> list[Any]:
-    placed: list[Any] = [inner for inner in ast.walk(node) if hasattr(inner, "lineno")]
-    return sorted(placed, key=lambda inner: (inner.lineno, inner.col_offset))
+    return vars(node)["root"]
 
 
 @lru_cache(maxsize=4096)
-def _of_kind(node: ast.AST, kind: Any) -> list[Any]:
-    return [inner for inner in _nodes(node) if isinstance(inner, kind)]
+def _of_kind(node: Any, kind: Any) -> list[Any]:
+    found = [inner for inner in node.inside if isinstance(inner, kind)]
+    return sorted(found, key=attrgetter("lineno", "col_offset"))
 
 
 def every(node: ast.AST, kind: type[Node]) -> list[Node]:
@@ -115,9 +118,8 @@ def method_around(node: ast.AST) -> ast.FunctionDef | None:
 
 def offset(node: ast.AST, line: int, column: int = 0) -> int:
     """The place in the node's cell of a line and a column, which Python counts in bytes."""
-    lines = root(node).source.split("\n")
-    left = lines[line - 1].encode()[:column].decode(errors="ignore")
-    return sum(map(len, lines[: line - 1])) + line - 1 + len(left)
+    left = root(node).lines[line - 1].encode()[:column].decode(errors="ignore")
+    return root(node).starts[line - 1] + len(left)
 
 
 def start(node: Any) -> int:
@@ -134,7 +136,7 @@ def text(node: ast.AST) -> str:
 
 def margin(node: Any) -> str:
     """The indentation of the node's first line."""
-    return indentation(root(node).source.split("\n")[node.lineno - 1])
+    return indentation(root(node).lines[node.lineno - 1])
 
 
 def put(node: ast.AST, new: str) -> Change:
@@ -164,7 +166,7 @@ def moved(nodes: list[Any], new_margin: str) -> list[Change]:
     """Indent each of these statements, and all that it holds, to a new margin."""
     changes = []
     for node in nodes:
-        old, lines = margin(node), root(node).source.split("\n")
+        old, lines = margin(node), root(node).lines
         for number in range(first_line(node), node.end_lineno + 1):
             if lines[number - 1].strip() and lines[number - 1].startswith(old):
                 changes.append((offset(node, number), offset(node, number) + len(old), new_margin))
