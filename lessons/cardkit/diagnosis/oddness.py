@@ -58,14 +58,18 @@ def of_statement(tree: ast.Module, in_class: bool) -> int:
 
 def _is_absurd(node: ast.AST) -> bool:
     inner = () if isinstance(node, ast.Expr | ast.Lambda) else ast.iter_child_nodes(node)
-    if any(_called(part) in _NO_VALUE for part in inner):
+    if any(_called(part) in _NO_VALUE or _is_uncalled(part, node) for part in inner):
         return True
     match node:
         case ast.Expr(value):
             is_docstring = isinstance(value, ast.Constant) and isinstance(value.value, str)
-            return not (is_docstring or isinstance(value, _ACTIONS))
-        case ast.Call(function, arguments):
+            return not (is_docstring or isinstance(value, _ACTIONS)) or _called(value) in _NUMBERS
+        case ast.Call(function, arguments, options):
             name = _called(node)
+            if name != "print" and any(option.arg == "end" for option in options):
+                return name in (*_ARGUMENTS, "format")
+            if name == "replace" and len(arguments) == 1 and not options:
+                return True
             if isinstance(function, ast.Attribute) != (name in ("append", "join")):
                 return False
             if len(arguments) not in _ARGUMENTS.get(name, {len(arguments)}):
@@ -95,9 +99,9 @@ def _is_absurd(node: ast.AST) -> bool:
                 return len(names) != len(value.elts)
             taken = any(ast.unparse(name) in _EVERYBODYS for name in names)
             return taken or isinstance(value, ast.BinOp | ast.Constant)
-        case ast.For(iter=ast.Tuple([ast.Call() | ast.Name("range"), *_])) | ast.UnaryOp(
-            ast.UAdd()
-        ):
+        case ast.For(iter=ast.Tuple([ast.Call() | ast.Name("range"), *_])):
+            return True
+        case ast.For(iter=ast.Compare() | ast.Name("range")) | ast.UnaryOp(ast.UAdd()):
             return True
         case ast.AnnAssign(annotation=hint, value=value):
             return isinstance(hint, _DISPLAYS | ast.Call) and not value
@@ -106,6 +110,12 @@ def _is_absurd(node: ast.AST) -> bool:
 
 def _called(node: ast.AST) -> str:
     return last_word(node.func) if isinstance(node, ast.Call) else ""
+
+
+def _is_uncalled(node: ast.AST, holder: ast.AST) -> bool:
+    """A method of a text, such as `"{}".format`, without its parentheses."""
+    is_method = isinstance(node, ast.Attribute) and isinstance(node.value, ast.Constant)
+    return is_method and node is not getattr(holder, "func", None)
 
 
 def _is_sum(node: ast.AST) -> bool:

@@ -95,6 +95,8 @@ _ALWAYS = [
 ]
 _PERHAPS = [
     Rewrite(_WRONG_WORD, rf"(?<!\.){_WORD}", _keywords, "`{old}` should be `{new}`.", 1),
+    Rewrite(_WRONG_WORD, r"(?<!\S)(is|in)(?=[ (])", "if", "`{old}` should be `if`.", 1,
+            r"\A\s*i[sn]\b"),
     Rewrite(FOREIGN, r"\bcatch\b", "except", cost=1),
     Rewrite(FOREIGN, r"\bthrow( new)?\b", "raise", cost=1),
     Rewrite(FOREIGN, r"\b(function|func)\b", "def", cost=1),
@@ -116,7 +118,7 @@ _PERHAPS = [
     Rewrite("`def` is missing", r"(?<!\S)(?=\w+ ?\()", "def ", "the word `def` is missing.", 1),
     Rewrite(UNOPENED, r"(?<=def )(\w+) *(?=:)", lambda name: [f"{name}()", f"{name}(self)"],
             "a `def` needs parentheses after its name: `{new}`.", 1),
-    Rewrite(UNOPENED, rf"\b(range|len|int|str|float|input) ({_VALUE})", r"\1(\2)",
+    Rewrite(UNOPENED, rf"\b(range|len|int|str|float|input|format) ({_VALUE})", r"\1(\2)",
             "a call needs parentheses: `{new}`.", 1),
     Rewrite("A space is missing", r"\b(def|class|return|import|if|elif|while)\.?(?=\w)", r"\1 ",
             "a space is missing after `{new}`.", 1),
@@ -124,8 +126,18 @@ _PERHAPS = [
             "a comma is missing after `{old}`.", 1),
     Rewrite("A `+` is missing", rf"({TEXT}++) *(?={_WORD})|({_VALUE}) *(?={TEXT})", r"\1\2 + ",
             "a `+` is missing after `{old}`, to join the parts of this text.", 1),
-    Rewrite("A `*` is missing", r"(\b\d+(?=[A-Za-z])|\)(?=\d))", r"\1 * ",
+    Rewrite("A `*` is missing", r"((?<!/)\b\d+(?=[A-Za-z])|\)(?=\d))", r"\1 * ",
             "to multiply, write a `*` after `{old}`.", 1),
+    Rewrite("A `*` is missing", r"(?<=/)(\d+)([A-Za-z]\w*)", r"(\1 * \2)",
+            "to multiply, write a `*`: `{new}`.", 1),
+    Rewrite(UNOPENED, r"(?:(?<== )|(?<==)|(?<=return ))(\w.* for .* in .*[^:\s])\s*\Z", r"[\1]",
+            "a list that is made with `for` stands in square brackets: `{new}`.", 2),
+    Rewrite("Two lines in one", r" and (?=[\w.]+ *[-+]?=[^=])", "; ",
+            "`and` cannot join two assignments. Give each a line of its own.", 2,
+            rf"\A(?!{HEADER})"),
+    Rewrite("An assignment is backwards", r"(?<!\S)(\S.*?) *= *([\w.]+)(?=\s*\Z)", r"\2 = \1",
+            "the name that gets the value stands on the left: `{new}`.", 2,
+            r"\A[^=(]*[-+*/] *\w+ *="),
     Rewrite("A dot is missing", r"\b(self|cls) +(?=\w)", r"\1.", "a dot is missing: `{new}`.", 1),
     Rewrite(NAME, r"(?<=\w) (?=\w)", lambda _: ["_"], "a name cannot have a space in it.", 2,
             when=rf"\A\s*((def|class) \w+ \w|{_WORD}( \w+)+ *=)"),
@@ -173,6 +185,8 @@ def _quotes(marks: list[str]) -> Iterator[Rewrite]:
         yield Rewrite(
             QUOTE, ends, mark, f"a text here has no closing quote, `{mark}`.", 2, raw=True
         )
+        both = f"this line needs a closing quote and a bracket at its end: `{mark})`."
+        yield Rewrite(QUOTE, r"(?<=[^)\s])(?=\s*\Z)", f"{mark})", both, 3, r"\(", raw=True)
         starts = r"((?:[(\[{]|[,=+:] ?|\b(?:return|yield|in|else|case) |(?m:^) +)[fr]?)(?!\s)"
         why = f"a text here has no opening quote, `{mark}`."
         yield Rewrite(QUOTE, starts, rf"\1{mark}", why, 2, raw=True)
