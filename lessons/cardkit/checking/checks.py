@@ -11,10 +11,11 @@ from cardkit import mode
 from cardkit.checking.failures import CheckFailed, Failure
 from cardkit.checking.limits import Stopped, stopped, time_limit
 from cardkit.checking.probe import Errors, Probe, notebook_names
+from cardkit.checking.search import this_round
 from cardkit.checking.second_look import SecondLook
 from cardkit.checking.talk import scripted
 from cardkit.checking.trail import Trail
-from cardkit.checking.trials import Names, this_round
+from cardkit.checking.trials import Names, Trials
 from cardkit.code import runs
 from cardkit.code.frames import students_line
 from cardkit.code.state import State, seeded
@@ -41,8 +42,7 @@ def check(
 
         def attempt(names: Names, trail: Trail, seconds: float) -> tuple[Failure | None, Probe]:
             names = notebook_names(names)
-            probe = Probe(title, hint, names, expects)
-            probe.trail = trail
+            probe = Probe(title, hint, names, expects, trail)
             isolated = FunctionType(test.__code__, names, None, test.__defaults__, test.__closure__)
             return _attempt(isolated, probe, seconds), probe
 
@@ -51,7 +51,7 @@ def check(
         if failure is None:
             passed.append(title)
             if mode.current.watched:
-                this_round().passed.append(attempt)
+                this_round().passed.append((Trials(attempt, test.__globals__, before), probe.trail))
             print(f"✓ {title}")
         elif failure.started or not mode.current.watched:
             watch, seconds = None, time.process_time() - start
@@ -70,9 +70,10 @@ def check(
 def _attempt(test: Callable[[Probe], object], probe: Probe, seconds: float) -> Failure | None:
     running.append(probe)
     graded = mode.current.supervised  # the grader limits time and memory itself
+    probe.trail.limit.seconds = None if graded else seconds
     try:
         # The seed gives the same answer the same verdict each time.
-        with seeded(probe.title), scripted(), time_limit(None if graded else seconds):
+        with seeded(probe.title), scripted(), probe.trail.limit:
             test(probe)
             return probe.failure(f"stopped: {stopped()}") if stopped() else None
     except CheckFailed as failed:

@@ -54,15 +54,23 @@ class Probe:
 
     shown = staticmethod(shown)
 
-    def __init__(self, title: str, hint: str, names: dict[str, Any], expects: Errors = ()) -> None:
+    def __init__(
+        self,
+        title: str,
+        hint: str,
+        names: dict[str, Any],
+        expects: Errors = (),
+        trail: Trail | None = None,
+    ) -> None:
         self.title = title
         self.expects = expects
         self.hint = hint
         self.names = dict(names)
         self._notebook = names
         self.drawing: str | Callable[[], str] = ""
-        self.trail = Trail()
-        self._outdated = outdated(names) if mode.current.watched else set()
+        self.trail = trail or Trail()
+        is_asked = mode.current.watched and not self.trail.is_trial
+        self._outdated = outdated(names) if is_asked else set()
         self.fresh()
 
     def fresh(self) -> None:

@@ -8,6 +8,7 @@ from types import FunctionType
 from cardkit.checking.probe import Probe, notebook_names
 from cardkit.code.frames import STUDENTS, is_students_file, remember, source_in
 from cardkit.code.running import run_statement
+from cardkit.code.swapping import swap_again
 from cardkit.code.syntax import DEFINITIONS, binds, parse, setting_up
 
 
@@ -31,6 +32,7 @@ def restart(t: Probe, name: str) -> None:
         function = getattr(value, "__func__", getattr(value, "fget", value))
         if isinstance(function, FunctionType) and _attached(function, filename):
             setattr(names[name], key, value)
+    swap_again(names)
     t.names.update(notebook_names(names))
 
 

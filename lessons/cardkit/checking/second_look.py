@@ -5,10 +5,12 @@ from typing import Any
 
 from cardkit import facts, mode
 from cardkit.checking.failures import Failure
+from cardkit.checking.search import Search, this_round
 from cardkit.checking.trail import Trail
-from cardkit.checking.trials import SECONDS, Rerun, Trials, this_round
+from cardkit.checking.trials import SECONDS, Rerun, Trials
 from cardkit.code.state import State
 from cardkit.diagnosis import Diagnosis
+from cardkit.diagnosis.causes import first
 from cardkit.facts.scene import Scene
 from cardkit.tracing.model import GIVEN, Run, Watch
 from cardkit.tracing.recorder import MOST_LINES, Recorder
@@ -62,15 +64,15 @@ class SecondLook:
                 cause = facts.fault(whole) or cause
             failure = _because(failure, cause)
             if whole and not cause:
-                lead = facts.lead(whole)
-                guess = trials.guess(whole, lead) if is_first else None
-                failure = replace(failure, cause=guess or lead)
+                failure = replace(failure, cause=facts.lead(whole))
         finally:
             after.restore()
         if scene is None or len(scene.run.sources) == 1:  # none of the student's code ran
             return failure, None
-        focus = _focus(scene.run, failure.cause)
-        return replace(failure, story=story(scene.run, focus)), Watch(scene.run, focus)
+        failure, watch = _watched(failure, scene.run)
+        if is_first and whole and whole.ended and not cause:
+            this_round().search = Search(trials, self.trail, failure, whole)
+        return (failure, watch) if this_round().has_steps else searched(failure, watch)
 
     def _recorded(self, failure: Failure) -> Scene | None:
         """Run the check again and record it. None if it does not fail in the same way."""
@@ -89,6 +91,24 @@ class SecondLook:
         if not run.moments or not (same or run.stopped):
             return None
         return Scene(run, self.trail.wanted, self.trail.error, self.trail.ended, mode.loaded)
+
+
+def searched(failure: Failure, watch: Watch | None) -> tuple[Failure, Watch | None]:
+    """These with the line that a search finds, if this is the round's first failure."""
+    search = this_round().search
+    if not search or search.failure is not failure:
+        return failure, watch
+    after = State(search.trials.names)
+    try:
+        cause = first([search.lines])
+    finally:
+        after.restore()
+    return _watched(replace(failure, cause=cause), search.scene.run) if cause else (failure, watch)
+
+
+def _watched(failure: Failure, run: Run) -> tuple[Failure, Watch]:
+    focus = _focus(run, failure.cause)
+    return replace(failure, story=story(run, focus)), Watch(run, focus)
 
 
 def _because(failure: Failure, cause: Diagnosis | None) -> Failure:

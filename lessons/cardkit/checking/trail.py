@@ -3,18 +3,27 @@
 import itertools
 import textwrap
 from collections.abc import Sequence
+from math import inf
 from typing import Any
 
 from cardkit import mode
+from cardkit.checking.limits import time_limit
 from cardkit.checking.recording import execute
 from cardkit.facts.scene import Wanted
 from cardkit.tracing.recorder import Recorder
 
 
 class Trail:
-    """With a recorder, it records the lines that have the `chosen` numbers."""
+    """With a recorder, it records the lines that have the `chosen` numbers.
 
-    def __init__(self, recorder: Recorder | None = None, chosen: Sequence[int] = ()) -> None:
+    With `most_steps`, the run is a trial: all that matters is whether it passes.
+    """
+
+    def __init__(
+        self, recorder: Recorder | None = None, chosen: Sequence[int] = (), most_steps: float = inf
+    ) -> None:
+        self.limit = time_limit(None, most_steps)  # for the whole check
+        self.is_trial = most_steps < inf
         self.count = 0  # how many lines have run, plus calls of `require`
         self.lines: dict[int, str] = {}  # those that a failure shows, by their number
         # The last line passed and changed nothing, so a failure need not show it.
@@ -23,7 +32,7 @@ class Trail:
         self.error: BaseException | None = None  # the student's error behind the failure
         self.ended = True  # or else the last line was stopped
         # A recorded run is a second one, and the first was diagnosed.
-        self.diagnosing = recorder is None
+        self.diagnosing = recorder is None and not self.is_trial
         self.recorder, self._chosen = recorder, chosen
         self._most = recorder.most if recorder else 0
 

@@ -1,14 +1,12 @@
 """Tries an edit on a copy of the student's classes, so that we only advise edits that help."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from functools import lru_cache
-from itertools import islice
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from typing import Any
 
 from cardkit.checking.failures import Failure
-from cardkit.checking.limits import Stopped, time_limit, work_time
+from cardkit.checking.limits import Stopped, time_limit
 from cardkit.checking.talk import scripted
 from cardkit.checking.trail import Trail
 from cardkit.code import runs
@@ -17,34 +15,11 @@ from cardkit.code.running import run_statement
 from cardkit.code.state import State
 from cardkit.code.syntax import DEFINITIONS, IMPORTS, binds, defined, setting_up, statements, used
 from cardkit.diagnosis import Diagnosis, Edit, program
-from cardkit.diagnosis.causes import first
-from cardkit.facts.guesses import guesses
-from cardkit.facts.scene import Scene
 
 SECONDS = 1  # for each further run of a check
-MOST_GUESSES = 10
-GUESSING = 0.1  # seconds, after which no further guess is tried
 
 Names = dict[str, Any]
 Rerun = Callable[[Names, Trail, float], tuple[Failure | None, object]]
-
-
-@dataclass
-class Round:
-    """The checks that have run since the student last ran a cell."""
-
-    passed: list[Rerun] = field(default_factory=list)
-    failed: bool = False
-
-
-def this_round() -> Round:
-    history = runs.typed()
-    return _round(len(history), "".join(history[-1:]))
-
-
-@lru_cache(maxsize=1)
-def _round(cells: int, last: str) -> Round:
-    return Round()
 
 
 @dataclass(frozen=True)
@@ -57,7 +32,8 @@ class Trials:
         """Whether the check gets further with the edit. `failure` and `trail` are from before."""
         if not statements(source := _source(cause)):
             return True  # the parser has confirmed a syntax edit, and a module is not run again
-        new, again = self._run(source, edit, [self.rerun])
+        with self.edited(source, edit.apply(source)) as names:
+            new, _ = self.rerun(names, again := Trail(), SECONDS)
         if new is None or again.count != trail.count:
             return new is None or (again.count > trail.count and again.ended)
         if not new.started or new.rows == failure.rows or not again.ended:
@@ -69,36 +45,13 @@ class Trials:
         crashed = failure.kind != "wrong" or not trail.ended
         return bool(other or (crashed and (new.kind == "wrong" or later)))
 
-    def guess(self, scene: Scene, lead: Diagnosis | None) -> Diagnosis | None:
-        """The line at which a small change makes this check pass, and those before it too."""
-        return first([self._passing], scene, lead) if scene.ended else None
-
-    def _passing(self, scene: Scene, lead: Diagnosis | None) -> Iterator[Diagnosis]:
-        checks, end = [self.rerun, *this_round().passed], work_time() + GUESSING
-        for guess in islice(guesses(scene, lead), MOST_GUESSES):
-            if guess.edits and (source := _source(guess)):
-                failure, trail = self._run(source, guess.edits[0], checks, guessing=True)
-                if failure is None:
-                    yield replace(guess, edits=())
-                if not trail.ended or work_time() > end:
-                    return
-
-    def _run(
-        self, source: str, edit: Edit, checks: list[Rerun], guessing: bool = False
-    ) -> tuple[Failure | None, Trail]:
-        """The first failure of these checks after the edit, and the trail of the last that ran."""
+    @contextmanager
+    def edited(self, source: str, edited: str) -> Iterator[Names]:
+        """The names as they would be, had the student run `edited` in the place of that cell."""
         self.before.restore()
-        edited, trail = edit.apply(source), Trail()
         later = _users(source)
-        seconds = min(SECONDS, GUESSING) if guessing else SECONDS
         with runs.pretending(edited):
-            names = _rebuilt(self.names, edited, later)
-            for check in checks:
-                trail = Trail()
-                trail.diagnosing = not guessing
-                if failure := check(names, trail, seconds)[0]:
-                    return failure, trail
-        return None, trail
+            yield _rebuilt(self.names, edited, later)
 
 
 def _source(cause: Diagnosis) -> str:

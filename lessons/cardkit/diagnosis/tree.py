@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import Any, TypeVar, cast
 
 from cardkit.code.frames import cell_key
-from cardkit.code.syntax import first_line, indentation, parse
+from cardkit.code.syntax import first_line, indentation, parse, statements
 from cardkit.code.syntax import last_word as last_word
 from cardkit.diagnosis.model import Diagnosis, Edit
 
@@ -173,19 +173,18 @@ def moved(nodes: list[Any], new_margin: str) -> list[Change]:
     return changes
 
 
+def changed(source: str, changes: Iterable[Change]) -> str:
+    for left, right, new in sorted(set(changes), reverse=True):
+        source = source[:left] + new + source[right:]
+    return source
+
+
 def blame(node: Any, kind: str, why: str, *fixes: Iterable[Change]) -> Diagnosis:
     """The diagnosis of this node's line. Each fix becomes an edit, if its result can be read."""
     source, edits = root(node).source, []
-    for changes in fixes:
-        changed = source
-        for left, right, new in sorted(set(changes), reverse=True):
-            changed = changed[:left] + new + changed[right:]
-        try:
-            parse(changed)
-        except SyntaxError:
-            continue
-        if changed != source:
-            edits.append(Edit.between(source, changed))
+    for fixed in (changed(source, changes) for changes in fixes):
+        if fixed != source and statements(fixed):
+            edits.append(Edit.between(source, fixed))
     line = getattr(node, "end_lineno" if isinstance(node, ast.Attribute) else "lineno")
     holders = [n.name for n in ancestors(node) if isinstance(n, (ast.ClassDef, ast.FunctionDef))]
     code = source.split("\n")[line - 1].strip()

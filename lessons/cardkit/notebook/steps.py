@@ -5,7 +5,7 @@ import os
 import re
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,8 @@ from IPython.utils.capture import capture_output
 from cardkit.checking import checks
 from cardkit.checking.failures import CheckFailed, Failure, explain
 from cardkit.checking.last_run import answer_names
+from cardkit.checking.search import this_round
+from cardkit.checking.second_look import searched
 from cardkit.code import runs
 from cardkit.code.check_cells import checks_in, title_of
 from cardkit.code.frames import remember
@@ -114,12 +116,16 @@ def notebook_of(source: str, cell_id: str | None) -> saved.Saved | None:
 
 def try_steps(steps: Sequence[Step], names: dict[str, Any]) -> list[Attempt]:
     """Run the checks quietly. After an endless loop, skip the rest, so that nobody waits."""
-    attempts = []
+    attempts, this_round().has_steps = [], True
     for step in steps:
         start = time.monotonic()
         attempts.append(attempt := _try(step, dict(names)))
         if attempt.failure and time.monotonic() - start > checks.SECONDS:
             break
+    for number, attempt in enumerate(attempts):
+        if attempt.failure:
+            failure, watch = searched(attempt.failure, attempt.watch)
+            attempts[number] = replace(attempt, failure=failure, watch=watch)
     return attempts + [Attempt(step) for step in steps[len(attempts) :]]
 
 

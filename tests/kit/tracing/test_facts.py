@@ -4,7 +4,6 @@ import re
 
 import pytest
 
-from cardkit.checking import trials
 from cardkit.diagnosis import causes
 from desk import desk, worked  # noqa: F401
 
@@ -129,7 +128,6 @@ LEADS = [
 def attempt(desk, monkeypatch):  # noqa: F811
     """Runs an answer with these changes, and gives its output and the line of the last change."""
     monkeypatch.setattr(causes, "PASSED_OVER", ())
-    monkeypatch.setattr(trials, "GUESSING", 60)
 
     def run(answer, *pairs, kind="text/plain"):
         (lab, notebook), cell = HOMES[answer], answer.rpartition("/")[2]
@@ -176,7 +174,7 @@ def test_an_edit_that_gets_the_check_no_further_is_not_advised(attempt):
 
 
 def test_a_change_that_breaks_an_earlier_step_names_no_line(attempt):
-    shown, _ = attempt("card_deck", "shuffle(self._cards)", "shuffle(self._cards[:])")
+    shown, _ = attempt("card_deck", "shuffle(self._cards)", "shuffle([c for c in self._cards])")
     assert "✗ Step 5" in shown and "look at" not in shown  # `pop()` would pass step 5 alone
 
 

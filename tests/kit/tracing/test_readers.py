@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from cardkit.checking import trials
 from cardkit.diagnosis import Edit, causes
 from courses import edit
 from desk import cells_of, desk, release  # noqa: F401
@@ -23,7 +22,6 @@ CASES = [
 @pytest.mark.parametrize(("answers", "mistake"), CASES)
 def test_the_first_line_named_is_the_faulty_one(desk, monkeypatch, answers, mistake):  # noqa: F811
     monkeypatch.setattr(causes, "PASSED_OVER", ())
-    monkeypatch.setattr(trials, "GUESSING", 60)
 
     def fill_in(cells):
         for cell in cells:
