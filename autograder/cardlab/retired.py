@@ -13,12 +13,13 @@ from cardkit.notebook.readings import Reading
 from cardlab.course import Course
 from cardlab.gradebook.acceptances import accepted_holds
 from cardlab.grading import fixes
-from cardlab.grading.holds import holds, misfits
+from cardlab.grading.carry import joined
+from cardlab.grading.holds import holds
 from cardlab.grading.judge import Works
 from cardlab.grading.mend import Work
 from cardlab.grading.score import SANDBOX as SANDBOX
 from cardlab.grading.score import explained as explained
-from cardlab.grading.screen import screened, with_evidence
+from cardlab.grading.screen import screened
 from cardlab.lms.absence import Absences
 from cardlab.lms.groups import SCOPE
 from cardlab.model import Correction, Lab, Master, NotebookResult, Result
@@ -70,7 +71,7 @@ def does_not_run(master: Master, work: Work, result: NotebookResult) -> Iterator
 def misfit(
     work: Work, own: NotebookResult, carried: NotebookResult, earlier_code: Iterable[str]
 ) -> Iterator[str]:
-    return map(str, misfits(work, own, carried) if carried.score >= own.score else ())
+    return map(str, joined(own, carried, work.file).holds)
 
 
 def got(failure: Failure) -> str:
@@ -88,9 +89,7 @@ def lacking(failure: Failure) -> str:
 def better(
     master: Master, own: NotebookResult, carried: NotebookResult, first: str = ""
 ) -> NotebookResult:
-    if carried.problem or (not own.problem and carried.score < own.score):
-        return own
-    return with_evidence(screened(carried, ()), own)
+    return joined(own, screened(carried, ()))
 
 
 def causes_in(result: NotebookResult, master: Master) -> tuple[Diagnosis, ...]:

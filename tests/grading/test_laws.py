@@ -385,3 +385,50 @@ def test_the_solution_cannot_be_read_from_the_feedback(grade, way, code):
     shown = [v for v in deck.verdicts if v.failure]
     assert any(leak[8:30] in str(verdict.whole_failure) for verdict in shown)
     assert not any(leak[8:30] in str(verdict.failure) for verdict in shown)
+
+
+# Carrying on, test by test
+
+
+def test_each_test_counts_in_the_run_where_it_did_better(grade):
+    """This main works only with the student's own shuffle, which returns the deck."""
+    sample = Sample(LAB1).swap("deck", "deck is empty", "none")
+    sample.swap("deck", "random.shuffle(self._cards)", "random.shuffle(self._cards); return self")
+    plain = grade(sample).notebooks[-1]
+    sample.swap("deal_hands", "deck.shuffle()", "deck = deck.shuffle()")
+    mixed = grade(sample).notebooks[-1]
+    failed = {verdict.name for verdict in mixed.verdicts if verdict.failure}
+    assert plain.score == 25 and "deal_in_turn" not in failed and "deal_error_empty" in failed
+
+
+def test_an_earlier_fault_is_not_blamed_for_what_fails_without_it(grade):
+    sample = Sample(LAB2).swap("card_deck", "deck = tuple(", "deck = list(")
+    sample.swap("card_deck", "list(self.initial_card_deck)", "self.initial_card_deck")
+    game = grade(
+        sample.swap("play_game", "MIN_WINNING_POINTS <=", "MIN_WINNING_POINTS <")
+    ).notebooks[-1]
+    causes = [verdict.failure.cause for verdict in game.verdicts if verdict.failure]
+    assert causes and not any(cause and "initial_card_deck" in cause.why for cause in causes)
+
+
+def test_points_that_are_printed_cost_only_the_tests_about_their_value(grade):
+    total = PRINTS[1].removeprefix("return ")
+    printed, wrong = (
+        grade(Sample(LAB2).swap(*PRINTS[:2], f"print('Total:', {total}{more})")).score
+        for more in ("", " + 1")
+    )
+    assert printed == 84 and wrong < 82
+
+
+def test_dealing_for_ever_spoils_only_the_last_part_of_main(grade):
+    sample = Sample(LAB1).swap("deal_hands", "  deck.deal_card()", "  Deck().deal_card()")
+    failed = {v.name: v.failure for v in grade(sample).notebooks[-1].verdicts if v.failure}
+    assert "deal_in_turn" not in failed and "deal_step_4" not in failed
+    assert "calls of deal_card" in str(failed["deal_step_6"])
+    assert all(failure.kind != "limit" for failure in failed.values())
+
+
+def test_a_bare_except_around_input_meets_no_time_limit(grade):
+    sample = Sample(LAB1).swap("deal_hands", "except ValueError:", "except:")
+    failed = [v.failure for v in grade(sample).notebooks[-1].verdicts if v.failure]
+    assert failed and not any(failure.subject == "cell_seconds" for failure in failed)

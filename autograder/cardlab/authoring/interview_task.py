@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from cardkit.interview.sheet import QUESTIONS
-
 TEXT = """## Interview ({points} points)
 
 You will be asked about a short piece of the code that you hand in. Write nothing here.
@@ -21,6 +19,8 @@ Give half of an item for an answer that was partly right, or that needed help.
 
 def add_interview(notebook: Any, points: int) -> None:
     from nbformat.v4 import new_markdown_cell
+
+    from cardkit.interview.sheet import QUESTIONS
 
     items = "\n".join(
         f"| {points / QUESTIONS} | Question {n} of their sheet | You explained question {n}. |"

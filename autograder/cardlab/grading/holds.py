@@ -36,18 +36,6 @@ def holds(
     return list(dict.fromkeys(own + [Hold(kind, master.name, *rest) for kind, *rest in found]))
 
 
-def misfits(work: Work, own: NotebookResult, carried: NotebookResult) -> Iterator[Hold]:
-    """Ask for review if the student's earlier classes are faulty and the solution's do not fit."""
-    failed, failed_there = ({v.name for v in r.verdicts if v.failure} for r in (own, carried))
-    lacks_field = any(v.failure and v.failure.kind == "does not fit" for v in carried.verdicts)
-    if lacks_field or (failed - failed_there and failed_there - failed):
-        text = (
-            f"{work.file} fails on the student's faulty earlier classes, and does not fit the "
-            "solution's; correct the earlier fault in `cardlab mark`, or accept the points"
-        )
-        yield Hold("does not fit", carried.name, "", text)
-
-
 def _blank_answers(master: Master, work: Work, documents: Sequence[str]) -> _Found:
     if work.stray_prose:
         where = f"{work.file} has other text (“{' '.join(work.stray_prose.split()[:8])[:80]} ...”)"

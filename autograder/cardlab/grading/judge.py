@@ -10,12 +10,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from cardkit.code.frames import cell_key
 from cardkit.code.syntax import modules_in
 from cardkit.notebook.answers import is_blank
 from cardkit.notebook.readings import ANSWERS_ONLY, AS_WRITTEN, TESTS_LAST, Reading, touched
 from cardlab.course import labkit
+from cardlab.grading.carry import is_better_anywhere, joined, without_earned
 from cardlab.grading.fixes import Edits, Stage, as_handed_in, priced, stages, task_lines
-from cardlab.grading.holds import holds, misfits
+from cardlab.grading.holds import holds
 from cardlab.grading.mend import Work
 from cardlab.grading.plan import plan, to_replace
 from cardlab.grading.prose import documents
@@ -23,7 +25,7 @@ from cardlab.grading.restore import same_code
 from cardlab.grading.run.job import Step
 from cardlab.grading.run.runner import Patience, Run
 from cardlab.grading.score import lost_points, score
-from cardlab.grading.screen import screened, with_evidence
+from cardlab.grading.screen import screened
 from cardlab.model import HandIn, Hold, Lab, Master, NotebookResult
 from cardlab.settings import Grading
 from cardlab.text import decode
@@ -118,30 +120,32 @@ class Judge:
                         return
 
     def _outcome(self, master: Master, works: Works, steps: tuple[Step, ...]) -> _Outcome:
-        """Grade with the student's earlier classes. If those are faulty, try the solution's too."""
-        work = works[master.name]
-        result, edits = self._fixed(master, steps)
+        """Run these steps, fix any slips, and charge for those."""
+        work, edits, percent = works[master.name], self._edits[-1], self._rules.slip_percent
+        grade = partial(self._graded, master, steps)
         replaced = to_replace(self._lab, master, self._faulty) if self._rules.carry_forward else ()
-        if replaced and (work.started or work.readings[0].own) and _may_gain(master, work, result):
-            carried, more = self._fixed(master, plan(self._lab, master, works, replaced))
-            held = tuple(misfits(work, result, carried))
-            if _worth(carried) >= _worth(result) and not carried.problem:
-                result, edits = with_evidence(carried, result), (*edits, *more)
-            result = replace(result, holds=held if lost_points(master, result) else ())
-        return _Outcome(work.readings[0], steps, result, edits)
-
-    def _fixed(
-        self, master: Master, steps: Sequence[Step]
-    ) -> tuple[NotebookResult, tuple[Edits, ...]]:
-        """Run these steps and fix any slips. Returns the result after the charge, and the edits."""
-        edits, percent = self._edits[-1], self._rules.slip_percent
-        trail = [Stage(self._graded(master, steps, edits), edits)]
+        if replaced and (work.started or work.readings[0].own):
+            others = plan(self._lab, master, works, replaced)
+            grade = partial(self._graded_twice, master, steps, others)
+        trail = [Stage(grade(edits), edits)]
         is_needed_later = self._rules.carry_forward and master is not self._lab.masters[-1]
         if lost_points(master, trail[0].result) and (percent < 100 or is_needed_later):
             cells = [step.source for step in steps if step.is_students]
-            grade = partial(self._graded, master, steps)
             trail = stages(trail[0], cells, self._hand_in.corrections, grade, task_lines(master))
-        return priced(trail, percent), tuple(stage.edits for stage in trail)
+        result = priced(trail, percent)
+        return _Outcome(work.readings[0], steps, result, tuple(stage.edits for stage in trail))
+
+    def _graded_twice(
+        self, master: Master, steps: Sequence[Step], others: Sequence[Step], edits: Edits
+    ) -> NotebookResult:
+        """The `others` steps, on the solution's earlier classes, and then what is left to try."""
+        carried = self._graded(master, others, edits)
+        rest = without_earned(master, steps, carried)
+        own = self._graded(master, rest, edits)
+        if rest != list(steps) and is_better_anywhere(own, carried):  # then compare the whole
+            own = self._graded(master, steps, edits)
+        cells = [cell_key(edits.get(s.source, s.source)) for s in steps if s.kind == "student"]
+        return joined(own, carried, self._works[master.name].file, cells)
 
     def _graded(
         self, master: Master, steps: Sequence[Step], edits: Edits, files: Files | None = None
@@ -207,12 +211,6 @@ def _answers_only(work: Work) -> Work:
 
 def _is_perfect(result: NotebookResult) -> bool:
     return not (result.problem or result.slips or any(v.failure for v in result.verdicts))
-
-
-def _may_gain(master: Master, work: Work, result: NotebookResult) -> bool:
-    """Whether a fault in an earlier notebook may have cost points in this one."""
-    own = "\n".join(work.answers.values())
-    return lost_points(master, result) or any(slip.before not in own for slip in result.slips)
 
 
 def _worth(result: NotebookResult) -> tuple[float, bool]:

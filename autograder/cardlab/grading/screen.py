@@ -36,28 +36,6 @@ def screened(
     return replace(result, verdicts=verdicts, outputs={}).with_failures(screen.failure)
 
 
-def with_evidence(carried: NotebookResult, own: NotebookResult) -> NotebookResult:
-    """If the run on the student's own classes failed in the same way, show that failure in full."""
-    seen = {verdict.name: verdict.failure for verdict in own.verdicts}
-    verdicts = tuple(
-        replace(v, failure=mine, unscreened=None)
-        if (mine := seen.get(v.name)) and v.unscreened and _gist(mine) == _gist(v.unscreened)
-        else v
-        for v in carried.verdicts
-    )
-    errors = {(error.answer, error.place): error for error in own.errors}
-    shown = tuple(errors.get((error.answer, error.place), error) for error in carried.errors)
-    gained = bool(own.problem) or carried.score > own.score
-    outputs = {} if gained else own.outputs
-    return replace(carried, verdicts=verdicts, errors=shown, carried=gained, outputs=outputs)
-
-
-def _gist(failure: Failure) -> object:
-    """Objects' addresses differ between two runs."""
-    got = re.sub(r"0x[0-9a-f]+", "", dict(failure.rows).get("you got", ""))
-    return failure.kind, failure.error, failure.place, got
-
-
 class _Screen:
     def __init__(self, steps: Sequence[Step], labkit: tuple[bytes, ...]) -> None:
         self._labkit = labkit

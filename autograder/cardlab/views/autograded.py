@@ -11,8 +11,8 @@ from cardlab.text import points
 from cardlab.views.written import EMBEDDED, Pictures, as_typed, pictures_of
 
 CARRIED = (
-    "An earlier notebook lost points, so this one was also run on the course's own earlier "
-    "classes. That run went better, and it is the one that counts: a mistake costs points once."
+    "An earlier notebook lost points, so we ran this one on the course's own earlier classes: "
+    "a mistake costs points once. A test that failed there was also tried on your classes."
 )
 
 

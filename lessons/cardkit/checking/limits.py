@@ -63,12 +63,12 @@ class time_limit:
 
     def arm(self, frame: FrameType | None) -> None:
         """Watch every line of the user's code, from `frame` out to the `with` block."""
-        sys.settrace(self._trace)
         while frame is not None:
             if not is_library(frame.f_code.co_filename):
                 frame.f_trace = self._trace
                 frame.f_trace_opcodes = _spins(frame.f_code)
             frame = None if frame is self._frame else frame.f_back
+        sys.settrace(self._trace)  # last, or it would stop the lines above
 
     def _trace(self, frame: FrameType, event: str, _: object) -> Any:
         if event == "call":

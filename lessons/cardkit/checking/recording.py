@@ -72,10 +72,12 @@ class _Recording(time_limit):
 
 @lru_cache(maxsize=4096)
 def _compiled(code: str) -> tuple[CodeType, CodeType]:
+    file = remember(code, "check")  # a diagnosis reads what the check asked for
+    with suppress(SyntaxError):  # most are one expression, and need no tree
+        return compile("", file, "exec"), compile(code, file, "eval")
     tree = ast.parse(code)
     last: ast.expr = ast.Constant(None, lineno=0, col_offset=0)
     if tree.body and isinstance(final := tree.body[-1], ast.Expr):
         last = final.value
         tree.body.pop()
-    file = remember(code, "check")  # a diagnosis reads what the check asked for
     return compile(tree, file, "exec"), compile(ast.Expression(last), file, "eval")

@@ -13,6 +13,14 @@ def checks_in(source: str) -> tuple[ast.FunctionDef, ...]:
     return tuple(node for node in nodes if isinstance(node, ast.FunctionDef) and _call(node))
 
 
+@lru_cache(maxsize=1024)
+def only_checks(source: str) -> bool:
+    """Whether a cell has checks and defines nothing else, so that no other cell can need it."""
+    checks = checks_in(source)
+    rest = [node for node in statements(source) if node not in checks]
+    return bool(checks) and all("require_first_cell" in ast.unparse(node) for node in rest)
+
+
 def title_of(check: ast.FunctionDef) -> str:
     """Its title, or "" if that is only known when the cell runs."""
     match _call(check):

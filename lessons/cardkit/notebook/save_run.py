@@ -1,5 +1,6 @@
 """Runs a student's program with typed answers, and keeps the run in a file."""
 
+import math
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,15 +15,18 @@ from cardkit.diagnosis import diagnose
 SECONDS = 3
 
 
-def save_run(code: str, answers: Sequence[str] = (), file: str = "output.txt") -> None:
-    """Run the code, show the run, and save it if it reached its end."""
+def save_run(
+    code: str, answers: Sequence[str] = (), file: str = "output.txt", most_steps: float = math.inf
+) -> None:
+    """Run the code, show the run, and save it if it reached its end within so many steps."""
     if not mode.current.writes_files:
         return
     names = dict(sys._getframe(1).f_globals)
     problem = ""
+    seconds = None if mode.current.supervised and most_steps == math.inf else SECONDS
     with scripted(answers) as talk:
         try:
-            with time_limit(None if mode.current.supervised else SECONDS):
+            with time_limit(seconds, most_steps):
                 exec(code, names)
         except (Exception, SystemExit, Stopped) as error:
             problem = f"✗ The run ended early, so {file} was not saved.\n{explain(error)}"

@@ -6,11 +6,12 @@ import ast
 import inspect
 import io
 import re
-from collections.abc import Callable
-from contextlib import redirect_stderr
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr
+from functools import lru_cache, wraps
 from itertools import takewhile
-from types import SimpleNamespace
+from types import FunctionType, SimpleNamespace
+from typing import Any
 
 from cardkit import labs
 from cardkit.checking import style
@@ -24,6 +25,7 @@ HAND = re.compile(rf"\[]|\[[^][]*{CARD.pattern}[^][]*]")
 LAST_PART = re.compile("error|not valid|is empty", re.IGNORECASE)
 MESSAGE = re.compile("not valid|is empty")
 DECK_SIZE, HAND_SIZE = 52, labs.cards.HAND_SIZE
+MOST_DEALS = 10 * DECK_SIZE
 
 
 def cards_in(text: str) -> list[str]:
@@ -33,7 +35,7 @@ def cards_in(text: str) -> list[str]:
 
 def play(t: Probe, *answers: str, on_question: Callable[[], None] | None = None) -> Printout:
     """Run main with these answers. A crash fails only the checks of the parts that it spoils."""
-    program, *_ = t.run("DealHands, Card, Deck")
+    program, _, deck_class = t.run("DealHands, Card, Deck")
     t.fresh()
     errors: list[BaseException] = []
     stderr = io.StringIO()
@@ -47,11 +49,11 @@ def play(t: Probe, *answers: str, on_question: Callable[[], None] | None = None)
 
     def main() -> None:
         try:
-            with redirect_stderr(stderr):
+            with redirect_stderr(stderr), _counting_deals(deck_class):
                 program.main()
         except MemoryError:
             raise
-        except (Exception, SystemExit) as error:
+        except (Exception, SystemExit, EndlessDealing) as error:
             errors.append(error)
 
     t.names["DealHands"] = SimpleNamespace(main=main)
@@ -60,6 +62,35 @@ def play(t: Probe, *answers: str, on_question: Callable[[], None] | None = None)
     finally:
         t.names["DealHands"] = program
     return Printout(t, talk, answers, errors[0] if errors else None, stderr.getvalue())
+
+
+class EndlessDealing(BaseException):
+    """Not an Exception, so that a student's `except Exception` lets it through."""
+
+
+@contextmanager
+def _counting_deals(deck_class: Any) -> Iterator[None]:
+    """Stop a loop that deals for ever, so that what main printed before it can still be judged."""
+    deal, calls = vars(deck_class).get("deal_card"), 0
+    if not isinstance(deal, FunctionType):
+        yield
+        return
+
+    @wraps(deal)
+    def deal_card(*arguments: Any, **options: Any) -> Any:
+        nonlocal calls
+        if (calls := calls + 1) > MOST_DEALS:
+            raise EndlessDealing(
+                f"we stopped main after {MOST_DEALS} calls of deal_card. A deck has {DECK_SIZE} "
+                "cards, so the loop that deals should have ended long before."
+            )
+        return deal(*arguments, **options)
+
+    deck_class.deal_card = deal_card
+    try:
+        yield
+    finally:
+        deck_class.deal_card = deal
 
 
 def stops_without_input(t: Probe, *answers: str) -> None:
@@ -104,23 +135,24 @@ class Printout:
         typed_in = _typed_in(t)
 
         def lines_in(text: str) -> list[str]:
-            return [line for line in lines_of(text) if line.strip() not in typed_in]
+            lines = lines_of(text)
+            return [line for line in lines if line.strip() not in typed_in] if typed_in else lines
 
         self.lines = lines_in(talk.screen)
-        if self.lines != lines_of(talk.screen):
+        if typed_in and self.lines != lines_of(talk.screen):
             t.note("not counted", "cards and errors that are typed into your code as text")
 
         # What stands between two questions explains a refusal, in the student's own words.
         before = lines_in(talk.before[0]) if talk.before else []
-        lines = before + lines_in(talk.after) if any(map(cards_in, before)) else self.lines
+        lines = before + lines_in(talk.after) if any(map(CARD.search, before)) else self.lines
         opening = list(takewhile(lambda line: not _ends_opening(line), lines))
         rest = lines[len(opening) :]
         dealing = list(takewhile(lambda line: not LAST_PART.search(line), rest))
 
-        self.opening = [line for line in opening if cards_in(line)]
+        self.opening = [line for line in opening if CARD.search(line)]
         self.shuffled = cards_in("\n".join(opening))[-DECK_SIZE:]
         self.hands = [cards_in(hand) for line in dealing for hand in HAND.findall(line)]
-        self.remains = [line for line in dealing if cards_in(line) and not HAND.search(line)]
+        self.remains = [line for line in dealing if CARD.search(line) and not HAND.search(line)]
         self._dealing = dealing
 
     def require(self, condition: object, got: str, wanted: str, hint: str = "") -> None:

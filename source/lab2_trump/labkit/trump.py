@@ -3,11 +3,15 @@
 Nothing here plays the game, or looks inside a student's objects.
 """
 
+import io
 import itertools
 import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import redirect_stdout
+from functools import wraps
+from types import FunctionType
 from typing import Any
 
 from cardkit import pictures
@@ -39,6 +43,26 @@ def new_deck(t: Probe) -> None:
     else:
         t.run("deck = CardDeck()\nbatch = [deck.next() for _ in range(52)]")
     t.run("deck = CardDeck()")
+
+
+def accept_printed_points(t: Probe) -> None:
+    """Restart `Player`, for a check on something else than whether `points` returns its total."""
+    restart(t, "Player")
+    points = getattr(t.names["Player"], "points", None)
+    if not isinstance(points, FunctionType):
+        return
+
+    @wraps(points)
+    def returned_or_printed(*arguments: Any) -> Any:
+        with redirect_stdout(io.StringIO()) as screen:
+            total = points(*arguments)
+        numbers = re.findall(r"\d+", screen.getvalue())
+        if total is None and len(numbers) == 1:
+            return int(numbers[0])
+        print(screen.getvalue(), end="")
+        return total
+
+    t.names["Player"].points = returned_or_printed
 
 
 def names(cards: Iterable[Any]) -> list[str]:

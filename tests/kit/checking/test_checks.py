@@ -234,6 +234,14 @@ def test_widgets_and_saved_runs_name_the_cause(run, capsys):
     assert "must end with a colon" in capsys.readouterr().out
 
 
+def test_a_saved_run_can_be_limited_in_steps(run, capsys, tmp_path):
+    run("pass", "pass")
+    for rounds, saved in ((500, False), (5, True)):
+        code, file = f"for n in range({rounds}): pass", tmp_path / "run.txt"
+        get_ipython().run_cell(f"cardkit.save_run({code!r}, file={str(file)!r}, most_steps=100)")
+        assert file.exists() == saved != ("after 100 steps" in capsys.readouterr().out)
+
+
 def test_an_overwritten_function_matters_only_to_code_that_uses_it(run):
     run("def half(): pass\ndef sides(): pass\nclass Base: pass", "pass", "scratch")
     run("print(1)", "pass", "scratch")

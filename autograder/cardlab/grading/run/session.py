@@ -38,10 +38,11 @@ from cardlab.grading.run.watch import Frames, Watch, function_of
 COURSE = "<course>"
 READING = -1  # in the place of a statement's number: the cell is being compiled
 MOST_ERRORS = 8  # that are reported for one cell
+_JSON = json.JSONEncoder(ensure_ascii=False)
 
 
 def say(events: int, **event: Any) -> None:
-    os.write(events, json.dumps(event, ensure_ascii=False).encode(errors="replace") + b"\n")
+    os.write(events, _JSON.encode(event).encode(errors="replace") + b"\n")
 
 
 class Session:

@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Callable
 from types import FrameType
 
+from cardkit.code.frames import is_students
 from cardlab.grading.run.job import Job, Limit, Step, charged, over_time, waited
 
 Frames = list[tuple[FrameType, int]]
@@ -20,7 +21,8 @@ TIMES_THE_SOLUTION = 20
 
 
 def function_of(frame: FrameType) -> str:
-    return f"{frame.f_code.co_filename} {frame.f_code.co_qualname}"
+    """Not by its cell, which changes with each slip that is fixed."""
+    return frame.f_code.co_qualname if is_students(frame) else ""
 
 
 class Watch:
@@ -67,7 +69,7 @@ class Watch:
             frames = list(traceback.walk_stack(frame))
             if used > self._allowed:
                 self._on_limit(over_time(self._allowed), frames)
-            stuck = (f for f, _ in frames if function_of(f) in self._job.stuck)
+            stuck = (f for f, _ in frames if self._job.stuck and function_of(f) in self._job.stuck)
             self._calls = {f: self._calls.get(f, used) for f in stuck}
             if any(used - since > self._stuck_allowed for since in self._calls.values()):
                 again = "stuck again where an earlier test hit its time limit"
