@@ -49,7 +49,7 @@ class Cost:
 
 
 def timed(root: Path, *command: str) -> Cost:
-    """Run a command. Its memory is the peak of the summed resident sizes of all its processes."""
+    """Run a command. Its memory is the peak for all its processes; a shared page counts once."""
     used, start, peak = _processor(), time.perf_counter(), 0
     with open(root / "log.txt", "ab") as log:
         process = psutil.Popen(command, cwd=root, env=ENVIRONMENT, stdout=log, stderr=log)
@@ -59,7 +59,7 @@ def timed(root: Path, *command: str) -> Cost:
         time.sleep(0.01)
         with suppress(psutil.Error):
             family = [] if tick % 25 else [process, *process.children(recursive=True)]
-            peak = max(peak, sum(member.memory_info().rss for member in family))
+            peak = max(peak, sum(member.memory_full_info().pss for member in family))
     own, status = sum(process.cpu_times()[:2]), process.wait()
     if status:
         raise subprocess.SubprocessError((root / "log.txt").read_text()[-2000:])

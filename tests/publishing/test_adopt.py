@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from cardlab.course import Course, lab_files, lab_notebooks, released_files
+from cardlab.authoring.sources import lab_files, lab_notebooks, released_files
+from cardlab.course import Course
 from cardlab.errors import CardlabError
 from cardlab.files import contents, listing, write
 from courses import LAB, edit, hand_in, standings

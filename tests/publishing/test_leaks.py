@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from cardlab.course import Course, released_files
+from cardlab.authoring.sources import released_files
+from cardlab.course import Course
 from cardlab.errors import CardlabError
 from cardlab.files import contents, listing, write, zipped
 from courses import LAB, ROOT, edit, hand_in, solution

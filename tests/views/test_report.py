@@ -173,4 +173,4 @@ def test_a_thousand_students_make_the_page_hardly_longer(graded, browser):
         totals = [float(total) for total in column(page, 2)[:750]]
         assert totals == sorted(totals)
         page.get_by_role("searchbox", name="Filter the students").fill("s999")
-        assert page.inner_text("output") == "1 of 1000"
+        assert page.inner_text("output.quiet") == "1 of 1000"

@@ -12,7 +12,8 @@ from urllib.parse import unquote
 from cardkit.code.syntax import DEFINITIONS, binds, defined, snake_case, statements
 from cardkit.updating.stamps import stamp
 from cardlab.authoring.interview_task import add_interview
-from cardlab.course import Course, lab_notebooks, nbgrader_config
+from cardlab.authoring.sources import lab_notebooks
+from cardlab.course import Course, nbgrader_config
 from cardlab.errors import CardlabError, Problems
 from cardlab.fingerprints import lab_fingerprint
 from cardlab.model import Lab, Master, MasterCell, Role

@@ -4,8 +4,9 @@ import sqlite3
 from pathlib import Path
 
 from cardlab import files
+from cardlab.authoring.sources import released_files
 from cardlab.bookkeeping import SECRET, TIMESTAMP, bookkeeping
-from cardlab.course import Course, released_files
+from cardlab.course import Course
 from cardlab.fingerprints import engine
 from cardlab.gradebook.acceptances import accepted_holds, among
 from cardlab.gradebook.assignments import complete, rows

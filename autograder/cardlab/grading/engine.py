@@ -7,7 +7,8 @@ from functools import partial
 from pathlib import Path
 
 from cardlab.authoring.notebooks import filled_in, solution
-from cardlab.course import Course, lab_files, labkit
+from cardlab.authoring.sources import lab_files, labkit
+from cardlab.course import Course
 from cardlab.fingerprints import fingerprint
 from cardlab.grading.judge import Judge
 from cardlab.grading.match import Matcher

@@ -14,7 +14,7 @@ from cardkit.code.frames import cell_key
 from cardkit.code.syntax import modules_in
 from cardkit.notebook.answers import is_blank
 from cardkit.notebook.readings import ANSWERS_ONLY, AS_WRITTEN, TESTS_LAST, Reading, touched
-from cardlab.course import labkit
+from cardlab.authoring.sources import labkit
 from cardlab.grading.carry import is_better_anywhere, joined, without_earned
 from cardlab.grading.fixes import Edits, Stage, as_handed_in, priced, stages, task_lines
 from cardlab.grading.holds import holds

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from cardlab.authoring.notebooks import filled_in, solution
-from cardlab.course import Course, labkit
+from cardlab.authoring.sources import labkit
+from cardlab.course import Course
 from cardlab.errors import CardlabError, Problems
 from cardlab.grading.engine import Grader
 from cardlab.grading.read import from_files

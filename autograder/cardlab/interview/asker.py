@@ -13,7 +13,8 @@ from cardkit.interview.asking import unrun_sheet, wanted
 from cardkit.interview.pieces import Piece, ranked
 from cardkit.interview.sheet import Sheet, best_sheet, first_full
 from cardkit.notebook.answers import is_blank
-from cardlab.course import Course, labkit, released_files
+from cardlab.authoring.sources import labkit, released_files
+from cardlab.course import Course
 from cardlab.grading.engine import cores, start_pool
 from cardlab.grading.fixes import readable
 from cardlab.grading.judge import files_beside

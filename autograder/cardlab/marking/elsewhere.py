@@ -3,7 +3,8 @@
 import base64
 from pathlib import PurePosixPath
 
-from cardlab.course import Course, lab_files
+from cardlab.authoring.sources import lab_files
+from cardlab.course import Course
 from cardlab.errors import CardlabError
 from cardlab.grading import prose
 from cardlab.grading.match import Matcher, origins

@@ -14,7 +14,8 @@ from cardlab.authoring.leaks import find_leaks, find_markers
 from cardlab.authoring.masters import compile_lab
 from cardlab.authoring.notebooks import filled_in, solution
 from cardlab.authoring.program import program
-from cardlab.course import Course, released_files
+from cardlab.authoring.sources import released_files
+from cardlab.course import Course
 from cardlab.errors import CardlabError, Problems
 from cardlab.gradebook.assignments import store_lab
 from cardlab.gradebook.db import open_gradebook, stored_lab

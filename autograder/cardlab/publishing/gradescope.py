@@ -10,7 +10,8 @@ from pydantic import TypeAdapter
 
 from cardlab import files
 from cardlab.authoring.masters import compile_lab
-from cardlab.course import PACKAGE, Course, check_private, lab_files
+from cardlab.authoring.sources import lab_files
+from cardlab.course import PACKAGE, Course, check_private
 from cardlab.errors import CardlabError
 from cardlab.gradescope_runner import Bundle
 from cardlab.model import Lab

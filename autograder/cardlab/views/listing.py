@@ -4,16 +4,13 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 from markupsafe import Markup, escape
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
 
+from cardkit.code.colours import coloured
 from cardkit.code.frames import cell_key
 from cardlab.views.causes import Cause
 
 LONGEST_HIGHLIGHTED = 30_000
 AROUND = 3  # lines
-_LEXER, _FORMATTER = PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)
 _ROW = '<div class="{}"><b>{}</b><code>{}</code></div>'
 
 
@@ -47,5 +44,5 @@ def place(cause: Cause, cells: Sequence[str]) -> tuple[str, int] | None:
 @lru_cache(maxsize=32)
 def _lines(source: str, plain: bool) -> list[str]:
     plain = plain or len(source) > LONGEST_HIGHLIGHTED
-    html = str(escape(source)) if plain else highlight(source, _LEXER, _FORMATTER)
+    html = str(escape(source)) if plain else coloured(source)
     return html.removesuffix("\n").split("\n")

@@ -9,10 +9,8 @@ from urllib.parse import unquote
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markupsafe import Markup, escape
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
 
+from cardkit.code.colours import coloured
 from cardlab.model import NotebookResult
 
 Pictures = Sequence[tuple[str, str]]  # the address in the text, and the picture or ""
@@ -91,7 +89,7 @@ def _parser() -> MarkdownIt:
 
 def _code(source: str, language: str, _: str) -> str:
     is_python = language.lower() in ("python", "python3", "py", "ipython")
-    return highlight(source, PythonLexer(), HtmlFormatter(nowrap=True)) if is_python else ""
+    return coloured(source) if is_python else ""
 
 
 def _code_like(state: StateInline, silent: bool) -> bool:

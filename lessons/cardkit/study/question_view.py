@@ -5,23 +5,17 @@ from collections.abc import Iterable
 from html import escape
 from string import ascii_uppercase
 
-from pygments import highlight
-from pygments.formatters.html import HtmlFormatter
-from pygments.lexers.python import PythonLexer
-
+from cardkit.code.colours import coloured
 from cardkit.notebook.markup import sentence
 from cardkit.questions import GAP, Marked, Question
 
 _WIDEST_IN_PAIRS = 420  # pixels
-_LEXER, _FORMATTER = PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)
 
 
 def program(question: Question, given: str, closed: bool) -> str:
     """The code, and the output under it. In `find`, its lines are the choices."""
-    lines, coloured = [], highlight(question.code, _LEXER, _FORMATTER).split("\n")
-    for number, (line, html) in enumerate(
-        zip(question.code.split("\n"), coloured, strict=False), 1
-    ):
+    lines, shown = [], coloured(question.code).split("\n")
+    for number, (line, html) in enumerate(zip(question.code.split("\n"), shown, strict=False), 1):
         text = f'<span class="number">{number}</span><span>{html}</span>'
         if not line.strip():
             lines.append('<div class="blank"></div>')

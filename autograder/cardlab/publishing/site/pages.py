@@ -6,10 +6,8 @@ from itertools import zip_longest
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 from nbconvert.filters import strip_ansi
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
 
+from cardkit.code.colours import coloured
 from cardlab.publishing.handout import Files
 from cardlab.publishing.site.outline import duration, outline, picture
 from cardlab.text import decode, titled
@@ -19,7 +17,7 @@ from cardlab.views.pages import templates
 def _coloured(code: str, language: str = "python", _options: str = "") -> str:
     if language != "python":
         return ""  # MarkdownIt then shows it plain
-    return Markup(highlight(code, PythonLexer(), HtmlFormatter(nowrap=True)))
+    return Markup(coloured(code))
 
 
 # The notebooks are the instructor's own, and their hints are HTML, so HTML passes through.
