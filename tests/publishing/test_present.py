@@ -66,6 +66,8 @@ def walk(slides, notebook):
         slides.press("Space")
         if (pixels := slides.overflow()) > 0:
             too_long[source[:40]] = pixels
+        if "Hint 1" in source:  # the clicker gives no answer away
+            assert not slides.cell(index).locator("details[open]").count(), source
         if not WIDGET_CALL.search(source):
             continue
         tried += 1
@@ -116,6 +118,41 @@ def test_lesson_0_goes_by_the_keyboard(browser, course):
 def test_every_slide_and_widget_suits_a_projector(browser, course, path):
     with presenting(browser, course, path.stem) as slides:
         walk(slides, read(path))
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("number, name", [("7", "train"), ("2", "line")])  # the longest answers
+def test_hints_and_lines_to_order_never_push_a_slides_top_away(browser, course, number, name):
+    path = find_lesson(course, number)
+    notebook = read(path)
+    ids = [cell.id for cell in notebook.cells]
+    exercise = notebook.cells[ids.index(f"try-{name}") - 1 : ids.index(f"order-{name}") + 1]
+    notebook.cells = notebook.cells[:2] + exercise  # after the title and the imports
+    nbformat.write(notebook, path)
+    with presenting(browser, course, number) as slides:
+        page, heading = slides.page, slides.page.get_by_role("heading", level=2)
+        slides.go_to("Hint 1")
+        at, hints = slides.active(), slides.cell(slides.active())
+        for hint in hints.locator("details").all():
+            slides.press(".")
+            assert slides.is_in_view(heading) and slides.is_in_view(hint)
+        answer = hints.locator("pre").last
+        assert answer.is_visible() and slides.is_in_view(answer)
+        slides.press("PageDown")
+        assert slides.active() == at and not answer.is_visible()
+
+        slides.go_to("pause")
+        assert slides.overflow() == 0 and slides.is_in_view(heading)
+        show = page.get_by_role("button", name="Show me the lines")
+        for key in ("PageUp", "PageDown"):
+            slides.click(show)
+            lines = page.locator(".jp-Deck .lines")
+            lines.wait_for()
+            assert slides.is_in_view(lines)
+            assert slides.is_in_view(page.get_by_role("button", name="Check", exact=True))
+            page.keyboard.press(key)
+            show.wait_for()
+            assert slides.overflow() == 0 and slides.is_in_view(heading)
 
 
 def lesson(course, *slides):

@@ -10,7 +10,10 @@ function lecture(app, panel) {
   const isCode = (cell) => cell.model.type === "code";
   const slide = () => notebook.widgets.filter((cell) => cell.hasClass("jp-deck-mod-onscreen"));
   const shown = () => slide().filter((cell) => cell.node.offsetHeight > 0);
-  const below = () => scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop;
+  const last = (selector) => shown().flatMap((cell) => [...cell.node.querySelectorAll(selector)]).findLast((node) => node.checkVisibility());
+  const below = (box) => box.scrollHeight - box.clientHeight - box.scrollTop;
+  // What lies over the slide: a question for the hall, lines to put in order, or a hint that did not fit.
+  const cover = () => last(".cardkit-panel:has(.top, .lines)") ?? last("details.cover[open]");
 
   function focus() {
     notebook.mode = "command";
@@ -44,22 +47,24 @@ function lecture(app, panel) {
 
   const folded = (cell) => cell.node.querySelector(".jp-MarkdownOutput details:not([open])");
   // Hints and worked answers wait for the lecturer.
-  const isExercise = () => slide().some((cell) => isCode(cell) && cell.model.getMetadata("nbgrader")?.solution) ||
-    slide().some((cell) => cell.model.getMetadata("tags")?.includes("check"));
+  const isExercise = () => slide().filter(isCode).some(({ model }) =>
+    model.getMetadata("nbgrader")?.solution || model.getMetadata("tags")?.some((tag) => ["practice", "check"].includes(tag)));
 
-  // A question for the hall covers its slide, so the clicker presses the first of these buttons that it has.
-  function pressInQuestion(...actions) {
-    const sheet = shown().map((cell) => cell.node.querySelector(".cardkit-sheet:has(.top)")).find(Boolean);
-    const button = actions.map((action) => sheet?.querySelector(`button[value=${action}]`)).find(Boolean);
-    button?.click();
-    return Boolean(button);
+  // The clicker folds a hint that covers the slide. In a widget, it presses the first of these buttons.
+  function pressInCover(...actions) {
+    const box = cover();
+    if (box?.open) box.open = false;
+    else actions.map((action) => box?.querySelector(`button[value=${action}]`)).find(Boolean)?.click();
+    return Boolean(box);
   }
 
   function next() {
-    if (pressInQuestion("reveal", "offer", "question")) return;
+    const scroll = (box) => box.scrollBy(0, 0.8 * box.clientHeight);
+    if (cover()?.open && below(cover()) > 8) return scroll(cover());
+    if (pressInCover("reveal", "offer", "question", "close")) return;
     const cell = notebook.activeCell;
     if (isDue(cell) || cell.rendered === false) return run();
-    if (!isCode(cell) && below() > 8) return scroller.scrollBy(0, 0.8 * scroller.clientHeight);
+    if (!isCode(cell) && below(scroller) > 8) return scroll(scroller);
     if (folded(cell) && !isExercise()) folded(cell).open = true;
     else move(1);
   }
@@ -69,7 +74,7 @@ function lecture(app, panel) {
     if (fold) fold.open = true;
   }
 
-  const back = () => pressInQuestion("offer", "question") || move(-1);
+  const back = () => pressInCover("offer", "question", "close") || move(-1);
   const CLICKER = { PageDown: next, PageUp: back, "Shift Enter": run };
   const KEYBOARD = { " ": next, "Shift  ": back, ArrowRight: () => move(1), ArrowLeft: back, ".": unfold };
   let pressed = Promise.resolve();
@@ -92,13 +97,26 @@ function lecture(app, panel) {
     if (target.isConnected && !target.closest(keepsFocus)) setTimeout(() => isPresenting() && focus());
   });
 
+  function shrinkToFit() {
+    const box = cover() ?? scroller;
+    return SIZES.some((size) => {
+      document.body.style.setProperty("--slide-size", size);
+      return box.scrollHeight <= box.clientHeight;
+    });
+  }
+
+  let hint; // the innermost one that is open
   function fit() {
     if (!isPresenting()) return;
-    for (const size of SIZES) {
-      document.body.style.setProperty("--slide-size", size);
-      if (scroller.scrollHeight <= scroller.clientHeight) return;
+    const before = hint;
+    hint = isExercise() ? last(".jp-MarkdownOutput details[open]") : undefined;
+    if (hint && !hint.contains(before)) { // it has just been opened
+      hint.classList.remove("cover");
+      hint.classList.toggle("cover", !shrinkToFit());
     }
-    // It is too long even so. Show the newest part, and a text from its start.
+    if (shrinkToFit() || cover()) return;
+    // It is too long even so. Fold a hint, or else show the newest part, and a text from its start.
+    if (hint) return (hint.open = false);
     scroller.scrollTop = scroller.scrollHeight;
     const { node } = notebook.activeCell;
     if (!isCode(notebook.activeCell) && node.getBoundingClientRect().top < 0) node.scrollIntoView();
@@ -108,6 +126,8 @@ function lecture(app, panel) {
   const sizes = new ResizeObserver(fitSoon);
   sizes.observe(scroller);
   sizes.observe(notebook.node.querySelector(".jp-WindowedPanel-viewport"));
+  notebook.node.addEventListener("submit", (event) => sizes.observe(event.composedPath()[1]), true); // a cover's content
+  notebook.node.addEventListener("toggle", fitSoon, true);
 
   const stop = Object.assign(document.createElement("button"), { id: "slides-stop", textContent: "■ Stop" });
   stop.onclick = () => sessionContext.session?.kernel?.interrupt();
