@@ -14,11 +14,20 @@ def read_dict(path: Path) -> dict[str, Any]:
 
 
 def read_lines(path: Path) -> Iterator[Any]:
-    """The value on each line. Lines that cannot be read are skipped."""
+    return parse_lines(read_bytes(path))
+
+
+def read_bytes(path: Path) -> bytes:
     with suppress(OSError):
-        for line in filter(None, path.read_bytes().splitlines()):
-            with suppress(ValueError, RecursionError):
-                yield json.loads(line)
+        return path.read_bytes()
+    return b""
+
+
+def parse_lines(data: bytes) -> Iterator[Any]:
+    """The value on each line. Lines that cannot be read are skipped."""
+    for line in filter(None, data.splitlines()):
+        with suppress(ValueError, RecursionError):
+            yield json.loads(line)
 
 
 def append_lines(path: Path, values: Iterable[object]) -> None:
