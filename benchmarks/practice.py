@@ -2,8 +2,9 @@
 
     python benchmarks/practice.py [--pictures docs/images]
 
-A time runs from the click on "Next question" to the first frame that shows the question. The
-student has reached every lesson, and has 2,000 stored answers. Every skill is asked once a round.
+A time runs from the click on a button until the frame with its result has been painted. The student
+has reached every lesson, and has 2,000 stored answers. The skills take turns. Most questions are
+made while the answer before them is marked, so that click is timed too.
 """
 
 import argparse
@@ -11,6 +12,7 @@ import json
 import statistics
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
@@ -19,15 +21,16 @@ from nbformat.v4 import new_code_cell, new_notebook
 from widgets import TIME_A_CLICK, chromium, open_lab
 
 from cardkit import questions
+from cardkit.study.rounds import QUESTIONS
 from cardkit.study.store import NAME
 
-ROUNDS, STORED = 3, 2000
-# One long round that takes the skills in turn, after the usual choice has been made.
+ROUNDS, STORED = 12, 2000
+# The skills are taken in turn, after the usual choice has been made.
 EVERY_SKILL = """import itertools, cardkit
-from cardkit.study import rounds, schedule
+from cardkit.study import schedule
 turns, choose = itertools.cycle(cardkit.questions.skills()), schedule.next_skill
-rounds.QUESTIONS, schedule.next_skill = 999, lambda *facts: choose(*facts) and next(turns)
-cardkit.practice()"""
+schedule.next_skill = lambda *facts: choose(*facts) and next(turns)
+cardkit.skills()"""
 PICTURED = """import secrets, cardkit
 from cardkit.study.rounds import Practice
 secrets.token_hex = lambda _: "1"
@@ -60,18 +63,38 @@ def main() -> None:
             if pictures:
                 take_pictures(lab, pictures)
                 return
-            times = sorted(next_question(lab) for _ in range(ROUNDS * len(skills)))
-    middle, over = statistics.median(times), sum(each > 100 for each in times)
-    print(f"{len(times)} questions: median {middle:.0f} ms, slowest {times[-1]:.0f} ms")
-    print(f"{over} took more than 100 ms")
+            times = time_rounds(lab, skills)
+    print(f"{'button':<20}{'clicks':>7}{'median ms':>11}{'slowest ms':>12}{'over 100 ms':>13}")
+    for name, each in times.items():
+        middle, over = statistics.median(each), sum(one > 100 for one in each)
+        print(f"{name:<20}{len(each):>7}{middle:>11.0f}{max(each):>12.0f}{over:>13}")
 
 
-def next_question(lab: Any) -> float:
-    lab.output(0).get_by_role("button", name="I don't know").click()
-    button = lab.output(0).get_by_role("button", name="Next question")
-    button.wait_for()
-    lab.page.wait_for_timeout(150)
-    return button.evaluate(TIME_A_CLICK)
+def time_rounds(lab: Any, skills: list[str]) -> dict[str, list[float]]:
+    """Milliseconds, by button."""
+    times, form = defaultdict(list), lab.output(0).locator("form")
+
+    def click(name: str, action: str, leads_to: str = "check") -> None:
+        button = form.locator(f'button[value="{action}"]')
+        button.wait_for()
+        lab.page.wait_for_timeout(150)
+        times[name].append(button.evaluate(TIME_A_CLICK))
+        assert form.locator(f'button[value="{leads_to}"]').is_visible(), name
+
+    for _ in range(ROUNDS):
+        click("New round", "round")
+        for number in range(1, QUESTIONS + 1):
+            click("I don't know", "reveal", leads_to="next")
+            if number == 1:
+                click("Another like this", "another")
+                click("I don't know", "reveal", leads_to="next")
+            if number < QUESTIONS:
+                click("Next question", "next")
+        click("Finish the round", "next", leads_to="round")
+    for skill in skills:
+        click("a skill's name", f"skill {skill}")
+        click("My skills", "skills", leads_to="question")
+    return times
 
 
 def take_pictures(lab: Any, folder: Path) -> None:

@@ -93,6 +93,15 @@ class Practice(Sheet):
         elif verb in ("question", "watch", "skills", "offer"):
             self.screen = verb
 
+    def foreseen(self) -> list[str]:
+        if self.screen == "offer":
+            return ["next"]
+        if not self.attempt:
+            return ["round"]
+        if self.screen != "question" or self.attempt.editing:
+            return []
+        return ["another"] if self._is_over else ["another", "next"]
+
     def _answer(self, attempt: Attempt, verb: str, fields: dict[str, str]) -> None:
         was_open = attempt.right is None
         attempt.act(verb, fields)
@@ -113,7 +122,7 @@ class Practice(Sheet):
             self.screen, self.attempt = "skills", None
             return
         known = schedule.levels(self.history.answers)
-        self.asked.append(schedule.next_skill(self._on_offer(), known, self.asked))
+        self.asked = [*self.asked, schedule.next_skill(self._on_offer(), known, self.asked)]
         self._ask(self.asked[-1])
         self.is_extra = False
 

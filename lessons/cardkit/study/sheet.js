@@ -25,10 +25,16 @@
   on("submit", (event, sheet) => {
     event.preventDefault();
     if (!event.submitter?.value) return; // the player's own buttons
+    const canvas = sheet.parentElement, panel = sheet.closest(".cardkit-panel");
+    const ahead = [...canvas.children].find((each) => each.dataset.action === event.submitter.value);
+    if (ahead && !sheet.ariaBusy && !sheet.closest(".jupyter-widgets-disconnected")) {
+      canvas.replaceChildren(ahead.content);
+      panel.querySelector("[role=status]").innerHTML = ahead.dataset.caption;
+      return show(canvas.firstElementChild);
+    }
     const fields = { ...Object.fromEntries(new FormData(sheet)), action: event.submitter.value, sent: Date.now() };
     const lines = [...sheet.querySelectorAll(".lines li")];
     if (lines.length) fields.lines = JSON.stringify(lines.map((li) => [+li.dataset.id, depth(li), isOut(li)]));
-    const canvas = sheet.parentElement;
     new MutationObserver((_, watcher) => {
       watcher.disconnect();
       const elsewhere = document.activeElement !== document.body && !canvas.closest(".jp-Cell")?.contains(document.activeElement);
@@ -39,13 +45,19 @@
       const player = canvas.querySelector(".cardkit-player");
       if (player) Object.assign(player, { tabIndex: 0 }).dataset.focus = "";
       if (!elsewhere) show(canvas.firstElementChild);
-      if (!elsewhere && player) setTimeout(show, 200, canvas.firstElementChild);
+      if (!elsewhere && player) setTimeout(() => panel.scrollIntoView({ block: "nearest" }), 200); // it has grown
     }).observe(canvas, { childList: true });
     sheet.ariaBusy = true;
-    const inbox = sheet.closest(".cardkit-panel").querySelector(".cardkit-inbox input");
+    const inbox = panel.querySelector(".cardkit-inbox input");
     inbox.value = JSON.stringify(fields);
     inbox.dispatchEvent(new Event("input", { bubbles: true }));
   });
+  // The second half of a double click on a button would land on whatever has taken its place.
+  let wasOnButton;
+  for (const type of ["mousedown", "mouseup", "click", "dblclick"]) addEventListener(type, (event) => {
+    if (type === "mousedown" && event.detail === 1) wasOnButton = event.target.closest?.(".cardkit-sheet button[value]");
+    if (wasOnButton && event.detail > 1) event.preventDefault(), event.stopImmediatePropagation();
+  }, true);
   on("change", (event, sheet) => event.target.matches("select") && sheet.requestSubmit(event.target.nextElementSibling));
 
   on("keydown", (event, sheet) => {

@@ -2,14 +2,20 @@
 
 Typing and moving lines happen in the browser (sheet.js). A button sends the whole form in one
 message, so a slow kernel can never mark half of what was typed.
+
+The forms that the `foreseen` buttons lead to are sent along, so that they show without waiting for
+the kernel. It learns of such a press from the `turn` of the next message.
 """
 
+import copy
 import json
+from functools import partial
 from html import escape
 from importlib.resources import files
 
 import ipywidgets as ui
 
+from cardkit.pictures.guard import guarded
 from cardkit.widgets.panel import Panel
 
 
@@ -20,6 +26,7 @@ class Sheet(Panel):
         super().__init__(title, "")
         self.seconds = None  # the time limit is set where the student's lines are run
         self.turn = 0
+        self.ahead: dict[str, tuple[Sheet, str]] = {}  # by action: the sheet after it, as HTML too
         self.script = f"<script>({_file('sheet.js')})(document.currentScript)</script>"
         self.heading = f"<style>{_file('sheet.css')}</style>"
         self.title = title
@@ -35,17 +42,38 @@ class Sheet(Panel):
         """Answer the button that has this action."""
         raise NotImplementedError
 
+    def foreseen(self) -> list[str]:
+        """Actions to try in advance, on a shallow copy. They must change nothing in place."""
+        return []
+
     def picture(self) -> str:
-        self.turn += 1
+        self.turn, self.ahead = self.turn + 1, {}
+        for action in self.foreseen():
+            guarded(partial(self._look_ahead, action), self.seconds)  # a click will show the error
+        self.caption += f"<!--{self.turn}-->"  # sent even if it is the same: sheet.js changes it
+        return self._framed(str(self.turn)) + "".join(html for _, html in self.ahead.values())
+
+    def _look_ahead(self, action: str) -> None:
+        sheet = copy.copy(self)
+        sheet.act(action, {})
+        form = sheet._framed(f"{self.turn} {action}")
+        marks = f'data-action="{action}" data-caption="{escape(sheet.caption)}"'
+        self.ahead[action] = sheet, f"<template {marks}>{form}</template>"
+
+    def _framed(self, turn: str) -> str:
         return (
             f'<form class="cardkit-sheet" aria-label="{escape(self.title)}" autocomplete="off">'
-            f'<input type="hidden" name="turn" value="{self.turn}">{self.form()}</form>'
+            f'<input type="hidden" name="turn" value="{turn}">{self.form()}</form>'
         )
 
     def _receive(self, message: str) -> None:
         fields = json.loads(message)
-        if fields["turn"] == str(self.turn):  # otherwise it is a late click on the previous screen
-            self.do(lambda: self.act(fields["action"], fields))
+        turn, _, pressed = fields["turn"].partition(" ")
+        if turn != str(self.turn):  # a late click on the previous screen
+            return
+        if pressed:
+            vars(self).update(vars(self.ahead[pressed][0]))
+        self.do(lambda: self.act(fields["action"], fields))
 
 
 def button(label: str, action: str, main: bool = False, focus: bool = False) -> str:

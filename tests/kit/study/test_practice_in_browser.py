@@ -179,6 +179,26 @@ def test_a_question_is_answered_and_watched_by_keyboard(lab, form):
     assert lab.cell(form).evaluate("cell => cell === document.activeElement")
 
 
+@pytest.mark.full
+def test_the_next_question_needs_no_kernel_and_a_double_click_counts_once(lab):
+    lab.open("lessons/forms.ipynb")
+    sheet = start(lab, "predict")
+    press(lab, "Tab", "Tab", "Enter")  # I don't know
+    sheet.get_by_role("button", name="Another like this").dblclick()
+    assert "One more" in sheet.locator("form").inner_text()
+    lab.page.keyboard.type("dd")  # outside the box, these keys would delete the cell
+    press(lab, "Shift+Enter")
+    assert "you said\ndd" in sheet.locator(".verdict").inner_text()
+
+    inbox, status = sheet.locator(".cardkit-inbox input"), sheet.get_by_role("status")
+    status.get_by_text("Not quite").wait_for(state="attached")
+    sent = inbox.input_value()
+    press(lab, "Enter")
+    assert "Question 2 of" in sheet.locator("form").inner_text()
+    assert sheet.locator("form :focus").count() == 1
+    assert "Not quite" not in status.text_content() and inbox.input_value() == sent
+
+
 def asked(form):
     skill = questions.skills()[SKILLS[form]]
     first = min(generator.lesson for generator in skill.generators)

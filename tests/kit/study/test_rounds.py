@@ -120,6 +120,63 @@ def test_only_the_first_readable_answer_counts():
     assert stored() == [(question.skill, False)]
 
 
+@pytest.mark.parametrize("action, heading", [("next", "Question 2"), ("another", "One more")])
+def test_the_question_sent_ahead_has_no_key_and_is_the_one_that_is_marked(action, heading):
+    sheet = asking("predict", "aliases")
+    sheet.skill = "shared_lists"
+    assert not page(sheet).template
+    press(sheet, "I don't know")
+    question = sheet.ahead[action][0].attempt.question
+    sheet.canvas.value = page(sheet).find("template", {"data-action": action}).decode_contents()
+    shown, turn = page(sheet), page(sheet).input["value"]
+    assert heading in shown.text and not shown.select(".key, .verdict")
+    assert question.why.replace("`", "") not in shown.text
+
+    said = press(sheet, "I don't know")
+    assert heading in said and question.why.replace("`", "") in said
+    assert sheet.attempt.question is question
+    sheet.inbox.value = json.dumps({"turn": turn, "action": "reveal", "sent": 2})  # a late click
+    assert stored() == [("aliases", False), (question.skill, False)]
+
+
+@pytest.mark.parametrize("skill", questions.skills())
+def test_a_form_sent_ahead_is_the_same_whatever_its_key(skill):
+    sheet = start(skill=skill)
+    press(sheet, "I don't know")
+    ahead, sent = sheet.ahead["next"]
+    ahead.attempt = Attempt(replace(ahead.attempt.question, answer="?", why="?", wrong=()))
+    assert ahead.form() in sent
+
+
+def test_a_new_round_is_sent_ahead_and_changes_nothing_until_it_is_begun():
+    sheet = start(screen="skills")
+    assert "My skills" in sheet.form() and sheet.asked == [] and stored() == []
+    sheet.canvas.value = page(sheet).find("template", {"data-action": "round"}).decode_contents()
+    assert "Question 1 of" in press(sheet, "I don't know")
+    assert len(stored()) == 1
+
+
+def test_a_question_that_cannot_be_made_does_not_spoil_the_one_before(monkeypatch):
+    sheet = asking("predict")
+    monkeypatch.setattr(questions.Skill, "make", lambda *_: 1 / 0)
+    assert "it prints" in press(sheet, "I don't know")
+    sheet.inbox.value = json.dumps({"turn": page(sheet).input["value"], "action": "next"})
+    assert "ZeroDivisionError" in sheet.problem.value
+
+
+def test_a_record_is_read_right_after_any_change(course):
+    store, path = Store.here(), course / NAME
+    one, two = (json.dumps({"skill": name, "right": True, "when": 1}) for name in "ab")
+    for text, skills in [
+        *((one, "a"), (f"{one}\n{two[:9]}", "a"), (f"{one}\n{two}", "ab"), (f"{two}\n{one}", "ba")),
+        *((f"{two}\n{one}\n", "ba"), (f"{two}\n{one}\n{one}", "baa"), ("", ""), (two, "b")),
+    ]:
+        path.write_text(text)
+        assert "".join(answer.skill for answer in store.read().answers) == skills
+    path.unlink()
+    assert store.read().answers == []
+
+
 def test_a_second_click_on_the_same_screen_does_nothing():
     sheet = asking("predict")
     press(sheet, "I don't know")
