@@ -115,6 +115,7 @@ def test_members_who_both_hand_in(term):
         ("Partner 1,Partner 2\naquill,ztansley\nbmarrow,x", "Line 3 "),
         ("Partner 1,Partner 2,Note\n,,none yet", "names no group"),
         ("Group,Username\nA,aquill\nA,bmarow", "Line 3 of groups.csv has 'bmarow'"),
+        ("Group,Student\nPair 1,aquill\npair1.,bmarrow", "Line 3 of groups.csv has the group"),
     ],
 )
 def test_a_bad_sheet_of_groups_changes_nothing(term, cardlab, text, message):

@@ -1,6 +1,7 @@
 """`cardlab collect --groups`: who worked together, from Canvas's group sheet or a list."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -28,7 +29,9 @@ def enter_groups(course: Course, lab: str, path: Path, encoding: str | None = No
         directory = Directory(course, book)
         groups: dict[str, list[str]] = defaultdict(list)
         seen: dict[str, str] = {}
-        for row, group, student in _places(sheet, lab, directory):
+        places = _places(sheet, lab, directory)
+        _require_one_spelling(sheet, places)
+        for row, group, student in places:
             if (student := directory.person(student)) not in seen:
                 groups[seen.setdefault(student, group)].append(student)
             elif seen[student] != group:
@@ -46,6 +49,19 @@ def enter_groups(course: Course, lab: str, path: Path, encoding: str | None = No
             store_members(book, lab, NAMED + group, members)
     said = f"{sheet.name} gave {count(len(groups), 'group')}, with {count(len(seen), 'student')}."
     return [said, *sheet.notes]
+
+
+def _require_one_spelling(sheet: Sheet, places: Places) -> None:
+    """Either "Red" and "red" are one group, or two; a wrong guess would cost somebody a grade."""
+    spellings: dict[str, str] = {}
+    for row, group, _ in places:
+        loose = "".join(unicodedata.normalize("NFKC", group).casefold().split()).rstrip(".")
+        if (first := spellings.setdefault(loose, group)) != group:
+            raise CardlabError(
+                f"Line {row.line} of {sheet.name} has the group {group!r}, and an earlier line "
+                f"has {first!r}, so no group was stored; copy one name over the other, or give "
+                "them clearly different names."
+            )
 
 
 def _places(sheet: Sheet, lab: str, directory: Directory) -> Places:
