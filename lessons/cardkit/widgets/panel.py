@@ -86,7 +86,7 @@ class Panel:
         problem = problem or drawing_problem
         self.status.value = f'<div role="status" style="min-height:24px">{self.caption}</div>'
         self.problem.value = alert(problem) if problem else ""
-        self.problem.layout.display = None if problem else "none"
+        self.problem.layout.display = "" if problem else "none"  # the site cannot send None
         return not problem
 
     def repeat(self, step: Callable[[], object], times: int) -> None:

@@ -80,7 +80,7 @@ class Table(Panel):
         self.moves = moves[:MOST_BUTTONS]
         for number, button in enumerate(self.choices):
             button.disabled = number >= len(self.moves)
-            button.layout.display = "none" if button.disabled else None
+            button.layout.display = "none" if button.disabled else ""
             button.description = "" if button.disabled else str(self.moves[number])
 
     def picture(self) -> str:
