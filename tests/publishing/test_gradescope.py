@@ -206,14 +206,15 @@ def test_a_lab_whose_solution_fails_is_not_packed(tiny, cardlab):
 
 
 @pytest.mark.full
-def test_setup_installs_all_that_a_real_lab_needs(course, cardlab, tmp_path):
-    assert cardlab("gradescope", "lab1_cards", "-o", tmp_path / "a.zip").exit_code == 0
+@pytest.mark.parametrize("name", ["lab1_cards", "lab5_eights"])  # the second has a labkit
+def test_setup_installs_all_that_a_real_lab_needs(course, cardlab, tmp_path, name):
+    assert cardlab("gradescope", name, "-o", tmp_path / "a.zip").exit_code == 0
     root = unpack(tmp_path / "a.zip", tmp_path / "autograder")
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     env = os.environ | {"PATH": path, "UV_PYTHON_DOWNLOADS": "never"}
     subprocess.run(["bash", root / "source" / "setup.sh"], env=env, check=True)
 
-    lab = compile_lab(Course.find(), "lab1_cards")
+    lab = compile_lab(Course.find(), name)
     results = submit(root, filled_in(lab, solution(lab)))
     manual = [cell for master in lab.masters for cell in master.having("manual")]
     assert results["score"] == lab.points - sum(cell.points for cell in manual)

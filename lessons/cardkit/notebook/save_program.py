@@ -6,6 +6,7 @@ import itertools
 import json
 import re
 import shlex
+import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -56,7 +57,12 @@ def save_program(folder: str | Path = "my_program", replace: bool = False) -> No
     print(*(f"    {name}" for name in program.files), sep="\n")
     for line in [*notes, *program.warnings]:
         print(f"! {line}")
-    if program.start:
+    if program.start and sys.platform == "emscripten":
+        place = Path(Path.cwd().name, folder)
+        print("This site has no terminal. To run it on a computer that has Python, press")
+        print(f"Download my work, unpack the zip, open a terminal in its folder {place}, and type:")
+        print(f"    python {program.start}")
+    elif program.start:
         print("To run it, open a terminal (File > New > Terminal), and type these two lines:")
         print(f"    cd {_quoted(Path(folder).resolve())}\n    python {program.start}")
 

@@ -1,7 +1,11 @@
 """Students on the site, in Chromium, from a plain server and in a subfolder."""
 
+import re
 import shutil
+import subprocess
+import sys
 import zipfile
+from base64 import b64decode
 
 import nbformat
 import pytest
@@ -107,12 +111,49 @@ def test_a_labs_solution_passes_every_check_and_is_packed(student, lab):
         student.open(f"{lab}/{path.name}")
         cells = student.run_to_the_end().cells
         checks = [cell for cell in cells if "@cardkit.check(" in cell.source]
-        assert checks
+        assert checks or path.stem == "1_design"  # which is done in words
         assert [said(cell) for cell in checks if not said(cell).startswith("✓")] == []
         student.save()
     receipt = student.run(next(c.id for c in cells if c.source.endswith("cardkit.hand_in()")))
     assert "✓ Packed" in receipt
     assert "unfinished" not in receipt
+
+
+@pytest.mark.full
+def test_lab_5_is_played_drawn_and_taken_home_as_a_program(student, tmp_path):
+    game, play, change = (f"lab5_eights/{n}.ipynb" for n in ("2_game", "4_play", "5_change"))
+    student.enter()
+    for path in (game, play, change):
+        write(student, path, answers(path))
+    student.open(change)
+    student.run("setup")
+    student.run("house_game")
+    student.output("house_game").get_by_text("All done").wait_for()
+
+    student.run("table")
+    table = student.output("table").locator(".cardkit-panel")
+    table.locator("button.mod-primary:enabled").first.click()
+    table.get_by_role("status").get_by_text("You", exact=True).wait_for()
+    assert not table.get_by_role("alert").count()
+    student.put("progress", "HouseGame.options = lambda self: 1 / 0")
+    student.run("progress")
+    table.get_by_role("button", name="New game").click()
+    table.get_by_role("alert").get_by_text("ZeroDivisionError").wait_for()
+    student.run("diagram")
+    drawing = student.output("diagram").locator("img").get_attribute("src").partition("base64,")[2]
+    assert b"HouseGame" in b64decode(drawing) and b"Player" in b64decode(drawing)
+
+    student.save()
+    told = student.run("save_program")
+    folder, start = re.search(r"its folder (\S+), and type:\s+python (\S+)", told).groups()
+    zipfile.ZipFile(student.back_up(tmp_path)).extractall(tmp_path / "home")
+    screen = subprocess.check_output(
+        [sys.executable, "-S", "-E", "-X", "utf8", start],
+        cwd=tmp_path / "home" / folder,
+        input="y\ny\ny\nAnn Bo\n" + "1\n" * 500,
+        encoding="utf-8",
+    )
+    assert "Play with skip?" in screen and "The game is won by" in screen
 
 
 @pytest.mark.full
@@ -229,3 +270,7 @@ def test_an_answer_shows_its_steps_and_line_numbers_without_the_first_cell(stude
     student.run("deck")
     student.output("deck").locator(".cardkit-watch > summary").click()
     student.output("deck").get_by_text("Deck.deal_card returns nothing (None).").wait_for()
+    player = student.output("deck").locator(".cardkit-player")
+    player.get_by_role("button", name="Start").click()
+    student.page.keyboard.press("ArrowRight")
+    player.get_by_text("step 2 of").wait_for()
