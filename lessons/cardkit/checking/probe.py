@@ -6,6 +6,7 @@ import re
 import sys
 import traceback
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import takewhile
 from typing import Any, NoReturn
 
@@ -191,6 +192,7 @@ class Probe:
     def fail(self, got: str = "", wanted: str = "", hint: str = "") -> NoReturn:
         if got == shown(None):  # a helper has looked at the last line's value, and found none
             self.trail.wanted = Wanted(value=wanted)
+        self.trail.wanted = replace(self.trail.wanted, shown=(str(got), str(wanted)))
         raise CheckFailed(self.failure(got, wanted, hint))
 
     def crashed(self, error: BaseException) -> None:

@@ -19,9 +19,12 @@ from cardkit.facts.guesses import guesses, told
 from cardkit.facts.scene import Scene
 
 # Work is counted in steps, so that the advice is the same on every machine.
-MOST_STEPS = 30_000
-LIKELIEST = 8  # for so many changes, a long check may take three times the steps
-STEPS_TO_START = 600  # what a trial costs besides the check itself
+MOST_STEPS = 100_000  # for a cell's checks and the search together
+LEAST_STEPS = 20_000  # for the search, however long the checks were
+STEPS_TO_SHOW = 20_000  # what it costs to record, explain and draw one failure
+STEPS_TO_GUESS = 50  # what it costs to think of one change
+STEPS_TO_START = 500  # what a trial costs besides compiling and the check itself
+ENDLESS = 2_000  # what a check that had to be stopped is taken to need
 
 
 @dataclass
@@ -29,7 +32,7 @@ class Round:
     """The checks that have run since the student last ran a cell."""
 
     passed: list[tuple[Trials, Trail]] = field(default_factory=list)
-    failed: bool = False
+    failed: list[tuple[Trials, Trail]] = field(default_factory=list)
     has_steps: bool = False  # then the search waits until all of them have run
     search: "Search | None" = None  # for the first that failed
 
@@ -55,9 +58,10 @@ class Search:
     def lines(self) -> Found:
         """The first such line, unless the failure names that one already."""
         lead = self.failure.cause
-        for tried, guess in enumerate(guesses(self.scene, lead, _proven())):
-            most = MOST_STEPS * (3 if tried < LIKELIEST and not lead else 1)
-            if self.spent + self.failed.limit.steps > most:
+        most, likeliest = self._budget(), guesses(self.scene, lead, _proven())
+        self.spent += STEPS_TO_GUESS * len(likeliest)
+        for guess in likeliest:
+            if self.spent > most:
                 return
             passes = False
             with suppress(SyntaxError), self._changed(guess) as names:
@@ -68,14 +72,31 @@ class Search:
                     yield found
                 return
 
+    def _budget(self) -> int:
+        if not self.failed.ended:  # the student has had to wait already
+            return MOST_STEPS
+        if self.failure.cause:  # a line is known, which is mostly the right one
+            return LEAST_STEPS
+        passed, failed = this_round().passed, this_round().failed
+        used = sum(_steps(trail) for _, trail in passed + failed) + STEPS_TO_SHOW * len(failed)
+        return max(LEAST_STEPS, MOST_STEPS - used)
+
     def _passes(self, names: Names) -> bool:
-        """Whether the check passes now, and all others that passed without the change."""
+        """Whether the check passes now, and every other gets as far as it did."""
         # Many a change makes a loop endless, so more steps are only for one that gets further.
-        passed, trail = self._run(self.trials, names, 2 * self.failed.limit.steps + 2000)
+        passed, trail = self._run(self.trials, names, 2 * _steps(self.failed) + ENDLESS)
         if trail.limit.reason and trail.count > self.failed.count:
-            passed, _ = self._run(self.trials, names, 10 * MOST_STEPS)
-        others = this_round().passed
-        return passed and all(self._run(c, names, 2 * t.limit.steps + 2000)[0] for c, t in others)
+            passed, _ = self._run(self.trials, names, 2 * MOST_STEPS)
+        if not passed:
+            return False
+        for check, old in this_round().passed:
+            if not self._run(check, names, 2 * _steps(old) + ENDLESS)[0]:
+                return False
+        for check, old in this_round().failed[1:]:
+            passed, trail = self._run(check, names, 2 * _steps(old) + ENDLESS)
+            if not passed and trail.count < old.count:
+                return False
+        return True
 
     def _run(self, check: Trials, names: Names, most_steps: int) -> tuple[bool, Trail]:
         check.before.restore()
@@ -92,12 +113,17 @@ class Search:
         outer = outer[: 2 if outer and isinstance(outer[0], ast.ClassDef) else 1]
         if function := outer and live_function(self.trials.names, [n.name for n in outer], source):
             left, right = tree.offset(outer[-1], outer[-1].lineno), tree.end(outer[-1])
+            self.spent += (right - left) // 2
             with swapped(function, edited[left : right + len(edited) - len(source)]):
                 yield self.trials.names
         else:
             self.spent += 2 * len(source)
             with self.trials.edited(source, edited) as names:
                 yield names
+
+
+def _steps(trail: Trail) -> int:
+    return trail.limit.steps if trail.ended else ENDLESS
 
 
 def _proven() -> set[tuple[str, int]]:

@@ -16,7 +16,8 @@ from cardkit.tracing.model import GIVEN, Run, Watch
 from cardkit.tracing.recorder import MOST_LINES, Recorder
 from cardkit.tracing.story import story
 
-SLOW = 0.5  # a check that took so many seconds is not run again, unless it was stopped
+LONG = 250_000  # a check that took so many steps is not run again, unless it was stopped
+SLOW = 0.5  # the same in seconds, for the grader, which counts no steps
 MOST_GIVEN = 30
 MOST_MOMENTS = 60
 
@@ -45,12 +46,14 @@ class SecondLook:
         cause, scene = failure.cause, None
         graded = mode.current.supervised  # the grader tries the edits itself
         spent = graded and min(allowance.looks, allowance.lines) <= 0
-        slow = self.seconds > SLOW and (graded or self.trail.ended)
+        long = self.trail.limit.steps > LONG or self.seconds > SECONDS
+        slow = self.seconds > SLOW if graded else long and self.trail.ended
+        trials = Trials(self.rerun, self.names, self.before)
+        if mode.current.watched:
+            this_round().failed.append((trials, self.trail))
         if slow or spent or (graded and cause and cause.edits):
             return _because(failure, cause), None
         after = State(self.names)
-        trials = Trials(self.rerun, self.names, self.before)
-        is_first, this_round().failed = mode.current.watched and not this_round().failed, True
         try:
             if cause and cause.edits:
                 further = (e for e in cause.edits if trials.helps(cause, e, failure, self.trail))
@@ -67,10 +70,10 @@ class SecondLook:
                 failure = replace(failure, cause=facts.lead(whole))
         finally:
             after.restore()
-        if scene is None or len(scene.run.sources) == 1:  # none of the student's code ran
+        if scene is None:
             return failure, None
         failure, watch = _watched(failure, scene.run)
-        if is_first and whole and whole.ended and not cause:
+        if mode.current.watched and len(this_round().failed) == 1 and whole and not cause:
             this_round().search = Search(trials, self.trail, failure, whole)
         return (failure, watch) if this_round().has_steps else searched(failure, watch)
 
@@ -106,7 +109,9 @@ def searched(failure: Failure, watch: Watch | None) -> tuple[Failure, Watch | No
     return _watched(replace(failure, cause=cause), search.scene.run) if cause else (failure, watch)
 
 
-def _watched(failure: Failure, run: Run) -> tuple[Failure, Watch]:
+def _watched(failure: Failure, run: Run) -> tuple[Failure, Watch | None]:
+    if len(run.sources) == 1:  # none of the student's code ran
+        return failure, None
     focus = _focus(run, failure.cause)
     return replace(failure, story=story(run, focus)), Watch(run, focus)
 

@@ -130,6 +130,7 @@ def end(node: Any) -> int:
     return offset(node, node.end_lineno, node.end_col_offset)
 
 
+@lru_cache(maxsize=4096)
 def text(node: ast.AST) -> str:
     return root(node).source[start(node) : end(node)]
 

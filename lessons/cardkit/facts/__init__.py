@@ -11,6 +11,7 @@ from cardkit.facts.scene import Scene
 # Each of these is a fault, whatever the task.
 _FAULTS = (
     statements.replaced,
+    statements.out_of_reach,
     state.never_set,
     state.never_stored,
     state.stored_in_class,

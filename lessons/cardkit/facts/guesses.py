@@ -10,6 +10,7 @@ from cardkit.code.syntax import binds
 from cardkit.diagnosis import Diagnosis, tree
 from cardkit.diagnosis.tree import blame, every, last_word, parent
 from cardkit.facts.changes import Guess, changes_of
+from cardkit.facts.differences import differences
 from cardkit.facts.scene import Scene
 from cardkit.tracing.model import GIVEN
 
@@ -23,18 +24,22 @@ def guesses(scene: Scene, lead: Diagnosis | None, proven: Set[tuple[str, int]]) 
     ran = [line for line in ran if not binds([line, *tree.ancestors(line)][-2]) & scene.loaded]
     # Only the cell that ran last is searched. The others have had their own checks.
     order = {source: number for number, source in enumerate(runs.sources())}
-    latest = max(map(tree.root, ran), key=lambda cell: order.get(cell.source, -1), default=None)
+    cells = [*map(tree.root, ran)] or [tree.read(runs.sources()[-1])]
+    latest = max(cells, key=lambda cell: order.get(cell.source, -1))
     ran = [line for line in ran if tree.root(line) is latest]
 
     def suspicion(line: Any) -> float:
         place = tree.key(line), line.lineno
-        is_lead = lead and place == (lead.cell, lead.line)
-        return 9 if is_lead else (0.3 if place in proven else 1) * (2 if line in recent else 1)
+        if lead and place == (lead.cell, lead.line):
+            return 9
+        if place in proven:
+            return 1 if line in recent else 0.6
+        return 3 if line in recent else 1.2
 
     lines = {line: suspicion(line) for line in sorted(ran, key=suspicion)[::-1][:MOST_LINES]}
-    lines |= _constants(scene, lines) if latest else {}
+    lines |= _constants(scene, lines) if lines else {}
     found = [(g.chance * lines[line], g) for line in lines for g in changes_of(line)]
-    found += [(1, guess) for guess in _parameters(scene)]
+    found += [(3 * g.chance, g) for g in (*_parameters(scene), *differences(scene, latest))]
     return [guess for _, guess in sorted(found, key=lambda pair: -pair[0])]
 
 

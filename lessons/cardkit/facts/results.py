@@ -30,7 +30,11 @@ def returned_nothing(scene: Scene) -> Found:
                 yield blame(last, NO_RETURN, "this line returned None, where a result was wanted.")
             continue  # it passes on a None from elsewhere, or means it
         gives = tree.returns_value(function)
-        if not gives or index >= scene.run.last_start or _prints(scene, function):
+        if isinstance(last, ast.Return) and not _prints(scene, function):
+            if index >= scene.run.last_start:
+                why = f"this `return` has no value after it, so `{function.name}` returned nothing."
+                yield blame(last, NO_RETURN, why)
+        elif not gives or index >= scene.run.last_start or _prints(scene, function):
             yield _no_result(scene, function)
     # A record may have folded the call away.
     own = scene.program.every(ast.FunctionDef)

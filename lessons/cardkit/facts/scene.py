@@ -21,6 +21,7 @@ class Wanted:
     phrase: str = ""
     value: object = None
     got: object = None
+    shown: tuple[str, str] = ("", "")  # what it got and wanted, as the student sees them
 
 
 @dataclass(frozen=True)

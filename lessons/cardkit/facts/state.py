@@ -1,7 +1,6 @@
 """What objects hold: values that were never stored, and lists that are shared or never changed."""
 
 import ast
-from itertools import pairwise
 
 from cardkit.code.syntax import binds
 from cardkit.diagnosis import tree
@@ -18,7 +17,6 @@ def never_set(scene: Scene) -> Found:
     """An attribute was missing, though `__init__` has a line that sets it."""
     error = scene.error
     if not isinstance(error, AttributeError):
-        yield from _below_a_raise(scene)
         return
     family = scene.program.lineage(type(error.obj).__name__)
     for start in (m for owner in family for m in methods(owner) if m.name == "__init__"):
@@ -32,22 +30,7 @@ def never_set(scene: Scene) -> Found:
                 yield blame(scene.statement(call), "A value is used too early", why)
         if not any(map(scene.has_run, setters)):
             why = f"this line never ran, so the object has no `{error.name}`."
-            line = tree.statement_at(tree.root(start).source, setters[0].lineno)
-            for other in getattr(parent(line), "body", []):
-                if isinstance(other, ast.Raise | ast.Return) and other.lineno < line.lineno:
-                    word = type(other).__name__.lower()
-                    why += (
-                        f" It is indented like the `{word}` above it, and nothing runs after that."
-                    )
-            yield blame(line, "A line never ran", why)
-
-
-def _below_a_raise(scene: Scene) -> Found:
-    for guard in scene.ran(ast.If):
-        for one, line in pairwise(guard.body):
-            if isinstance(one, ast.Raise) and stored(line):
-                why = "this line never ran. It is indented like the `raise` above it, "
-                yield blame(line, "A line never ran", why + "and nothing runs after that.")
+            yield blame(setters[0], "A line never ran", why)
 
 
 def never_stored(scene: Scene) -> Found:

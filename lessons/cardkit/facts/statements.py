@@ -68,6 +68,22 @@ def misassigned(scene: Scene) -> Found:
                 yield blame(one, "A swap loses a value", why)
 
 
+def out_of_reach(scene: Scene) -> Found:
+    """A line with work to do, indented like the `raise` or `return` that ends a branch."""
+    for guard in scene.ran(ast.If):
+        for end, line in [*pairwise(guard.body), *pairwise(guard.orelse)]:
+            value = getattr(line, "value", None) or ast.Constant(None)
+            is_idle = (
+                type(value) is ast.Constant or last_word(getattr(value, "func", value)) == "print"
+            )
+            is_idle &= isinstance(line, ast.Expr | ast.Return | ast.Pass | ast.Break | ast.Continue)
+            if isinstance(end, ast.Raise | ast.Return | ast.Break | ast.Continue) and not is_idle:
+                why = f"this line never ran. It is indented like the `{type(end).__name__.lower()}`"
+                yield blame(
+                    line, "A line never ran", why + " above it, and nothing runs after that."
+                )
+
+
 def cut_short(scene: Scene) -> Found:
     """A `return` with lines after it, or a loop that cannot go through all of its items."""
     for line in scene.ran(ast.Return):

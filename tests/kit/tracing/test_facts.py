@@ -3,7 +3,10 @@
 import re
 
 import pytest
+from IPython import get_ipython
 
+from cardkit import mode
+from cardkit.checking.failures import CheckFailed
 from cardkit.diagnosis import causes
 from desk import desk, worked  # noqa: F401
 
@@ -78,6 +81,8 @@ FAULTS = [
     ("deck", "`__init__(self)`", "__init__(self)", "__init__self()"),
     ("deck", "the class itself", "append(Card(rank, suit))", "append(Card)"),
     ("winners", "printed here", "return [hand for hand in hands if hand == best]", "print([best])"),
+    ("hand", "like the `raise`", "self._cards.append(card)", "    self._cards.append(card)"),
+    ("winners", "has no value after it", "return []", "return"),
 ]
 # These leave the hint in its place.
 LEADS = [
@@ -103,7 +108,8 @@ LEADS = [
     ("card_deck", "wanted a `bool`", "return not self._cards", "return len(self._cards)"),
     ("card", "look at `_rank`", "[self._suit]", "[self._rank]"),
     ("deck", "`list` and `int`", "not self._cards", "self._cards == 0"),
-    ("deck", "changed anything", DEAL, "return self._cards[0]", "def deal", "def deal"),
+    ("deck", "look at `self._cards[0]`", DEAL, "return self._cards[0]"),
+    ("player", "changed anything", "self._hand.clear()", "pass", "def return_", "def return_"),
     ("hand", "look at `=`", "self._cards.append(card)", "self._cards = [card]"),
     ("card_deck", "stopped before `13`", "range(1, 14)", "range(1, 13)"),
     ("4/card", "no `order=True`", ", order=True", ""),
@@ -121,6 +127,10 @@ LEADS = [
     ("poker_hand", "let Python decide", "return NotImplemented", "raise NotImplementedError"),
     ("4/card", "not frozen", "frozen=True, ", ""),
     ("poker_hand", "needs an iterator", "iter(self._cards)", "self._cards"),
+    ("poker_hand", "look at `PAIR`", "(2, 2, 1): Category.TWO_PAIR", "(2, 2, 1): Category.PAIR"),
+    ("poker_hand", "is only text", "return Category.HIGH_CARD", 'return "HIGH_CARD"'),
+    ("player", "look at this text", "points!", "points"),
+    ("player", "look at `min(card.rank, 10)`", "card.rank for", "min(card.rank, 10) for"),
 ]
 
 
@@ -176,6 +186,15 @@ def test_an_edit_that_gets_the_check_no_further_is_not_advised(attempt):
 def test_a_change_that_breaks_an_earlier_step_names_no_line(attempt):
     shown, _ = attempt("card_deck", "shuffle(self._cards)", "shuffle([c for c in self._cards])")
     assert "✗ Step 5" in shown and "look at" not in shown  # `pop()` would pass step 5 alone
+
+
+def test_a_grader_tries_no_small_changes(attempt, monkeypatch):
+    assert "look at `pop`" in attempt("deck", "pop(0)", "pop()")[0]
+    monkeypatch.setattr(mode, "current", mode.NBGRADER)
+    check = "@cardkit.check('It deals')\ndef _(t):\n    t.equal('Deck().deal_card().rank', 2)"
+    with pytest.raises(CheckFailed) as failed:
+        exec(check, get_ipython().user_ns)
+    assert "look at" not in str(failed.value) and failed.value.watch
 
 
 def test_a_hint_is_not_shown_for_a_constant_that_its_step_only_uses(desk):  # noqa: F811
