@@ -5,6 +5,7 @@ for each worked answer, and for the lab's named mistakes, which are recorded and
 """
 
 import contextlib
+import re
 import shutil
 import sys
 import tempfile
@@ -20,6 +21,7 @@ from traitlets.config import Config
 ROOT = Path(__file__).resolve().parents[1]
 RUNS = 5
 AIM = 200  # milliseconds, for a failing cell
+SETS_UP = re.compile(r"^(import|from|class|def) (?!_\()", re.MULTILINE)  # what an answer may need
 
 
 def measure(shell: InteractiveShell, source: str, cell: str | None = None) -> tuple[float, bool]:
@@ -62,7 +64,7 @@ def main(lab: str = "lab1_cards") -> None:
                         spent, failed = measure(shell, source, cell.id)
                         failing |= {name: spent} if failed else {}
                     measure(shell, cell.source, cell.id)
-                elif "import cardkit" in cell.source and notebook.role(index) == "given":
+                elif notebook.role(index) == "given" and SETS_UP.search(cell.source):
                     measure(shell, cell.source)
     slow = {name: spent for name, spent in failing.items() if spent > AIM}
     print(f"{len(failing)} failing cells: median {median(failing.values()):.0f} ms", end=", ")

@@ -40,7 +40,9 @@ def passes(t: Probe, name: str, version: Version, useless: Version | None = None
     if failed := [test for test, error in outcomes.items() if error]:
         if isinstance(error := outcomes[failed[0]], NameError | TypeError | AttributeError):
             t.crashed(error)
-        report = _pytest(*_prepared(t, name, version), "--exitfirst").report
+        # Else pytest interrupts itself, and takes long to describe where it was.
+        options = "--exitfirst", "--continue-on-collection-errors"
+        report = _pytest(*_prepared(t, name, version), *options).report
         lines = [f"{failed[0]} fails:", *_OWN_LINES.findall(report)]
         t.fail(got="\n".join(lines), wanted="every test to pass")
     t.require(
