@@ -90,7 +90,7 @@ def test_a_line_that_does_not_parse_costs_what_a_crash_there_does_and_the_price(
             for text in (chance.choice(HALF_WRITTEN[:3]), "raise SyntaxError")
         )
         assert "does not run" not in doubts(broken)
-        assert broken.score < crashing.score
+        assert broken.score < crashing.score or not any(n.slips for n in broken.notebooks)
         for test, score in scores(crashing).items():
             assert score * 0.8 - 1e-6 <= scores(broken)[test] <= score, test
 
@@ -145,6 +145,15 @@ def test_a_part_of_a_class_takes_only_itself_down(grade, cell, old, new, least):
     result = grade(Sample(LAB1).swap(cell, old, new))
     assert least - 1e-6 <= result.score < 90
     assert doubts(result) == ""
+
+
+@pytest.mark.full
+def test_a_half_written_line_holds_nobody_even_if_nothing_is_won_back(grade):
+    sample = Sample(LAB4).swap(
+        "test_winners", "    return [hand.name", "    for i in\n    [hand.name"
+    )
+    result = grade(sample)
+    assert doubts(result) == "" and 80 <= result.score < 90
 
 
 def test_an_open_bracket_does_not_swallow_the_lines_below_it(grade):

@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 
 from cardkit.checking.failures import Failure
 from cardkit.code.frames import Place
+from cardkit.code.syntax import defined
+from cardlab.grading.fixes import readable
 from cardlab.grading.mend import Work
 from cardlab.grading.newer import may_be_newer
 from cardlab.grading.parts import is_readable
@@ -84,8 +86,11 @@ def _does_not_run(master: Master, work: Work, result: NotebookResult) -> _Found:
     undefined = {failure.subject for failure in failed.values() if failure.kind == "undefined"}
     for cell in master.having("answer"):
         errors = [error for error in result.errors if error.answer == cell.name]
-        is_lost = undefined & set(cell.defines) or any(error.kind == "syntax" for error in errors)
-        if errors and is_lost and _is_substantial(work.answers.get(cell.name, ""), cell.solution):
+        source, is_lost = work.answers.get(cell.name, ""), bool(undefined & set(cell.defines))
+        if any(error.kind == "syntax" for error in errors):  # no fix won anything back
+            rest = defined(readable(source)[0])
+            is_lost = not rest or not rest >= undefined & set(cell.defines)
+        if errors and is_lost and _is_substantial(source, cell.solution):
             text = f"{cell.label} in {work.file} does not run ({_brief(errors[0])}); {_CORRECT}"
             yield "does not run", cell.label, text
             return

@@ -123,10 +123,11 @@ class Judge:
         """Run these steps, fix any slips, and charge for those."""
         work, edits, percent = works[master.name], self._edits[-1], self._rules.slip_percent
         grade = partial(self._graded, master, steps)
-        replaced = to_replace(self._lab, master, self._faulty) if self._rules.carry_forward else ()
-        if replaced and (work.started or work.readings[0].own):
-            others = plan(self._lab, master, works, replaced)
-            grade = partial(self._graded_twice, master, steps, others)
+        replaced = to_replace(self._lab, master, self._faulty)
+        if self._rules.carry_forward and replaced and (work.started or work.readings[0].own):
+            choices = (replaced, replaced & self._faulty)
+            plans = dict.fromkeys(tuple(plan(self._lab, master, works, c)) for c in choices)
+            grade = partial(self._carried, master, steps, list(plans))
         trail = [Stage(grade(edits), edits)]
         is_needed_later = self._rules.carry_forward and master is not self._lab.masters[-1]
         if lost_points(master, trail[0].result) and (percent < 100 or is_needed_later):
@@ -134,6 +135,16 @@ class Judge:
             trail = stages(trail[0], cells, self._hand_in.corrections, grade, task_lines(master))
         result = priced(trail, percent)
         return _Outcome(work.readings[0], steps, result, tuple(stage.edits for stage in trail))
+
+    def _carried(
+        self, master: Master, steps: Sequence[Step], plans: Sequence[Sequence[Step]], edits: Edits
+    ) -> NotebookResult:
+        """If the answer does not fit the first plan, try one with fewer classes replaced."""
+        first = self._graded_twice(master, steps, plans[0], edits)
+        for others in plans[1:] if first.holds else ():
+            if not lost_points(master, result := self._graded_twice(master, steps, others, edits)):
+                return max(result, first, key=_worth)
+        return first
 
     def _graded_twice(
         self, master: Master, steps: Sequence[Step], others: Sequence[Step], edits: Edits

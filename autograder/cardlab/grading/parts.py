@@ -172,7 +172,7 @@ def _left_out(statement: _Lines, indent: int, around: _Lines) -> Edit:
     if any(line.word == "def" for line in around):
         return _replaced(first, last, indent, stop)
     if kind == "class" and head is not statement[-1] and head.text != f"class {name}:":
-        return _replaced(first, head.last, indent, f"class {name}:")
+        return _replaced(first, head.first, indent, f"class {name}:")
     if kind == "def":
         has_docstring = any(line.text.lstrip()[0] in "\"'" for line in statement[1:3])
         docstring = '"Left out."; ' * has_docstring

@@ -52,9 +52,9 @@ def lend_helpers(own: type, reference: type, judged: Collection[str] | None = No
             is_shared = name in theirs or inspect.isdatadescriptor(member)
             with suppress(AttributeError):  # the members of an enum stay
                 setattr(reference, name, Fallback(member, solutions, name) if is_shared else member)
-    kept = _stored(theirs.values())
+    kept = _stored(member for _, member in _written(reference))
     taken = {name for name, member in _members(reference).items() if type(member) is not _Field}
-    names = _stored(mine.values()) - kept - taken
+    names = _stored(member for _, member in _written(own)) - kept - taken
     own.__abstractmethods__ = frozenset()  # type: ignore[attr-defined]  # so it can make twins
     for name in names:
         setattr(reference, name, _Field(name, own, kept))
@@ -118,9 +118,13 @@ def _noting_calls(method: FunctionType) -> Any:
 
 
 def _members(kind: type) -> dict[str, Any]:
-    """Those written in a notebook, whether inherited or not."""
-    written = (base for base in reversed(kind.__mro__) if base.__module__ == kind.__module__)
-    return {name: member for base in written for name, member in vars(base).items()}
+    return dict(_written(kind))
+
+
+def _written(kind: type) -> list[tuple[str, Any]]:
+    """The members written in a notebook, with those inherited or overridden first."""
+    bases = (base for base in reversed(kind.__mro__) if base.__module__ == kind.__module__)
+    return [pair for base in bases for pair in vars(base).items()]
 
 
 def _functions(member: object) -> Iterator[FunctionType]:
