@@ -68,6 +68,8 @@ def _is_absurd(node: ast.AST) -> bool:
             name = _called(node)
             if name != "print" and any(option.arg == "end" for option in options):
                 return name in (*_ARGUMENTS, "format")
+            if name == "print" and "{}" in map(ast.unparse, arguments):
+                return True
             if name == "replace" and len(arguments) == 1 and not options:
                 return True
             if isinstance(function, ast.Attribute) != (name in ("append", "join")):
