@@ -117,6 +117,19 @@ def test_tests_that_crash_on_one_line_are_one_cause_with_that_line_marked(lab, s
     assert marked_lines(html(lab, students["crash"])) == {CRASH.split("\n")[2].strip()}
 
 
+def test_a_failure_that_repeats_a_run_without_input_has_the_same_cause(lab, students):
+    def count(first, second, without_input=True):
+        failed = [
+            Verdict(n, 0, Failure(n, (("hint", n),), calls=calls, without_input=without_input))
+            for n, calls in (("freezing", first), ("boiling", second))
+        ]
+        return len(causes(lab, changed(students["right"], verdicts=failed)))
+
+    assert count(("new", "deal"), ("new",)) == 1
+    assert count(("new", "deal"), ("new", "show")) == count((), ("new",)) == 2
+    assert count(("new", "deal"), ("new",), without_input=False) == 2
+
+
 def test_one_error_is_one_cause_but_one_wrong_value_is_not(lab, students):
     def count(got, error=""):
         failed = [
@@ -306,6 +319,7 @@ def test_a_question_opens_with_its_heading_and_style_leads_to_no_notebooks_lesso
         ("card", "self._rank = rank", "    self._rank = rank"),
         ("deck", "return self._cards.pop(0)", "print(self._cards.pop(0))"),
         ("hand", ">= Hand.SIZE", "> Hand.SIZE"),
+        ("deck", "Card.MAX_RANK + 1", "Card.MAX_RANK"),
     ],
 )
 def test_one_mistake_in_a_real_lab_is_one_cause(students, cell, right, wrong):

@@ -55,6 +55,7 @@ def causes(lab: Lab, standing: Standing) -> list[Cause]:
     for master, notebook in zip(lab.masters, notebooks, strict=True):
         _add_failures(found, master, notebook, standing)
         _add_slips(found, master, notebook, standing)
+        _join_followers(found, master.name)
     return sorted({id(c): c for c in found.values()}.values(), key=lambda cause: -cause.cost)
 
 
@@ -108,6 +109,33 @@ def _add_slips(
         # Where a marker has set a test's score, the slip no longer costs anything there.
         charged = sum(test.cell.points for test in won if not test.mark.by_hand)
         cause.cost += slip.cost * charged / (sum(test.cell.points for test in won) or 1)
+
+
+def _join_followers(found: dict[str, Cause], notebook: str) -> None:
+    """Give a failure to another cause, if it only repeated what went wrong there."""
+    here = [c for c in {id(c): c for c in found.values()}.values() if c.notebook == notebook]
+    here.sort(key=lambda cause: len(cause.failure.calls if cause.failure else ()))
+    leaders: list[Cause] = []
+    for cause in here:
+        if leader := next((one for one in leaders if _follows(cause, one)), None):
+            leader.tests += cause.tests
+            leader.cost += cause.cost
+            found.update({key: leader for key in found if found[key] is cause})
+        else:
+            leaders.append(cause)
+
+
+def _follows(cause: Cause, leader: Cause) -> bool:
+    """A new deck has 48 cards, so every test that makes one may fail, each in its own way.
+
+    Code that takes no input does the same each time. A cause that names a line stays apart,
+    unless that line only refused to go on.
+    """
+    own, first = cause.failure, leader.failure
+    if not (own and first and first.calls and first.without_input) or cause.slip or leader.slip:
+        return False
+    refused = own.place and own.place.code.startswith("raise ")
+    return set(first.calls) <= set(own.calls) and bool(not cause.diagnosis or refused)
 
 
 def _signs(notebook: str, failure: Failure) -> Iterator[tuple[object, ...]]:

@@ -58,6 +58,8 @@ class Failure:
     carried: bool = False
     topic: str = ""  # the same for checks that ask the same thing of the student's code
     story: tuple[Told, ...] = ()  # the last of the student's own lines that ran
+    calls: tuple[str, ...] = ()  # the functions of this notebook that ran, if it was recorded
+    without_input: bool = False  # none of them has a parameter, or asks a question
 
     def of(self, error: BaseException | None) -> "Failure":
         """This failure, with the facts of the exception behind it."""

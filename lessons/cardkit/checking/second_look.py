@@ -72,6 +72,9 @@ class SecondLook:
             after.restore()
         if scene is None:
             return failure, None
+        if whole:
+            calls = tuple(whole.functions)
+            failure = replace(failure, calls=calls, without_input=not whole.has_input)
         failure, watch = _watched(failure, scene.run)
         if mode.current.watched and len(this_round().failed) == 1 and whole and not cause:
             this_round().search = Search(trials, self.trail, failure, whole)

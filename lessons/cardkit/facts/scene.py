@@ -12,6 +12,8 @@ from cardkit.diagnosis.spelling import as_typed
 from cardkit.diagnosis.tree import Node, every
 from cardkit.tracing.model import GIVEN, Call, Moment, Run
 
+_OWN = {"self", "cls"}
+
 
 @dataclass(frozen=True)
 class Wanted:
@@ -57,6 +59,21 @@ class Scene:
         """Where `error` arose, if that was in the student's code."""
         errors = [moment for moment in self.run.moments if moment.event == "error"]
         return errors[-1] if self.error and errors and errors[-1].call.cell != GIVEN else None
+
+    @cached_property
+    def functions(self) -> dict[str, ast.FunctionDef]:
+        """Those of this notebook that ran, by names such as "Deck.shuffle"."""
+        found = (tree.around(line, ast.FunctionDef) for line in self.ran(ast.stmt))
+        named = {(getattr(tree.parent(f), "name", ""), f.name): f for f in found if f}
+        own = (pair for pair in named if (pair[0] or pair[1]) not in self.loaded)
+        return {".".join(filter(None, pair)): named[pair] for pair in own}
+
+    @property
+    def has_input(self) -> bool:
+        return any(
+            tree.named(function, "input") or {a.arg for a in every(function.args, ast.arg)} - _OWN
+            for function in self.functions.values()
+        )
 
     def statement(self, call: Call) -> Any:
         """The statement that a call is at. For a line such as `if x:`, that is the whole `if`."""
