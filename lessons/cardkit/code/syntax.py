@@ -199,7 +199,8 @@ def _globals_in(python: str) -> set[str]:
         read = {symbol.get_name() for symbol in table.get_symbols() if symbol.is_referenced()}
         # In a class, `SIZE = SIZE` reads the global. `is_global` is wrong in a function named top.
         names |= read & set(table.get_globals()) if isinstance(table, symtable.Function) else read
-    return names
+    # Python 3.14 adds names of its own for annotations, such as ".format".
+    return set(filter(str.isidentifier, names)) - {"__classdict__", "__conditional_annotations__"}
 
 
 @lru_cache(maxsize=512)

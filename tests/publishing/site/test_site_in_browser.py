@@ -145,6 +145,7 @@ def test_lab_5_is_played_drawn_and_taken_home_as_a_program(student, tmp_path):
 
     student.save()
     told = student.run("save_program")
+    assert "is not in your program" not in told
     folder, start = re.search(r"its folder (\S+), and type:\s+python (\S+)", told).groups()
     zipfile.ZipFile(student.back_up(tmp_path)).extractall(tmp_path / "home")
     screen = subprocess.check_output(
