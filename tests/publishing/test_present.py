@@ -270,5 +270,6 @@ def test_a_prediction_asks_nothing_on_a_slide_and_offers_a_fresh_question(browse
             button.wait_for(state="detached")
         cell.get_by_role("button", name="A fresh question").wait_for()
         assert cell.locator(".cm-content").is_visible()
-        assert not slides.page.locator(".jp-Deck details[open]").count()  # behind the question
+        # The explanation behind the question is still folded.
+        assert slides.page.locator(".jp-deck-mod-onscreen details:not([open])").count() == 1
     assert not list(course.rglob("my_practice.txt"))
