@@ -19,9 +19,10 @@ from cardkit.facts.guesses import guesses, told
 from cardkit.facts.scene import Scene
 
 # Work is counted in steps, so that the advice is the same on every machine.
-MOST_STEPS = 100_000  # for a cell's checks and the search together
-LEAST_STEPS = 20_000  # for the search, however long the checks were
+MOST_STEPS = 110_000  # for a cell's checks and the search together
+LEAST_STEPS = 15_000  # for the search, however long the checks were
 STEPS_TO_SHOW = 20_000  # what it costs to record, explain and draw one failure
+STEPS_TO_READ = 10  # what it costs to run and examine one character of the cell
 STEPS_TO_GUESS = 50  # what it costs to think of one change
 STEPS_TO_START = 500  # what a trial costs besides compiling and the check itself
 ENDLESS = 2_000  # what a check that had to be stopped is taken to need
@@ -79,6 +80,7 @@ class Search:
             return LEAST_STEPS
         passed, failed = this_round().passed, this_round().failed
         used = sum(_steps(trail) for _, trail in passed + failed) + STEPS_TO_SHOW * len(failed)
+        used += STEPS_TO_READ * len(runs.sources()[-1])
         return max(LEAST_STEPS, MOST_STEPS - used)
 
     def _passes(self, names: Names) -> bool:

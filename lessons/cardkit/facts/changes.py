@@ -249,7 +249,8 @@ def _of_name(node: ast.expr) -> Iterator[Guess]:
     if isinstance(node, ast.Attribute):
         value = text(node.value)
         same = [n for n in near.get(value, ()) if n.isupper() == word.isupper() and n != word]
-        yield from _each(0.25, node, word, [f"{value}.{name}" for name in same])
+        chance = 0.25 if word.isupper() else 0.6
+        yield from _each(chance, node, word, [f"{value}.{name}" for name in same])
     elif isinstance(node, ast.Name) and word in (own := _variables(node)):
         yield from _each(0.15, node, word, [name for name in own if name != word])
         if not isinstance(parent(node), ast.Attribute):

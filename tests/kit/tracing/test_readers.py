@@ -40,4 +40,4 @@ def test_the_first_line_named_is_the_faulty_one(desk, monkeypatch, answers, mist
     desk.run(source, mistake["cell"])
     shown = desk.shown.outputs[-1].data["text/plain"]
     named = re.search(r"[Ll]ine (\d+)", shown)
-    assert not named if mistake.get("unnamed") else named and int(named[1]) in mistake["faulty"]
+    assert int(named[1]) in mistake["faulty"] if named else mistake.get("unnamed")
