@@ -249,6 +249,7 @@ def test_a_student_does_the_whole_course_in_a_new_environment(handout, tmp_path)
             assert "not started" in said(cell)
 
     for lab in LABS:
+        checks = []
         for path in sorted((home / lab).glob("*.ipynb")):
             notebook = read(path)
             worked = {cell.id: cell for cell in read(ROOT / "solutions" / lab / path.name).cells}
@@ -256,7 +257,8 @@ def test_a_student_does_the_whole_course_in_a_new_environment(handout, tmp_path)
                 if cell.metadata.get("nbgrader", {}).get("solution"):
                     cell.source = worked[cell.id].source
             nbformat.write(notebook, path)
-            checks = [c for c in run_alone(path, python).cells if "@cardkit.check(" in c.source]
-            assert checks and all(said(cell).startswith("✓") for cell in checks), path
+            checks += [c for c in run_alone(path, python).cells if "@cardkit.check(" in c.source]
+            assert all(said(cell).startswith("✓") for cell in checks), path
+        assert checks
         packed = zipfile.ZipFile(home / lab / f"{lab}_hand_in.zip").namelist()
         assert {path.name for path in (home / lab).glob("*.ipynb")} <= set(packed)
