@@ -114,6 +114,11 @@ class Master:
         return [cell for cell in self.cells if cell.role in roles]
 
     @cached_property
+    def answer_names(self) -> frozenset[str]:
+        """The classes and functions that the student is to define."""
+        return frozenset(name for cell in self.having("answer", "manual") for name in cell.defines)
+
+    @cached_property
     def given_statements(self) -> frozenset[str]:
         given = self.having("given")
         return frozenset(ast.unparse(node) for cell in given for node in statements(cell.source))

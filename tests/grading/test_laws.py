@@ -441,3 +441,50 @@ def test_a_bare_except_around_input_meets_no_time_limit(grade):
     sample = Sample(LAB1).swap("deal_hands", "except ValueError:", "except:")
     failed = [v.failure for v in grade(sample).notebooks[-1].verdicts if v.failure]
     assert failed and not any(failure.subject == "cell_seconds" for failure in failed)
+
+
+def lost_in_blackjack(result):
+    return {verdict.name for verdict in result.notebooks[-1].verdicts if verdict.failure}
+
+
+@pytest.mark.full(but=1)
+@pytest.mark.parametrize(
+    ("move", "own"),
+    [
+        ("split", {"step_split", "afford_split"}),
+        ("double", {"step_double", "afford_double"}),
+    ],
+)
+def test_a_move_that_was_never_written_costs_only_the_tests_about_it(grade, move, own):
+    sample = Sample(LAB3).swap("blackjack", f'choices.append("{move}")', "pass")
+    others = {name for name in lost_in_blackjack(grade(sample)) if not name.startswith(move)}
+    assert others == own | {"options_order", "afford_all_bets"}
+
+
+@pytest.mark.full
+def test_a_sitting_that_breaks_after_a_round_keeps_the_points_for_its_questions(grade):
+    sample = Sample(LAB3).swap("blackjack", 'messages.show_balances("Balances"', "[][0] or (0")
+    lost = lost_in_blackjack(grade(sample))
+    assert {"sitting_rounds", "bad_again"} <= lost
+    assert not lost & {"sitting_seats_one", "bad_count", "bad_name", "bad_money", "bad_choice"}
+
+
+@pytest.mark.full
+def test_a_slip_in_messages_costs_the_same_wherever_the_game_makes_them(grade):
+    sample = Sample(LAB3).swap("messages", "(self, player):", "(self, player)")
+    in_play = grade(sample).score
+    sample.swap("blackjack", "__init__(make_deck)", "__init__(make_deck); self._say = Messages()")
+    assert 0 <= in_play - grade(sample).score <= 0.2 and in_play < 87
+
+
+def test_the_solutions_deck_can_stand_in_beside_the_students_own_card(grade):
+    """This main catches an error that only the student's Card raises, and that Card is right."""
+    sample = styled(LAB1, "own_helpers").swap("deck", "raise EmptyDeckError", "return None")
+    sample.swap("hand", "f\"[{', '.join(self.names())}]\"", "', '.join(self.names())")
+    sample.swap(
+        "deal_hands",
+        'section("Shuffled", deck.shuffle())',
+        'deck.shuffle(); section("Shuffled", deck)',
+    )
+    result = grade(sample.swap("deal_hands", "reported(EmptyDeckError)", "reported(IndexError)"))
+    assert result.notebooks[-1].score == 25 and not doubts(result)

@@ -51,12 +51,9 @@ def filled_in(lab: Lab, answers: Mapping[str, str]) -> dict[str, bytes]:
 
 
 def notebook(master: Master, cells: list[dict[str, Any]], indent: int | None = 1) -> bytes:
-    """A notebook file, laid out as Jupyter saves one."""
-    content = {
-        "cells": [cell | {"source": cell["source"].splitlines(keepends=True)} for cell in cells],
-        "metadata": master.metadata,
-        "nbformat": 4,
-        "nbformat_minor": 5,
-    }
-    text = json.dumps(content, indent=indent, sort_keys=True, ensure_ascii=False)
+    """A notebook file. With an `indent`, it is laid out as Jupyter saves one, which is slower."""
+    if indent:
+        cells = [cell | {"source": cell["source"].splitlines(keepends=True)} for cell in cells]
+    content = {"cells": cells, "metadata": master.metadata, "nbformat": 4, "nbformat_minor": 5}
+    text = json.dumps(content, indent=indent, sort_keys=bool(indent), ensure_ascii=not indent)
     return (text + "\n").encode(errors="replace")

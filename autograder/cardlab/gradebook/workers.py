@@ -1,5 +1,6 @@
 """Shares a class among several processes, so that no single one holds the others up."""
 
+import gc
 import multiprocessing
 import sys
 from collections.abc import Callable, Iterable
@@ -55,6 +56,8 @@ def _serve(work: _Work, line: Connection, jobs: int) -> None:
         return line.recv()
 
     die_with_parent()
+    gc.freeze()  # or each collection copies the memory that is shared with the parent
+    gc.set_threshold(20_000)
     sys.setswitchinterval(0.0002)  # or a core waits while another thread writes feedback
     with suppress(KeyboardInterrupt, EOFError, ConnectionError):
         try:

@@ -13,7 +13,7 @@ from cardlab.grading.mend import Work
 from cardlab.grading.newer import may_be_newer
 from cardlab.grading.parts import is_readable
 from cardlab.grading.score import SANDBOX
-from cardlab.model import Hold, HoldKind, Master, NotebookResult
+from cardlab.model import Hold, HoldKind, Master, MasterCell, NotebookResult
 
 SUBSTANTIAL_LINES = 5
 CRASHES = ("NameError", "UnboundLocalError", "AttributeError", "TypeError", "RecursionError")
@@ -86,11 +86,8 @@ def _does_not_run(master: Master, work: Work, result: NotebookResult) -> _Found:
     undefined = {failure.subject for failure in failed.values() if failure.kind == "undefined"}
     for cell in master.having("answer"):
         errors = [error for error in result.errors if error.answer == cell.name]
-        source, is_lost = work.answers.get(cell.name, ""), bool(undefined & set(cell.defines))
-        if any(error.kind == "syntax" for error in errors):  # no fix won anything back
-            rest = defined(readable(source)[0])
-            is_lost = not rest or not rest >= undefined & set(cell.defines)
-        if errors and is_lost and _is_substantial(source, cell.solution):
+        source = work.answers.get(cell.name, "")
+        if errors and _is_lost(cell, source, undefined) and _is_substantial(source, cell.solution):
             text = f"{cell.label} in {work.file} does not run ({_brief(errors[0])}); {_CORRECT}"
             yield "does not run", cell.label, text
             return
@@ -103,6 +100,15 @@ def _does_not_run(master: Master, work: Work, result: NotebookResult) -> _Found:
                 text = f"most tests of {work.file} hit one error ({_brief(failure)}); {_CORRECT}"
                 yield "does not run", "", text
                 return
+
+
+def _is_lost(cell: MasterCell, source: str, undefined: set[str]) -> bool:
+    """Whether tests miss a name of this answer, and would even with its broken parts left out."""
+    missed = undefined & set(cell.defines)
+    if is_readable(source):
+        return bool(missed)
+    rest = defined(readable(source)[0])
+    return not rest or not missed <= rest
 
 
 def _is_substantial(source: str, solution: str) -> bool:

@@ -10,12 +10,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from cardkit.code.frames import cell_key
 from cardkit.code.syntax import modules_in
 from cardkit.notebook.answers import is_blank
 from cardkit.notebook.readings import ANSWERS_ONLY, AS_WRITTEN, TESTS_LAST, Reading, touched
 from cardlab.authoring.sources import labkit
-from cardlab.grading.carry import is_better_anywhere, joined, without_earned
+from cardlab.grading.carry import carried_on
 from cardlab.grading.fixes import Edits, Stage, as_handed_in, priced, stages, task_lines
 from cardlab.grading.holds import holds
 from cardlab.grading.mend import Work
@@ -122,12 +121,13 @@ class Judge:
     def _outcome(self, master: Master, works: Works, steps: tuple[Step, ...]) -> _Outcome:
         """Run these steps, fix any slips, and charge for those."""
         work, edits, percent = works[master.name], self._edits[-1], self._rules.slip_percent
-        grade = partial(self._graded, master, steps)
+        run = partial(self._graded, master)
+        grade = partial(run, steps)
         replaced = to_replace(self._lab, master, self._faulty)
         if self._rules.carry_forward and replaced and (work.started or work.readings[0].own):
-            choices = (replaced, replaced & self._faulty)
-            plans = dict.fromkeys(tuple(plan(self._lab, master, works, c)) for c in choices)
-            grade = partial(self._carried, master, steps, list(plans))
+            choices = dict.fromkeys(map(frozenset, (replaced, replaced & self._faulty)))
+            plans = [plan(self._lab, master, works, choice) for choice in choices]
+            grade = partial(carried_on, master, work.file, run, steps, plans)
         trail = [Stage(grade(edits), edits)]
         is_needed_later = self._rules.carry_forward and master is not self._lab.masters[-1]
         if lost_points(master, trail[0].result) and (percent < 100 or is_needed_later):
@@ -135,28 +135,6 @@ class Judge:
             trail = stages(trail[0], cells, self._hand_in.corrections, grade, task_lines(master))
         result = priced(trail, percent)
         return _Outcome(work.readings[0], steps, result, tuple(stage.edits for stage in trail))
-
-    def _carried(
-        self, master: Master, steps: Sequence[Step], plans: Sequence[Sequence[Step]], edits: Edits
-    ) -> NotebookResult:
-        """If the answer does not fit the first plan, try one with fewer classes replaced."""
-        first = self._graded_twice(master, steps, plans[0], edits)
-        for others in plans[1:] if first.holds else ():
-            if not lost_points(master, result := self._graded_twice(master, steps, others, edits)):
-                return max(result, first, key=_worth)
-        return first
-
-    def _graded_twice(
-        self, master: Master, steps: Sequence[Step], others: Sequence[Step], edits: Edits
-    ) -> NotebookResult:
-        """The `others` steps, on the solution's earlier classes, and then what is left to try."""
-        carried = self._graded(master, others, edits)
-        rest = without_earned(master, steps, carried)
-        own = self._graded(master, rest, edits)
-        if rest != list(steps) and is_better_anywhere(own, carried):  # then compare the whole
-            own = self._graded(master, steps, edits)
-        cells = [cell_key(edits.get(s.source, s.source)) for s in steps if s.kind == "student"]
-        return joined(own, carried, self._works[master.name].file, cells)
 
     def _graded(
         self, master: Master, steps: Sequence[Step], edits: Edits, files: Files | None = None

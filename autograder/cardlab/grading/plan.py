@@ -24,7 +24,7 @@ def to_replace(lab: Lab, master: Master, faulty: Collection[str]) -> set[str]:
     """
     names, wanted = set(faulty).intersection(earlier(master)), set[str]()
     for other in reversed(lab.masters):
-        if other.name in names or (other.name in earlier(master) and wanted & _answers(other)):
+        if other.name in names or (other.name in earlier(master) and wanted & other.answer_names):
             names.add(other.name)
             wanted.update(*(used(cell.solution) for cell in other.having("answer")))
     return names
@@ -63,22 +63,20 @@ def plan(
     return steps
 
 
-def _answers(master: Master) -> set[str]:
-    return {name for cell in master.having("answer", "manual") for name in cell.defines}
-
-
 def _tools(master: Master, given: MasterCell) -> tuple[str, ...]:
     """The names from this given cell that the tests rely on."""
     tested = set().union(*(_words(cell.source) for cell in master.having("test")))
     loaded = {name for _, names in given.loads for name in names}
-    return tuple(sorted(tested & set(given.provides) - loaded - _answers(master) - {"_"}))
+    return tuple(sorted(tested & set(given.provides) - loaded - master.answer_names - {"_"}))
 
 
 def _hidden_tools(master: Master, test: MasterCell) -> tuple[str, ...]:
     """What the hidden part of a test without points defines, for the tests after it."""
     if test.points or test.source == test.released:
         return ()
-    return tuple(sorted(defined(test.source) - defined(test.released) - _answers(master) - {"_"}))
+    return tuple(
+        sorted(defined(test.source) - defined(test.released) - master.answer_names - {"_"})
+    )
 
 
 @lru_cache(maxsize=2048)
@@ -102,12 +100,15 @@ def _loads(
             cells = [cell for cell in other.having("answer") if set(cell.defines) & set(names)]
             yield from (Step("reference", cell.source) for cell in other.having("given"))
             yield from (Step("reference", c.solution, clock=f"{name}/{c.name}") for c in cells)
-            swapped = tuple(n for n in names if n not in _answers(master))
+            swapped = tuple(n for n in names if n not in master.answer_names)
             source = "\n".join(cell.solution for cell in cells)
-            yield Step("replace", source, names=swapped, judged=_judged(other))
+            judged = _judged("\n".join(cell.source for cell in other.having("test")))
+            yield Step("replace", source, names=swapped, judged=judged)
+        elif replaced:
+            yield Step("share", names=tuple(names))
 
 
-def _judged(master: Master) -> tuple[str, ...]:
+@lru_cache(maxsize=64)
+def _judged(tests: str) -> tuple[str, ...]:
     """The members that a notebook's tests name, after a dot or alone in quotes."""
-    tests = "\n".join(cell.source for cell in master.having("test"))
     return tuple(set(re.findall(r"""(?<=\.)\w+|(?<=["'])\w+(?=["'])""", tests)))

@@ -71,11 +71,11 @@ def explained(outcome: Event, is_given: bool = False) -> Failure | None:
     if failure.kind == "limit" and failure.subject:
         row = "limit", f"It is {failure.subject}, under [limits] in the instructor's course.toml."
         return replace(failure, rows=(*failure.rows, row))
-    is_own = failure.kind == "refused" or (failure.kind == "lacking" and _has_fix(failure))
+    is_own = failure.kind == "refused" or (failure.kind == "lacking" and has_fix(failure))
     return replace(failure, kind="error") if is_own else failure
 
 
-def _has_fix(failure: Failure) -> bool:
+def has_fix(failure: Failure) -> bool:
     return bool(failure.cause and failure.cause.edits)
 
 
@@ -102,8 +102,7 @@ def _that_matter(
     """The errors of statements that the answers need; or else the first, as a mere remark."""
     body = statements(step.source)
     program = [node for other, _ in ran if other.is_students for node in statements(other.source)]
-    answers = {name for cell in master.having("answer", "manual") for name in cell.defines}
-    needed = setting_up(program, answers | {"*"}, set())
+    needed = setting_up(program, {*master.answer_names, "*"}, set())
     errors = {
         number: explained(replace(outcome, failure=failure)) or failure
         for number, failure in dict(outcome.errors or [(-1, outcome.failure)]).items()
@@ -136,7 +135,7 @@ def _lacking(ran: Sequence[tuple[Step, Event]]) -> Iterator[tuple[str, str]]:
         body = statements(step.source) if step.is_students and outcome.errors else []
         for number, failure in outcome.errors:
             is_import = 0 <= number < len(body) and isinstance(body[number], IMPORTS)
-            if is_import and failure.kind == "lacking" and not _has_fix(failure):
+            if is_import and failure.kind == "lacking" and not has_fix(failure):
                 yield from ((name, failure.subject) for name in binds(body[number]))
 
 

@@ -46,8 +46,9 @@ class _Screen:
     def failure(self, failure: Failure) -> Failure:
         place = failure.place if self._is_own(failure.place) else None
         error = failure.error if hasattr(builtins, failure.error) else ""
-        rows = [row for row in failure.rows if row[0] in SHOWN and self._passes(row[1])]
-        if failure.started or not rows:
+        shown = SHOWN + ("you got",) * (failure.kind in ("undefined", "syntax"))
+        rows = [row for row in failure.rows if row[0] in shown and self._passes(row[1])]
+        if (failure.started or not rows) and "you got" not in dict(rows):
             got = "a limit" if failure.kind == "limit" else error or "something else"
             at = [("at", str(place))] if place else []
             where = 1 if rows and rows[0][0] == RAN else 0

@@ -5,6 +5,7 @@ Nothing here knows a rule of the game: it sets the table, passes on choices, and
 
 from __future__ import annotations
 
+import inspect
 import re
 import sys
 from collections.abc import Iterable, Sequence
@@ -22,6 +23,10 @@ _NUMBERS = {_RANKS[rank] + _SUITS[suit]: (rank, suit) for suit in _SUITS for ran
 _NAMES = ("Ann", "Bo", "Cy", "Di", "Ed")
 _COLOR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _SCREEN_LINES = 30
+_PLAIN_CASES = {  # the deck, the choices, and the cards with which they win 20
+    "double": ("6♣ 10♢ 5♠ 8♡ 9♢", "double", "6♣ 5♠ 9♢"),
+    "split": ("8♣ 10♢ 8♠ 7♡ 3♢ K♠ 9♣", "split hit stand stand", "8♣ 3♢ 9♣ | 8♠ K♠"),
+}
 
 Seat = tuple[Any, Any]  # a name and a balance
 
@@ -91,12 +96,19 @@ def suggested(t: Probe, class_name: str, *methods: str) -> None:
 
 def hand(t: Probe, names: str, bet: int | None = None, of: str = "") -> None:
     """Start a case with these cards in `hand`, or in the hand of the `dealer` that `of` makes."""
+    if bet is None and not of and _needs_argument(t.run("Hand")):
+        bet = 0  # another check is about the default
     t.fresh()
     t.run(f"dealer = {of}" if of else f"hand = Hand({'' if bet is None else bet})")
     target = "dealer.hand" if of else "hand"
     if names:
         t.run(f'for card in cardkit.labs.blackjack.cards(Card, "{names}"): {target}.add_card(card)')
     t.picture(lambda: pictures.row(names))
+
+
+def _needs_argument(kind: Any) -> bool:
+    parameters = inspect.signature(kind).parameters.values()
+    return any(p.default is p.empty and p.kind is p.POSITIONAL_OR_KEYWORD for p in parameters)
 
 
 def table(
@@ -108,7 +120,23 @@ def table(
     for name, amount in zip(names, money, strict=True):
         t.run(f'{name.lower()} = BlackjackPlayer("{name}", {amount})')
     dealer = "" if dealer_money is None else f'BlackjackDealer("Flo", {dealer_money}), '
-    t.run(f"game = Blackjack([{', '.join(names).lower()}], {dealer}make_deck=stack)")
+    make(t, f"game = Blackjack([{', '.join(names).lower()}], {dealer}make_deck=stack)")
+
+
+def make(t: Probe, code: str) -> None:
+    """Make a game for a round. That needs no Messages, so a broken one gets an empty stand-in."""
+    notebook = getattr(getattr(t.names.get("Blackjack"), "play", None), "__globals__", {})
+    stand_in = notebook.setdefault("Messages", _NoMessages) is _NoMessages
+    try:
+        t.run(code)
+    finally:
+        if stand_in:
+            del notebook["Messages"]
+
+
+class _NoMessages:
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        pass
 
 
 def play(
@@ -123,6 +151,21 @@ def play(
     table(t, top, money or [100] * len(bets), dealer_money)
     t.run(f"game.start_round({list(bets)})")
     choose(t, choices)
+
+
+def can(t: Probe, choices: str) -> bool:
+    """Say whether any split or double among the choices works as in the check of its step.
+
+    If not, a test of another rule leaves that case out, so that the fault costs only its own tests.
+    """
+    try:
+        for choice in sorted(_PLAIN_CASES.keys() & choices.lower().split()):
+            top, moves, ending = _PLAIN_CASES[choice]
+            play(t, top, moves)
+            t.equal("(held(ann), ann.money)", (ending, 120))
+    except CheckFailed:
+        return False
+    return True
 
 
 def choose(t: Probe, choices: str) -> None:
@@ -158,20 +201,35 @@ def _draw(game: Any, top: str) -> str:
     return deck + ("" if game is None else pictures.table(game, reveal=True))
 
 
-def sitting(t: Probe, top: str, answers: Sequence[str], arguments: str = "") -> Sitting:
-    """Play a sitting on a stacked deck. It must ask one question for each answer, and then end."""
+def sitting(
+    t: Probe, top: str, answers: Sequence[str], arguments: str = "", until: int | None = None
+) -> Sitting:
+    """Play a sitting on a stacked deck. It must ask one question for each answer, and then end.
+
+    Or it must only get as far as the question `until`: what goes wrong later has its own tests.
+    """
     _stack(t, top)
     t.run(f"game = Blackjack({arguments}make_deck=stack)")
     seats: list[tuple[list[Seat], Seat]] = []
+    talk: Any = None
 
-    def answer(_: Any) -> str:
+    def answer(so_far: Any) -> str:
+        nonlocal talk
+        talk = so_far
         sys.stderr = sys.stdout  # a player sees both on one screen; t.talk puts them back
         seats.append(_seats(t.names["game"]))
         if len(seats) > len(answers):
             raise EOFError("EOF when reading a line")
         return answers[len(seats) - 1]
 
-    talk = t.talk("game.play()", answers=answer, eof=True)
+    def is_far_enough() -> bool:
+        return until is not None and len(seats) > until
+
+    try:
+        talk = t.talk("game.play()", answers=answer, eof=True)
+    except CheckFailed:
+        if not is_far_enough():
+            raise
     if not talk.eof:  # if it is, the failure has the screen already
         lines = _lines(talk.screen)
         cut = ["..."] if len(lines) > _SCREEN_LINES else []
@@ -182,9 +240,9 @@ def sitting(t: Probe, top: str, answers: Sequence[str], arguments: str = "") -> 
             wanted="a round on our stacked deck",
             hint="Take each deck from new_deck(), and keep make_deck when the sitting starts.",
         )
-    if len(seats) > len(answers):
+    if len(seats) > len(answers) and not is_far_enough():
         t.fail(got="another question after our last answer", wanted="the sitting to end there")
-    if len(seats) < len(answers):
+    if len(seats) < len(answers) and not is_far_enough():
         t.fail(
             got=f"the sitting ended after {len(seats)} of our {len(answers)} answers",
             wanted=f"another question, to be answered with {answers[len(seats)]!r}",

@@ -31,7 +31,11 @@ from cardlab.grading.run.shell import Shell, start_shell
 
 MOST_OPEN_FILES = 256
 # No verdict depends on these.
-ONLY_EXPLAIN = ("cardkit.diagnosis", "cardkit.facts", "cardkit.pictures", "cardkit.tracing")
+ONLY_EXPLAIN = (
+    *("cardkit.diagnosis", "cardkit.facts", "cardkit.pictures", "cardkit.tracing"),
+    *("cardkit.checking.search", "cardkit.checking.second_look", "cardkit.checking.trials"),
+    *("cardkit.notebook", "cardkit.checking.last_run"),
+)
 SLOW_TO_LOAD = ("cardkit.widgets", "cardkit.bughunt")
 
 

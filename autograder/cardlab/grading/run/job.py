@@ -20,10 +20,11 @@ class Step:
 
     An "earlier" step is the student's code from an earlier notebook. A "reference" step runs the
     solution, apart from the student's names. After it, "replace" hands the solution's `names` to
-    the student's code; of a class, it supplies the members that are `judged`.
+    the student's code; of a class, it supplies the members that are `judged`. "share" hands
+    the student's `names` to the solution's code.
     """
 
-    kind: Literal["given", "student", "earlier", "test", "reference", "replace"]
+    kind: Literal["given", "student", "earlier", "test", "reference", "replace", "share"]
     source: str = ""
     cell: int = -1  # the master cell that its output belongs to
     names: tuple[str, ...] = ()

@@ -136,7 +136,8 @@ def _stored(members: Any) -> set[str]:
     """The attributes that these methods assign to their own object."""
     names = set()
     for code in (function.__code__ for member in members for function in _functions(member)):
-        steps = list(dis.get_instructions(code))
+        stores = dis.opmap["STORE_ATTR"] in code.co_code[::2]  # taking code apart is slow
+        steps = list(dis.get_instructions(code)) if stores else []
         for before, step in zip(steps, steps[1:], strict=False):
             is_own = "self" in str(before.argval) or before.opname == "SWAP"  # as in +=
             names |= {step.argval} if step.opname == "STORE_ATTR" and is_own else set()

@@ -1,13 +1,12 @@
 """Undoes an answer's changes to the tools that tests rely on."""
 
 from collections.abc import Mapping
-from itertools import chain
-from operator import attrgetter, call, is_, itemgetter
+from operator import attrgetter, call, itemgetter
 from types import FunctionType, ModuleType
 from typing import Any
 
 # An answer may have replaced the built-ins that putting them back needs.
-_all, _map, _setattr = all, map, setattr
+_map, _setattr = map, setattr
 _CODE = attrgetter("__code__")
 
 
@@ -16,7 +15,7 @@ class Pristine:
 
     def __init__(self) -> None:
         self._kept: dict[int, tuple[object, dict[str, Any]]] = {}  # each owner, with its tools
-        # The same as flat lists, which can be compared without a loop in Python.
+        # The same as lists, which can be compared without a loop in Python.
         self._members: list[Mapping[str, Any]] = []  # each owner's live `vars`
         self._getters: list[Any] = []
         self._tools: list[Any] = []
@@ -35,10 +34,10 @@ class Pristine:
                 or (name.isupper() and home.startswith("cardkit.labs."))
             }
             self._kept[id(thing)] = thing, tools
-            if names := [*tools, *list(tools)[:1]]:  # with a single name, it would give no tuple
+            if tools:
                 self._members.append(vars(thing))
-                self._getters.append(itemgetter(*names))
-                self._tools += map(tools.get, names)
+                self._getters.append(getter := itemgetter(*tools))
+                self._tools.append(getter(tools))
             for member in tools.values() if home != "builtins" else ():
                 if str(getattr(member, "__module__", "")).startswith(home):
                     self.keep(member)
@@ -54,9 +53,8 @@ class Pristine:
             function.__code__ = code
 
     def _unchanged(self) -> bool:
-        tools = chain.from_iterable(_map(call, self._getters, self._members))
         try:
-            same_tools = _all(_map(is_, tools, self._tools))
-        except KeyError:
+            same_tools = self._tools == [*_map(call, self._getters, self._members)]
+        except Exception:  # a tool is gone, or its replacement cannot be compared
             return False
-        return same_tools and _all(_map(is_, _map(_CODE, self._code), self._code.values()))
+        return same_tools and [*self._code.values()] == [*_map(_CODE, self._code)]

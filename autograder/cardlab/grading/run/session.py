@@ -64,10 +64,11 @@ class Session:
             self.index = index
             if step.kind == "replace":
                 self.exchange(step)
-                continue
-            failed = self.run_step(step)
-            if failed and step.kind == "test" and self.job.stop_early and not step.is_style:
-                break
+            elif step.kind == "share":
+                self.reference.update((n, self.names[n]) for n in step.names if n in self.names)
+            elif self.run_step(step) and step.kind == "test":
+                if self.job.stop_early and not step.is_style:
+                    break
         self.say(event="finished")
 
     def run_step(self, step: Step) -> bool:
@@ -127,7 +128,8 @@ class Session:
         if [self.index, number] in self.job.skip:
             return None
         node, value = body[number] if body else None, None
-        self.tidy()
+        if number == 0 or step.is_students:
+            self.tidy()
         allowed = self.watch.start(step, isinstance(node, IMPORTS))
         self.say(event="start", step=self.index, statement=number, seconds=allowed)
         try:
