@@ -9,7 +9,7 @@ import keyword
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, lru_cache
 from pathlib import Path
 
 import cardkit
@@ -40,8 +40,8 @@ class _Screen:
     def __init__(self, steps: Sequence[Step], labkit: tuple[bytes, ...]) -> None:
         self._labkit = labkit
         self._cells = {cell_key(step.source): step.source for step in steps if step.is_students}
-        self._known = "\n".join(s.source for s in steps if s.is_students or s.kind == "test")
-        self._secret = "\n".join(step.source for step in steps if step.kind == "replace")
+        self._known = [s.source for s in steps if s.is_students or s.kind == "test"]
+        self._secret = [step.source for step in steps if step.kind == "replace"]
 
     def failure(self, failure: Failure) -> Failure:
         place = failure.place if self._is_own(failure.place) else None
@@ -76,37 +76,36 @@ class _Screen:
 
     def _passes(self, text: str, slack: int = 1) -> bool:
         """Whether it is short, has only words that the student can know, and quotes no solution."""
-        words = {word for word in _words(text) if not re.fullmatch(r"\d{1,4}|_+", word)}
-        quoted = _pieces(text) & self._quotations
-        is_known = words - _kits_words(self._labkit) <= self._words
-        return len(text) <= LONGEST and is_known and len(quoted) <= QUOTATION * (slack - 1)
-
-    @cached_property
-    def _words(self) -> set[str]:
-        return _words(self._known)
-
-    @cached_property
-    def _quotations(self) -> set[str]:
-        known = _letters(self._known)
-        return {piece for piece in _pieces(self._secret) if piece not in known}
+        if len(text) > LONGEST:
+            return False
+        new = _words(text) - _kits_words(self._labkit)
+        new = new and new.difference(*map(_words, self._known))
+        quoted = {piece for source in self._secret for piece in _pieces(text) & _pieces(source)}
+        secret = [p for p in quoted if not any(p in _letters(source) for source in self._known)]
+        return all(re.fullmatch(r"\d{1,4}", w) for w in new) and len(secret) <= QUOTATION * (
+            slack - 1
+        )
 
 
 @cache
-def _kits_words(labkit: tuple[bytes, ...]) -> set[str]:
+def _kits_words(labkit: tuple[bytes, ...]) -> frozenset[str]:
     """Those of Python, and of the package and the lab's helpers that students have."""
     paths = {*Path(cardkit.__path__[0]).rglob("*.py"), *lab_helpers()}
     kit = (path.read_text(encoding="utf-8") for path in paths)
     return _words(" ".join([*kit, *map(decode, labkit), *dir(builtins), *keyword.kwlist]))
 
 
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"[^\W_]+", text.lower()))
+@lru_cache(maxsize=512)
+def _words(text: str) -> frozenset[str]:
+    return frozenset(re.findall(r"[^\W_]+", text.lower()))
 
 
+@lru_cache(maxsize=512)
 def _letters(text: str) -> str:
     return re.sub(r"[\W_]", "", text.lower())
 
 
-def _pieces(text: str) -> set[str]:
+@lru_cache(maxsize=128)
+def _pieces(text: str) -> frozenset[str]:
     letters = _letters(text)
-    return {letters[n : n + QUOTATION] for n in range(len(letters) - QUOTATION + 1)}
+    return frozenset(letters[n : n + QUOTATION] for n in range(len(letters) - QUOTATION + 1))

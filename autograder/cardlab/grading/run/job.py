@@ -37,6 +37,11 @@ class Step:
     def is_students(self) -> bool:
         return self.kind in ("student", "earlier")
 
+    @property
+    def is_decisive(self) -> bool:
+        """Whether its failure shows that an answer misbehaves."""
+        return self.kind == "test" and not self.is_style
+
 
 @dataclass
 class Job:

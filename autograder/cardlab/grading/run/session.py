@@ -66,9 +66,8 @@ class Session:
                 self.exchange(step)
             elif step.kind == "share":
                 self.reference.update((n, self.names[n]) for n in step.names if n in self.names)
-            elif self.run_step(step) and step.kind == "test":
-                if self.job.stop_early and not step.is_style:
-                    break
+            elif self.run_step(step) and self.job.stop_early and step.is_decisive:
+                break
         self.say(event="finished")
 
     def run_step(self, step: Step) -> bool:
