@@ -1,7 +1,7 @@
 """Times `cardlab grade` against stock nbgrader on the same hand-ins, and checks that they agree.
 
-Every timed run starts from a new, built course. Stock nbgrader takes most of the time: use
---stock-students to give it fewer, or --only to run some of the parts.
+Every timed run starts from a new, built course. Stock nbgrader is slow, so it gets only
+--stock-students, and its time is scaled to the class. Use --only to run some of the parts.
 """
 
 import argparse
@@ -127,9 +127,9 @@ def grade(root: Path, *options: str, lab: str = LAB) -> Cost:
     return timed(root, "cardlab", "grade", lab, "--require-sandbox", *options)
 
 
-def against_stock(folder: Path, students: int, timed_in_stock: int | None = None) -> None:
+def against_stock(folder: Path, students: int, timed_in_stock: int) -> None:
     """With fewer students `timed_in_stock`, its time beyond starting up is scaled to the class."""
-    ours, some = grade(course_of(folder / "ours", students)), timed_in_stock or students
+    ours, some = grade(course_of(folder / "ours", students)), min(timed_in_stock, students)
     print(f"cardlab grade, {students} students: {ours}")
     stock, steps = course_of(folder / "stock", some), ("autograde", "generate_feedback")
     costs = [timed(stock, "nbgrader", step, LAB) for step in steps]
@@ -214,7 +214,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=100)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
-    parser.add_argument("--stock-students", type=int, help="time stock on fewer, and scale")
+    parser.add_argument("--stock-students", type=int, default=8, help="stock's time is scaled")
     options = parser.parse_args()
     parts["stock"] = partial(against_stock, timed_in_stock=options.stock_students)
     print(f"{LAB} on {cores()} cores")

@@ -263,6 +263,19 @@ def test_an_edit_is_not_chosen_by_its_score(grade):
     assert returning_at(10) <= returning_at(12) == 81.5
 
 
+def test_a_line_with_two_fixes_is_fixed_if_no_test_can_tell_them_apart(grade):
+    sample = styled(LAB2, "first_term").swap("card", "   self.r = rank", "  self.r = rank")
+    result = grade(sample)
+    assert result.score == 86.5 and not any(slip.left_out for slip in result.notebooks[0].slips)
+
+
+def test_another_slip_does_not_hide_that_two_fixes_differ(grade):
+    loop = "total = 0\n        for card in self._hand:\n            total += card.rank\n"
+    sample = Sample(LAB2).swap(*PRINTS[:2], f"{loop}{' ' * 10}return total")
+    player = grade(sample.swap("player", "__init__", "__int__")).notebooks[2]
+    assert [slip.left_out for slip in player.slips] == [True, False]
+
+
 @pytest.mark.parametrize(
     ("field", "use", "held"),
     [

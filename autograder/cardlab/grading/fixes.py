@@ -21,6 +21,7 @@ from cardlab.model import Correction, Master, NotebookResult, Slip
 
 MOST_RUNS = 10  # of one notebook, with one more edit each
 MOST_SYNTAX_ERRORS = 40  # in one cell
+MOST_WAYS = 3  # to fix one syntax error
 Edits = Mapping[str, str]  # a cell as it was handed in: the cell as it is run
 _Change = tuple[Edits, tuple[Slip, ...]]
 _Located = TypeVar("_Located", Diagnosis, Place)
@@ -41,12 +42,13 @@ def stages(
     corrections: Sequence[Correction],
     grade: Callable[[Edits], NotebookResult],
     task: Collection[str] = (),
+    way: int | None = None,
 ) -> list[Stage]:
     """Edit these cells, one fault at a time. Later stages that win nothing back are dropped."""
     trail, tried = [first], [first.edits]
     while len(tried) <= MOST_RUNS:
         now = trail[-1]
-        fixes = (c for c in _fixes(now, cells) if not any(s.cause.code in task for s in c[1]))
+        fixes = (c for c in _fixes(now, cells, way) if not any(s.cause.code in task for s in c[1]))
         changes = chain(_corrections(now, cells, corrections), fixes)
         if not (change := next((c for c in changes if c[0] not in tried), None)):
             break
@@ -57,6 +59,16 @@ def stages(
             trail.append(Stage(result, edits, change[1]))
     scores = [stage.result.score for stage in trail]
     return trail[: scores.index(max(scores)) + 1]
+
+
+def unchosen(trail: Callable[[int | None], list[Stage]], cells: Sequence[str]) -> list[Stage]:
+    """A syntax error with a few fixes is left out, unless no test can tell those apart."""
+    counts = [len(slip.cause.edits) for cell in cells for slip in readable(cell, None)[1]]
+    most = max((count for count in counts if count <= MOST_WAYS), default=0)
+    ways = [trail(way) for way in range(most)] if most > 1 else []
+    scores = {tuple(verdict.score for verdict in way[-1].result.verdicts) for way in ways}
+    trails = [*ways[:1], trail(None)] if len(scores) == 1 else [trail(None)]
+    return max(trails, key=lambda stages: stages[-1].result.score)
 
 
 def task_lines(master: Master) -> set[str]:
@@ -77,7 +89,7 @@ def _corrections(
                 yield {**now.edits, cell: fix.after}, (_corrected(cell, fix),)
 
 
-def _fixes(now: Stage, cells: Sequence[str]) -> Iterator[_Change]:
+def _fixes(now: Stage, cells: Sequence[str], way: int | None) -> Iterator[_Change]:
     """The edits to try: first for cells that do not parse, then for what broke most tests."""
     failures = [verdict.failure for verdict in now.result.verdicts if verdict.failure]
     if not failures:
@@ -90,7 +102,7 @@ def _fixes(now: Stage, cells: Sequence[str]) -> Iterator[_Change]:
             continue
         source = now.edits.get(cell := by_key[at.cell], cell)
         if not is_readable(source):
-            fixed, slips = readable(source)
+            fixed, slips = readable(source, way)
             yield {**now.edits, cell: fixed}, slips
         elif failure.cause and len(failure.cause.edits) == 1:
             (edit,) = failure.cause.edits
@@ -105,14 +117,17 @@ def _fixes(now: Stage, cells: Sequence[str]) -> Iterator[_Change]:
 
 
 @lru_cache(maxsize=64)
-def readable(source: str) -> tuple[str, tuple[Slip, ...]]:
-    """The cell with each syntax error fixed if it has just one fix, and otherwise left out."""
+def readable(source: str, way: int | None = None) -> tuple[str, tuple[Slip, ...]]:
+    """The cell with each syntax error fixed if it has just one fix, and otherwise left out.
+
+    With a `way`, an error that has a few fixes gets the one of that number, or its last.
+    """
     now, slips = source, []
     for _ in range(MOST_SYNTAX_ERRORS if len(source) <= LONGEST_CELL else 0):
         if not (cause := diagnose_syntax(now)):
             break
-        is_known = len(cause.edits) == 1
-        if not (edit := cause.edits[0] if is_known else unreadable_part(now)):
+        is_known = 0 < len(cause.edits) <= (1 if way is None else MOST_WAYS)
+        if not (edit := cause.edits[: (way or 0) + 1][-1] if is_known else unreadable_part(now)):
             break
         if not is_known and not edit.first <= cause.line <= edit.last:
             code, why = now.split("\n")[edit.first - 1].strip(), "Python cannot read this part."

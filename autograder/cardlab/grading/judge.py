@@ -15,7 +15,7 @@ from cardkit.notebook.answers import is_blank
 from cardkit.notebook.readings import ANSWERS_ONLY, AS_WRITTEN, TESTS_LAST, Reading, touched
 from cardlab.authoring.sources import labkit
 from cardlab.grading.carry import carried_on
-from cardlab.grading.fixes import Edits, Stage, as_handed_in, priced, stages, task_lines
+from cardlab.grading.fixes import Edits, Stage, as_handed_in, priced, stages, task_lines, unchosen
 from cardlab.grading.holds import holds
 from cardlab.grading.mend import Work
 from cardlab.grading.plan import plan, to_replace
@@ -132,7 +132,8 @@ class Judge:
         is_needed_later = self._rules.carry_forward and master is not self._lab.masters[-1]
         if lost_points(master, trail[0].result) and (percent < 100 or is_needed_later):
             cells = [step.source for step in steps if step.is_students]
-            trail = stages(trail[0], cells, self._hand_in.corrections, grade, task_lines(master))
+            given = cells, self._hand_in.corrections, grade, task_lines(master)
+            trail = unchosen(partial(stages, trail[0], *given), [edits.get(c, c) for c in cells])
         result = priced(trail, percent)
         return _Outcome(work.readings[0], steps, result, tuple(stage.edits for stage in trail))
 
