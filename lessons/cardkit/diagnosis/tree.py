@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import accumulate
 from operator import attrgetter
 from typing import Any, TypeVar, cast
+from weakref import WeakValueDictionary
 
 from cardkit.code.frames import cell_key
 from cardkit.code.syntax import first_line, indentation, parse, statements
@@ -18,9 +19,19 @@ Change = tuple[int, int, str]  # the characters of the cell to replace, and thei
 Found = Iterator[Diagnosis]
 
 
+_trees: WeakValueDictionary[str, ast.Module] = WeakValueDictionary()
+
+
 @lru_cache(maxsize=64)
 def read(source: str) -> ast.Module:
-    """A tree of our own, since links are added to it. Raises SyntaxError."""
+    """A tree of our own, since links are added to it. Raises SyntaxError.
+
+    Rules compare nodes with `is`, so a source keeps its tree for as long as any node is in use.
+    """
+    return _trees.get(source) or _trees.setdefault(source, _linked(source))
+
+
+def _linked(source: str) -> ast.Module:
     tree: Any = parse.__wrapped__(source)
     tree.source, tree.lines = source, source.split("\n")
     tree.starts = [0, *accumulate(len(line) + 1 for line in tree.lines)]
@@ -50,7 +61,11 @@ def ancestors(node: ast.AST) -> Iterator[Any]:
 
 def around(node: ast.AST, kind: type[Node]) -> Node | None:
     """The nearest node of this kind that holds the node."""
-    return next((outer for outer in ancestors(node) if isinstance(outer, kind)), None)
+    while outer := getattr(node, "parent", None):
+        if isinstance(outer, kind) and node not in getattr(outer, "decorator_list", ()):
+            return outer
+        node = outer
+    return None
 
 
 def key(node: ast.AST) -> str:

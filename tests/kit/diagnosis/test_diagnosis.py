@@ -10,7 +10,7 @@ import pytest
 from cardkit import mode
 from cardkit.code import runs
 from cardkit.code.frames import STUDENTS, cell_key, remember
-from cardkit.diagnosis import Edit, causes, diagnose, diagnose_result, diagnose_syntax
+from cardkit.diagnosis import Edit, causes, diagnose, diagnose_result, diagnose_syntax, tree
 
 SHOP = '''\
 import random
@@ -388,6 +388,13 @@ def test_any_damage_gets_a_diagnosis_with_a_real_line():
     assert all(cause for _, cause in causes_found[:6])
     for source, cause in causes_found:
         assert cause is None or 1 <= cause.line <= source.count("\n") + 1
+
+
+def test_a_node_stays_part_of_its_cells_tree_however_many_cells_are_read():
+    line = tree.statement_at("first = 1", 1)
+    for number in range(200):
+        tree.read(f"other = {number}")
+    assert tree.read("first = 1").body == [line]
 
 
 def test_an_edit_between_two_sources_makes_the_second():
