@@ -1,6 +1,7 @@
 """What students get: checks, pictures and widgets. It holds no solution and no hidden test."""
 
 import builtins
+import gc
 
 from cardkit import aliases, lazy
 
@@ -43,3 +44,4 @@ if mode.current.watched and hasattr(builtins, "__IPYTHON__"):
     __getattr__("notebook.workbench").install()
     __getattr__("study.predictions").install()
     __getattr__("updating.open_tabs").install()
+    gc.freeze()  # a collection of all that is loaded would take as long as an answer's steps

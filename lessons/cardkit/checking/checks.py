@@ -47,17 +47,19 @@ def check(
             return _attempt(isolated, probe, seconds), probe
 
         before, start = State(test.__globals__), time.process_time()
-        failure, probe = attempt(test.__globals__, Trail(), SECONDS)
+        trail = Trail()
+        trail.diagnosing = this_round().explains
+        failure, probe = attempt(test.__globals__, trail, SECONDS)
         if failure is None:
             passed.append(title)
             if mode.current.watched:
-                this_round().passed.append((Trials(attempt, test.__globals__, before), probe.trail))
+                this_round().passed.append((Trials(attempt, test.__globals__, before), trail))
             print(f"✓ {title}")
         elif failure.started or not mode.current.watched:
             watch, seconds = None, time.process_time() - start
             _draw(probe)
             if failure.started:
-                look = SecondLook(attempt, test.__globals__, before, probe.trail, seconds)
+                look = SecondLook(attempt, test.__globals__, before, trail, seconds)
                 failure, watch = look.explained(failure)
             raise CheckFailed(failure, watch)
         else:

@@ -5,6 +5,7 @@ import json
 import re
 import time
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -24,16 +25,18 @@ def note_last_run() -> None:
             return
         runs = last_runs()
         earlier = set(map(snake_case, mode.loaded))  # to redefine one here leaves its file as it is
-        latest = {name: digest(cell) for cell in typed() for name in answer_names(cell) - earlier}
+        latest = {name: cell for cell in typed() for name in answer_names(cell) - earlier}
+        latest = {name: digest(cell) for name, cell in latest.items()}
         news = {n: [d, time.time()] for n, d in latest.items() if runs.get(n, [""])[0] != d}
         if news.keys() - {"_"}:
             LAST_RUN.parent.mkdir(exist_ok=True)
             LAST_RUN.write_text(json.dumps(runs | news), encoding="utf-8")
 
 
-def answer_names(source: str) -> set[str]:
+@lru_cache(maxsize=512)
+def answer_names(source: str) -> frozenset[str]:
     """The ids of the answers that a cell could be, even if Python cannot read it."""
-    return {snake_case(name) for name in re.findall(r"(?im)^ ?(?:class|def) +(\w+)", source)}
+    return frozenset(map(snake_case, re.findall(r"(?im)^ ?(?:class|def) +(\w+)", source)))
 
 
 def last_runs() -> dict[str, Any]:

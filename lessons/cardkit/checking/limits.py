@@ -39,12 +39,14 @@ class time_limit:
     """Within this block, code that runs for more than `seconds` raises `Stopped`.
 
     With `None` there is no clock, and only `stop` ends the block. `most_steps` is a limit that
-    is the same on every machine: a step is a line of the user's code, or a call of any code.
+    is the same on every machine: a step is a line or a call of the user's code. A library's calls
+    do not count, since their number depends on what it has cached.
     """
 
     def __init__(self, seconds: float | None, most_steps: float = math.inf) -> None:
         self.seconds, self.most_steps = seconds, most_steps
         self.reason = ""
+        self.is_overdue = False  # the clock stopped it
         self.steps = 0
         self.ran: set[tuple[str, int]] = set()  # the user's files and lines
 
@@ -72,9 +74,9 @@ class time_limit:
 
     def _trace(self, frame: FrameType, event: str, _: object) -> Any:
         if event == "call":
-            self.steps += 1
             if is_library(frame.f_code.co_filename):
                 return None
+            self.steps += 1
             frame.f_trace_opcodes = _spins(frame.f_code)
         elif event in ("line", "opcode") and self is _thread.limit:
             self.steps += 1
@@ -83,6 +85,7 @@ class time_limit:
                 self.reason = self.reason or f"still running after {self.most_steps} steps"
             elif time.monotonic() > self._soonest and not self.reason and self._overdue():
                 self.reason = f"still running at the time limit of {self.seconds:g} s"
+                self.is_overdue = True
             # The `with` line itself must be let through, or the block could never be left.
             if self.reason and not (frame is self._frame and sys.exception() is not None):
                 raise Stopped(self)

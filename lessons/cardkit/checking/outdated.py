@@ -3,24 +3,20 @@
 import ast
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from cardkit import mode
 from cardkit.checking.failures import Failure, calling_lines, described
 from cardkit.code import runs
 from cardkit.code.syntax import DEFINITIONS, binds, reads, statements
-from cardkit.diagnosis import broken, diagnose_name, program
+from cardkit.diagnosis import broken, diagnose_name, diagnose_syntax, program
 
 
 def outdated(names: Mapping[str, Any]) -> set[str]:
     """The classes and functions whose cell, when it last ran, did not define them."""
     typed = runs.typed()
-    homes = {
-        node.name: index
-        for index, source in enumerate(typed)
-        for node in statements(source)
-        if isinstance(node, DEFINITIONS)
-    }
+    homes = _homes(tuple(typed))
     return {
         name
         for name, index in homes.items()
@@ -30,11 +26,24 @@ def outdated(names: Mapping[str, Any]) -> set[str]:
     }
 
 
+@lru_cache(maxsize=1)
+def _homes(typed: tuple[str, ...]) -> dict[str, int]:
+    """The last cell that defines each class and function."""
+    return {
+        node.name: index
+        for index, source in enumerate(typed)
+        for node in statements(source)
+        if isinstance(node, DEFINITIONS)
+    }
+
+
 def _is_outdated(name: str, since: list[str]) -> bool:
     cell = runs.cell_ids.get(since[0])
     if cell is None:  # without ids, assume that any later cell with the class is the same cell
         return broken(name) is not None
     latest = next(source for source in reversed(since) if runs.cell_ids.get(source) == cell)
+    if latest == since[0] and not runs.crashes(latest) and not diagnose_syntax(latest):
+        return False
     failed = broken(name)
     body = statements(latest)  # a function that has moved into its class is still there
     members = [member for node in body if isinstance(node, ast.ClassDef) for member in node.body]

@@ -4,11 +4,10 @@ import ast
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from cardkit.checking.failures import Failure
 from cardkit.checking.trail import Trail
-from cardkit.checking.trials import SECONDS, Names, Trials
+from cardkit.checking.trials import Names, Trials
 from cardkit.code import runs
 from cardkit.code.frames import cell_key, is_students_file
 from cardkit.code.swapping import live_function, swapped
@@ -19,13 +18,16 @@ from cardkit.facts.guesses import guesses, told
 from cardkit.facts.scene import Scene
 
 # Work is counted in steps, so that the advice is the same on every machine.
-MOST_STEPS = 110_000  # for a cell's checks and the search together
-LEAST_STEPS = 15_000  # for the search, however long the checks were
-STEPS_TO_SHOW = 20_000  # what it costs to record, explain and draw one failure
-STEPS_TO_READ = 10  # what it costs to run and examine one character of the cell
-STEPS_TO_GUESS = 50  # what it costs to think of one change
-STEPS_TO_START = 500  # what a trial costs besides compiling and the check itself
+MOST_STEPS = 75_000  # for a cell's checks and the search together
+LEAST_STEPS = 12_000  # for the search, however long the checks were
+STEPS_TO_SHOW = 12_000  # what it costs to record, explain and draw one failure
+STEPS_TO_READ = 6  # what it costs to run and examine one character of the cell
+STEPS_TO_GUESS = 30  # what it costs to think of one change
+STEPS_TO_START = 300  # what a trial costs besides compiling and the check itself
 ENDLESS = 2_000  # what a check that had to be stopped is taken to need
+MOST_EXPLAINED = 3  # failed steps under an answer
+LEAST_SECONDS = 0.15  # for a trial
+SLOWEST = 50_000  # steps in a second; the usual rate is over ten times that
 
 
 @dataclass
@@ -37,15 +39,33 @@ class Round:
     has_steps: bool = False  # then the search waits until all of them have run
     search: "Search | None" = None  # for the first that failed
 
+    @property
+    def explains(self) -> bool:
+        """Whether the next failure gets a cause and a record. Later ones mostly repeat these."""
+        return not self.has_steps or len(self.failed) < MOST_EXPLAINED
+
+
+_round = Round()
+
 
 def this_round() -> Round:
-    history = runs.typed()
-    return _round(len(history), "".join(history[-1:]))
+    return _round
 
 
-@lru_cache(maxsize=1)
-def _round(cells: int, last: str) -> Round:
-    return Round()
+def new_round() -> None:
+    global _round
+    _round = Round()
+
+
+@contextmanager
+def of_steps() -> Iterator[Round]:
+    """The round of the steps under an answer."""
+    new_round()
+    _round.has_steps = True
+    try:
+        yield _round
+    finally:
+        new_round()
 
 
 @dataclass
@@ -79,7 +99,8 @@ class Search:
         if self.failure.cause:  # a line is known, which is mostly the right one
             return LEAST_STEPS
         passed, failed = this_round().passed, this_round().failed
-        used = sum(_steps(trail) for _, trail in passed + failed) + STEPS_TO_SHOW * len(failed)
+        shown = min(len(failed), MOST_EXPLAINED)
+        used = sum(_steps(trail) for _, trail in passed + failed) + STEPS_TO_SHOW * shown
         used += STEPS_TO_READ * len(runs.sources()[-1])
         return max(LEAST_STEPS, MOST_STEPS - used)
 
@@ -102,8 +123,10 @@ class Search:
 
     def _run(self, check: Trials, names: Names, most_steps: int) -> tuple[bool, Trail]:
         check.before.restore()
-        failure, _ = check.rerun(names, trail := Trail(most_steps=most_steps), SECONDS)
-        self.spent += trail.limit.steps + STEPS_TO_START
+        # A change may double a text in each round of a loop. Only a clock can stop that.
+        seconds = LEAST_SECONDS + most_steps / SLOWEST
+        failure, _ = check.rerun(names, trail := Trail(most_steps=most_steps), seconds)
+        self.spent += STEPS_TO_START + (most_steps if trail.limit.is_overdue else trail.limit.steps)
         return failure is None, trail
 
     @contextmanager
@@ -115,11 +138,11 @@ class Search:
         outer = outer[: 2 if outer and isinstance(outer[0], ast.ClassDef) else 1]
         if function := outer and live_function(self.trials.names, [n.name for n in outer], source):
             left, right = tree.offset(outer[-1], outer[-1].lineno), tree.end(outer[-1])
-            self.spent += (right - left) // 2
+            self.spent += (right - left) // 3
             with swapped(function, edited[left : right + len(edited) - len(source)]):
                 yield self.trials.names
         else:
-            self.spent += 2 * len(source)
+            self.spent += len(source)
             with self.trials.edited(source, edited) as names:
                 yield names
 

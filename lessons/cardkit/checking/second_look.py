@@ -16,10 +16,11 @@ from cardkit.tracing.model import GIVEN, Run, Watch
 from cardkit.tracing.recorder import MOST_LINES, Recorder
 from cardkit.tracing.story import story
 
-LONG = 250_000  # a check that took so many steps is not run again, unless it was stopped
+LONG = 150_000  # a check that took so many steps is not run again, unless it was stopped
 SLOW = 0.5  # the same in seconds, for the grader, which counts no steps
 MOST_GIVEN = 30
 MOST_MOMENTS = 60
+ASK_AGAIN = "For the cause, and to watch it run, run this step's check cell below."
 
 
 @dataclass
@@ -46,11 +47,14 @@ class SecondLook:
         cause, scene = failure.cause, None
         graded = mode.current.supervised  # the grader tries the edits itself
         spent = graded and min(allowance.looks, allowance.lines) <= 0
-        long = self.trail.limit.steps > LONG or self.seconds > SECONDS
+        long = self.trail.limit.steps > LONG
         slow = self.seconds > SLOW if graded else long and self.trail.ended
         trials = Trials(self.rerun, self.names, self.before)
         if mode.current.watched:
             this_round().failed.append((trials, self.trail))
+        if not self.trail.diagnosing:
+            rows = (row for row in failure.rows if row[0] != "hint")
+            return replace(failure, rows=(*rows, ("hint", ASK_AGAIN))), None
         if slow or spent or (graded and cause and cause.edits):
             return _because(failure, cause), None
         after = State(self.names)

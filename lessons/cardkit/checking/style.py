@@ -130,4 +130,5 @@ def magic_numbers(node: ast.AST, inside: bool = False) -> Iterator[ast.Constant]
         yield from magic_numbers(node.body, inside=True)
     else:
         for child in ast.iter_child_nodes(node):
-            yield from magic_numbers(child, inside)
+            if child._fields and type(child) is not ast.Name:  # most nodes hold no number
+                yield from magic_numbers(child, inside)

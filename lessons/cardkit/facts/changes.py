@@ -216,8 +216,8 @@ def _of_extra(node: ast.expr) -> Iterator[Guess]:
             pass
         case ast.BinOp(left, _, right) | ast.IfExp(_, left, right):
             parts = [part for part in (left, right) if not isinstance(part, ast.Constant)]
-    others = [f"({text(part)})" for part in parts if is_placed(part)]
-    yield from _each(0.5, node, textwrap.shorten(text(node), 50, placeholder=" ..."), others)
+    if others := [f"({text(part)})" for part in parts if is_placed(part)]:
+        yield from _each(0.5, node, textwrap.shorten(text(node), 50, placeholder=" ..."), others)
 
 
 def _of_number(node: ast.expr) -> Iterator[Guess]:

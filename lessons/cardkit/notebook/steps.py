@@ -3,9 +3,9 @@
 import ast
 import os
 import re
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ from IPython.utils.capture import capture_output
 from cardkit.checking import checks
 from cardkit.checking.failures import CheckFailed, Failure, explain
 from cardkit.checking.last_run import answer_names
-from cardkit.checking.search import this_round
+from cardkit.checking.search import of_steps
 from cardkit.checking.second_look import searched
 from cardkit.code import runs
 from cardkit.code.check_cells import checks_in, title_of
@@ -84,9 +84,8 @@ class Answer:
             return None
         metadata = dig(self.notebook.data["cells"][index], "metadata")
         is_style = "style" in (dig(metadata, "tags") or ())
-        values = (node for line in found[0].body for node in ast.walk(line))
-        named = {snake_case(str(n.value)) for n in values if isinstance(n, ast.Constant)}
-        if is_style and named & others and self.cell.name not in named:
+        named = _named_in(found[0]) if is_style else set()
+        if named & others and self.cell.name not in named:
             return None
         title, skill = title_of(found[0]), str(dig(metadata, "cardlab", "skill") or "")
         return Step(title, source, _task(title, cells[:index]), is_style, skill)
@@ -116,16 +115,16 @@ def notebook_of(source: str, cell_id: str | None) -> saved.Saved | None:
 
 def try_steps(steps: Sequence[Step], names: dict[str, Any]) -> list[Attempt]:
     """Run the checks quietly. After an endless loop, skip the rest, so that nobody waits."""
-    attempts, this_round().has_steps = [], True
-    for step in steps:
-        start = time.monotonic()
-        attempts.append(attempt := _try(step, dict(names)))
-        if attempt.failure and time.monotonic() - start > checks.SECONDS:
-            break
-    for number, attempt in enumerate(attempts):
-        if attempt.failure:
-            failure, watch = searched(attempt.failure, attempt.watch)
-            attempts[number] = replace(attempt, failure=failure, watch=watch)
+    attempts = []
+    with of_steps() as so_far:
+        for step in steps:
+            attempts.append(_try(step, dict(names)))
+            if any(trail.limit.is_overdue for _, trail in so_far.failed):
+                break
+        for number, attempt in enumerate(attempts):
+            if attempt.failure:
+                failure, watch = searched(attempt.failure, attempt.watch)
+                attempts[number] = replace(attempt, failure=failure, watch=watch)
     return attempts + [Attempt(step) for step in steps[len(attempts) :]]
 
 
@@ -150,6 +149,13 @@ def _answers(notebook: saved.Saved) -> Iterator[Answer]:
     for index, cell in enumerate(notebook.data["cells"]):
         if notebook.cells[index].kind == "code" and dig(cell, "metadata", "nbgrader", "solution"):
             yield Answer(notebook, index)
+
+
+@lru_cache(maxsize=64)
+def _named_in(check: ast.FunctionDef) -> set[str]:
+    """The answers that the texts in a check may name."""
+    values = (node for line in check.body for node in ast.walk(line))
+    return {snake_case(str(node.value)) for node in values if isinstance(node, ast.Constant)}
 
 
 def _task(title: str, cells: Sequence[Cell]) -> str:

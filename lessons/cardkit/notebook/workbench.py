@@ -1,7 +1,10 @@
 """Hooks into each cell that a student runs, and shows an answer's steps right under its cell."""
 
+import gc
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from IPython.core.getipython import get_ipython
@@ -12,6 +15,7 @@ import cardkit
 from cardkit import mode
 from cardkit.checking.failures import CheckFailed, explain
 from cardkit.checking.last_run import note_last_run
+from cardkit.checking.search import new_round
 from cardkit.code import runs
 from cardkit.code.check_cells import checks_in
 from cardkit.code.frames import origin, remember
@@ -23,6 +27,8 @@ from cardkit.notebook.answers import is_blank
 from cardkit.notebook.steps import Answer, Attempt, answer_for, notebook_of, try_steps
 from cardkit.notebook.steps_view import steps_view, tally
 from cardkit.pictures.player import offer
+
+NEW_OBJECTS = 200_000  # between two garbage collections, while the steps run
 
 _is_set_up = False  # whether the first cell of this kernel's notebook has run
 
@@ -39,6 +45,7 @@ def install() -> None:
 
 
 def before_cell(info: ExecutionInfo) -> None:
+    new_round()
     if mode.current.watched and (source := info.raw_cell):
         _run_first_cell(source, info.cell_id)
         runs.edited = edited.since_run() if checks_in(source) else set()
@@ -63,6 +70,18 @@ def _run_first_cell(source: str, cell_id: str | None) -> None:
         names.setdefault("cardkit", cardkit)
 
 
+@contextmanager
+def _collecting_rarely() -> Iterator[None]:
+    """Trees and records are many small objects. At the usual rate they set off full collections."""
+    usual = gc.get_threshold()
+    gc.set_threshold(NEW_OBJECTS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@_collecting_rarely()
 def _after_cell(result: ExecutionResult | None) -> None:
     if not (mode.current.watched and result and result.info and result.info.raw_cell):
         return

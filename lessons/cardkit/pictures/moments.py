@@ -13,6 +13,7 @@ LINES_AROUND = 4
 LINES_PRINTED = 4
 _CODE = "font:15px/1.4 ui-monospace,monospace;white-space:pre-wrap;overflow-wrap:anywhere"
 _SHADES = {"line": "#3584e4", "return": "#26a269", "end": "#26a269", "error": "#e5484d"}
+_WAITING = "#888888"
 
 
 def draw_moment(run: Run, index: int) -> str:
@@ -67,24 +68,27 @@ def _heading(words: str) -> str:
 
 def _listing(run: Run, call: Call, moment: Moment) -> str:
     """The lines around a call's current line, which is marked: in grey if it waits for a call."""
-    lines = run.sources[call.cell].split("\n")
-    current = call is moment.call
-    first, last = max(1, call.line - LINES_AROUND), min(len(lines), call.line + LINES_AROUND)
-    if call.cell != GIVEN:
-        heads = [n for n, line in enumerate(lines, 1) if line.lstrip().startswith(("def ", "@"))]
-        first = max([first, *(n for n in heads if n <= call.line)])
-        last = min([last, *(n - 1 for n in heads if n > call.line)])
-    elif not current:
-        first, last = max(1, call.line - 2), call.line
+    colour = _SHADES[moment.event] if call is moment.call else _WAITING
+    return _lines_around(run.sources[call.cell], call.line, colour, call.cell == GIVEN)
+
+
+@lru_cache(maxsize=128)
+def _lines_around(source: str, at: int, colour: str, is_given: bool) -> str:
+    lines = source.split("\n")
+    first, last = max(1, at - LINES_AROUND), min(len(lines), at + LINES_AROUND)
+    if not is_given:
+        heads = [n for n in range(first, last + 1) if re.match(r"\s*(def |@)", lines[n - 1])]
+        first = max([first, *(n for n in heads if n <= at)])
+        last = min([last, *(n - 1 for n in heads if n > at)])
+    elif colour == _WAITING:
+        first, last = max(1, at - 2), at
     shown = textwrap.dedent("\n".join(lines[first - 1 : last])).rstrip().split("\n")
     rows = []
     for number, line in enumerate(shown, first):
-        if re.fullmatch(r' *""".*"""', line) and number != call.line:
+        if re.fullmatch(r' *""".*"""', line) and number != at:
             continue
         margin = len(line) - len(line.lstrip(" ")) + 2  # where the rest of a long line goes
-        colour = _SHADES[moment.event] if current else "#888888"
-        marked = number == call.line
-        shade = f"background:{colour}33;box-shadow:inset 4px 0 {colour}" if marked else ""
+        shade = f"background:{colour}33;box-shadow:inset 4px 0 {colour}" if number == at else ""
         rows.append(
             f'<div style="display:flex;{shade}">'
             f'<span style="flex:0 0 2.4em;text-align:right;margin-right:.8em;opacity:.6">{number}'

@@ -116,19 +116,27 @@ def _box(box: Box, x: float, y: float) -> str:
     if box.card:
         image = f'<image x="{x}" y="{y}" width="44" height="62" href="{card_address(box.card)}"/>'
         return image + (label(x + 50, y + 31, "shared", "start") if _is_shared(box) else "")
-    width = _width(box)
     colour = SHARED if _is_shared(box) else PLAIN if box.arrows_in else "#888888"
-    edge = f'rx="8" stroke="{colour}" stroke-width="{4 if _is_shared(box) else 2}"'
+    rows = tuple((name, value if isinstance(value, str) else None) for name, value in box.rows)
+    return _table(_title(box), rows, colour, (x, y, _width(box), _height(box)))
+
+
+@lru_cache(maxsize=256)  # from one moment of a run to the next, most boxes stay as they are
+def _table(
+    title: str, rows: tuple[tuple[str, str | None], ...], colour: str, place: tuple[float, ...]
+) -> str:
+    x, y, width, height = place
+    edge = f'rx="8" stroke="{colour}" stroke-width="{4 if colour == SHARED else 2}"'
     parts = [
         f'<path d="M{x} {y + ROW}v{8 - ROW}q0-8 8-8h{width - 16}q8 0 8 8v{ROW - 8}z" '
         f'fill="{colour}44"/>',
-        rect(x, y, width, _height(box), f"{colour}11", edge),
-        label(x + 11, y + ROW / 2, _title(box), "start", BOLD),
+        rect(x, y, width, height, f"{colour}11", edge),
+        label(x + 11, y + ROW / 2, title, "start", BOLD),
     ]
-    for row, (name, value) in enumerate(box.rows or [("empty", "")]):
+    for row, (name, value) in enumerate(rows or [("empty", "")]):
         middle = y + ROW * (row + 1.5)
         parts.append(label(x + 11, middle, name, "start", CODE))
-        if isinstance(value, str):
+        if value is not None:
             parts.append(label(x + width - 11, middle, value, "end", f"{CODE} {BOLD}"))
     return "".join(parts)
 

@@ -247,3 +247,12 @@ def test_an_overwritten_function_matters_only_to_code_that_uses_it(run):
     run("print(1)", "pass", "scratch")
     assert run(DIE, "t.run('Die(6).half')", "answer") == ""
     assert "an old Base" in run(DIE.replace("Die:", "Die(Base):"), "t.run('Die(6)')", "answer")
+
+
+def test_the_count_of_steps_does_not_depend_on_what_a_library_has_cached():
+    def steps():
+        with (limit := time_limit(10)):
+            re.match("a pattern that is (new|cached)", "")
+        return limit.steps
+
+    assert steps() == steps() > 0

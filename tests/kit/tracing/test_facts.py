@@ -8,6 +8,7 @@ from IPython import get_ipython
 from cardkit import mode
 from cardkit.checking.failures import CheckFailed
 from cardkit.diagnosis import causes
+from cardkit.notebook.steps import answer_for
 from desk import desk, worked  # noqa: F401
 
 HOMES = {
@@ -158,7 +159,7 @@ def test_the_first_line_named_is_the_faulty_one(attempt, row):
     answer, words, *pairs = row
     shown, line = attempt(answer, *pairs)
     named = re.search(r"[Ll]ine (\d+)(.*)", shown)
-    assert (int(named[1]), words in named[2]) == (line, True), shown
+    assert named and (int(named[1]), words in named[2]) == (line, True), shown
     assert ("\n    hint " in shown) == (row in LEADS)
 
 
@@ -216,3 +217,22 @@ def test_each_failed_step_has_a_player_and_a_passing_cell_has_none(attempt):
     page, _ = attempt("card", STORE, "    " + STORE, kind="text/markdown")
     assert page.count("data-frames") == page.count(">✗<") == 2
     assert "data-frames" not in attempt("card", STORE, STORE, kind="text/markdown")[0]
+
+
+def test_the_fourth_failed_step_leaves_its_cause_and_player_to_its_check_cell(desk):  # noqa: F811
+    desk.open("lab1_cards", "2_deck", solved=["1"])
+    source = worked("lab1_cards", "deck").replace("self._cards = []", "self._cards == []")
+    page = desk.run(source, "deck", "text/markdown")
+    assert page.count("data-frames") == page.count("only asks whether") == 3
+    assert page.count("check cell below") == page.count(">✗<") - 3 > 0
+    last = [step.check for step in answer_for(source, "deck").steps() if not step.is_style][-1]
+    shown = desk.run(last, kind="text/html")
+    assert "only asks whether" in shown and "data-frames" in shown
+
+
+def test_a_change_to_a_constant_that_breaks_an_earlier_step_names_no_line(desk):  # noqa: F811
+    desk.open("lab1_cards", "1_card")
+    desk.run("class Box:\n    SIZE = 3\n    def size(self):\n        return Box.SIZE")
+    check = "@cardkit.check('It works')\ndef _(t):\n    t.equal('Box().size()', {})\n"
+    assert "Line 2: look at `3`" in desk.run(check.format(4))
+    assert "look at" not in desk.run(check.format(3) + check.format(4))
