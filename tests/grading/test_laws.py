@@ -501,3 +501,9 @@ def test_the_solutions_deck_can_stand_in_beside_the_students_own_card(grade):
     )
     result = grade(sample.swap("deal_hands", "reported(EmptyDeckError)", "reported(IndexError)"))
     assert result.notebooks[-1].score == 25 and not doubts(result)
+
+
+def test_the_right_error_in_other_words_is_not_met_with_a_hint_to_raise_it(grade):
+    card = grade(Sample(LAB1).swap("card", "rank not valid", "bad rank")).notebooks[0]
+    hints = [dict(v.failure.rows)["hint"] for v in card.verdicts if v.failure]
+    assert "other words" in hints[0]

@@ -28,7 +28,7 @@ from cardkit.checking.outdated import outdated, undefined, used_by
 from cardkit.checking.recording import mentioned
 from cardkit.checking.talk import Answers, Talk, scripted
 from cardkit.checking.trail import Trail
-from cardkit.code.frames import is_library
+from cardkit.code.frames import is_library, origin
 from cardkit.code.objects import fields
 from cardkit.diagnosis import Diagnosis, broken, diagnose, diagnose_result
 from cardkit.facts.scene import Wanted
@@ -47,6 +47,14 @@ def wording_hint(error: BaseException, phrase: str) -> str:
         return "The error is right. Copy its words exactly: capital and small letters differ."
     if len(error.args) > 1:
         return "Unlike print, an error does not join its arguments. Give it one f-string."
+    return ""
+
+
+def _other_words(error: BaseException, phrase: str) -> str:
+    """If only the value in the message differs, the step's own hint says more."""
+    is_own = (at := origin(error)) and at.code.startswith("raise ")
+    if is_own and phrase.partition(":")[0] not in str(error):
+        return "Your line raised the right kind of error, but with other words than we wanted."
     return ""
 
 
@@ -129,7 +137,7 @@ class Probe:
                     self._done_with(code)
                     return error
                 if isinstance(error, kind):
-                    hint = wording_hint(error, phrase) or hint
+                    hint = wording_hint(error, phrase) or hint or _other_words(error, phrase)
                 raise CheckFailed(self.crash(error, hint, wanted)) from None
         got = "no error"
         if talk.printed.strip():

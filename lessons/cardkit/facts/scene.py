@@ -124,9 +124,10 @@ def type_of(node: ast.AST, moment: Moment) -> str:
     if value is None and tree.last_word(node).isupper():  # a constant, which no record holds
         lines = every(tree.root(node), ast.Assign)
         given = [n.value for n in lines if tree.last_word(n.targets[0]) == tree.last_word(node)]
-        return (
-            type_of(given[0], moment) if len(given) == 1 and not every(given[0], ast.Name) else ""
-        )
+        if len(given) != 1 or every(given[0], ast.Name):
+            return ""
+        owner = tree.around(given[0], ast.ClassDef)
+        return owner.name if owner and tree.is_enum(owner) else type_of(given[0], moment)
     text = value or ""
     if text[:1] in ("'", '"') or text.lstrip("-").isdigit():
         return "int" if text[0] not in "'\"" else "str"

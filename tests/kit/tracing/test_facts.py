@@ -236,3 +236,11 @@ def test_a_change_to_a_constant_that_breaks_an_earlier_step_names_no_line(desk):
     check = "@cardkit.check('It works')\ndef _(t):\n    t.equal('Box().size()', {})\n"
     assert "Line 2: look at `3`" in desk.run(check.format(4))
     assert "look at" not in desk.run(check.format(3) + check.format(4))
+
+
+def test_a_member_of_an_enum_is_not_taken_for_its_value(desk):  # noqa: F811
+    desk.open("lab1_cards", "1_card")
+    body = "    def __str__(self):\n        if self == Coin.HEADS:\n            return 'x'\n"
+    desk.run(f"import enum\nclass Coin(enum.Enum):\n    HEADS = 'heads'\n{body}")
+    shown = desk.run("@cardkit.check('It works')\ndef _(t):\n    t.equal('str(Coin.HEADS)', 'y')")
+    assert "you got" in shown and "never equal" not in shown
