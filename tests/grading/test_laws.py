@@ -507,3 +507,19 @@ def test_the_right_error_in_other_words_is_not_met_with_a_hint_to_raise_it(grade
     card = grade(Sample(LAB1).swap("card", "rank not valid", "bad rank")).notebooks[0]
     hints = [dict(v.failure.rows)["hint"] for v in card.verdicts if v.failure]
     assert "other words" in hints[0]
+
+
+@pytest.mark.full(but=1)
+@pytest.mark.parametrize(
+    "earlier",
+    [
+        ("blackjack_dealer", "value() <", "value() <="),
+        ("hand", "def is_pair(self):", "def is_pair(self):\n        return False"),
+    ],
+)
+def test_an_earlier_fault_spares_no_case_with_a_split(grade, earlier):
+    last = "self._turns[0] = player, player.hands[0]; self._turns += [(player, player.hands[1])]"
+    sample = Sample(LAB3).swap("blackjack", "self._turns[:1] = [", f"{last}; [")
+    alone, both = grade(sample), grade(sample.swap(*earlier))
+    assert "turn_order" in lost_in_blackjack(alone) == lost_in_blackjack(both)
+    assert not doubts(both)

@@ -23,10 +23,7 @@ _NUMBERS = {_RANKS[rank] + _SUITS[suit]: (rank, suit) for suit in _SUITS for ran
 _NAMES = ("Ann", "Bo", "Cy", "Di", "Ed")
 _COLOR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _SCREEN_LINES = 30
-_PLAIN_CASES = {  # the deck, the choices, and the cards with which they win 20
-    "double": ("6♣ 10♢ 5♠ 8♡ 9♢", "double", "6♣ 5♠ 9♢"),
-    "split": ("8♣ 10♢ 8♠ 7♡ 3♢ K♠ 9♣", "split hit stand stand", "8♣ 3♢ 9♣ | 8♠ K♠"),
-}
+_AFTER = {"split": ("8♣ 3♢ | 8♠ K♠", [10, 10]), "double": ("8♣ 8♠ 3♢", [20])}  # cards and bets
 
 Seat = tuple[Any, Any]  # a name and a balance
 
@@ -154,17 +151,21 @@ def play(
 
 
 def can(t: Probe, choices: str) -> bool:
-    """Say whether any split or double among the choices works as in the check of its step.
+    """Say whether any split or double among the choices gives the right cards and bets.
 
     If not, a test of another rule leaves that case out, so that the fault costs only its own tests.
+    A fault of an earlier class must not spare a case, so it takes a sound deal to say no.
     """
-    try:
-        for choice in sorted(_PLAIN_CASES.keys() & choices.lower().split()):
-            top, moves, ending = _PLAIN_CASES[choice]
-            play(t, top, moves)
-            t.equal("(held(ann), ann.money)", (ending, 120))
-    except CheckFailed:
-        return False
+    for choice in sorted(_AFTER.keys() & choices.lower().split()):
+        play(t, "8♣ 9♣ 10♢ 8♠ 9♠ 7♡ 3♢ K♠", bets=[10, 10])
+        hand = "held(ann), ann.hands[0].value(), ann.hands[0].is_pair(), ann.money"
+        if t.run(hand) != ("8♣ 8♠", 16, True, 100):
+            return True
+        try:
+            choose(t, choice)
+            t.equal("held(ann), [hand.bet for hand in ann.hands]", _AFTER[choice])
+        except CheckFailed:
+            return False
     return True
 
 
