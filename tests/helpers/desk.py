@@ -1,5 +1,6 @@
 """A student at a released lab, in an IPython shell of this process."""
 
+import atexit
 import json
 import shutil
 import sys
@@ -65,3 +66,4 @@ def desk(tmp_path, monkeypatch):
     workbench.install()
     yield Desk(shell, folder)
     InteractiveShell.clear_instance()
+    atexit.unregister(shell.atexit_operations)  # a full garbage collection for every test
