@@ -3,6 +3,7 @@
 import ast
 import builtins
 import itertools
+import re
 
 from cardkit.diagnosis import members, quiet, tree
 from cardkit.diagnosis.crash import UNKNOWN, Crash, is_class
@@ -12,20 +13,9 @@ from cardkit.diagnosis.tree import Found, blame, every, named, parent, rename
 
 BRACKETS = "The wrong kind of brackets"
 DECORATOR = "A decorator is missing"
-# What Python says when a class lacks a method.
-NEEDS = {
-    r"^(\w+)\(\) takes no arguments": "__init__",
-    r"type '(\w+)' has no len": "__len__",
-    r"'(\w+)' object is not iterable": "__iter__",
-    r"'(\w+)' object is not subscriptable": "__getitem__",
-    r"not supported between instances of '(\w+)'": "__lt__",
-}
 
 
-def missing_method(crash: Crash) -> Found:
-    for pattern, name in NEEDS.items():
-        if found := crash.says(TypeError, pattern):
-            yield from members.absent(crash.program, found[1], name)
+def still_abstract(crash: Crash) -> Found:
     if found := crash.says(TypeError, r"abstract class (\w+) .* methods? '?(\w+)"):
         yield from members.absent(crash.program, found[1], found[2])
         for owner in crash.program.lineage(found[1])[:1]:
@@ -33,14 +23,6 @@ def missing_method(crash: Crash) -> Found:
             for written in nearest(found[2], own):
                 why = f"`{written}` should be `{found[2]}`."
                 yield blame(own[written], MISSPELT, why, [rename(own[written], found[2])])
-    call = crash.at.node
-    if crash.says(TypeError, r"__init__\(\) (takes|missing|got)") and isinstance(call, ast.Call):
-        # The parent's __init__ ran, in place of the class's own.
-        if is_class(made := crash.at.peek(call.func)):
-            yield from members.absent(crash.program, made.__name__, "__init__")
-        elif crash.at.own and (method := tree.method_around(call)):
-            for base in parent(method).bases:
-                yield from members.absent(crash.program, tree.last_word(base), "__init__")
 
 
 def wrong_arguments(crash: Crash) -> Found:
@@ -177,4 +159,23 @@ def swapped_arguments(crash: Crash) -> Found:
     for inner, spot in itertools.pairwise(crash.spots):
         callee = inner.frame.f_code
         if spot.own and isinstance(spot.node, ast.Call) and callee is not spot.frame.f_code:
-            yield from quiet.crosswise(spot.node, list(callee.co_varnames[: callee.co_argcount]))
+            yield from _crosswise(spot.node, list(callee.co_varnames[: callee.co_argcount]))
+
+
+def _crosswise(call: ast.Call, parameters: list[str]) -> Found:
+    """Two arguments are each named after the other's parameter."""
+    wanted = [word for word in parameters if word.strip("_") not in ("self", "cls")]
+    for (a, one), (b, other) in itertools.combinations(zip(call.args, wanted, strict=False), 2):
+        if _suits(a, other) and _suits(b, one) and not _suits(a, one) and not _suits(b, other):
+            why = (
+                f"`{tree.text(call.func)}` takes `{one}` first and then `{other}`, "
+                "but here they are in the opposite order."
+            )
+            fix = [tree.put(a, tree.text(b)), tree.put(b, tree.text(a))]
+            yield blame(call, "Arguments are in the wrong order", why, fix)
+
+
+def _suits(argument: ast.expr, parameter: str) -> bool:
+    """Whether the argument is named after the parameter: `s`, `suit` or `my_suit` for `suit`."""
+    words = re.findall("[a-z]+", tree.last_word(argument).lower())
+    return any(parameter.startswith(word) or word.startswith(parameter) for word in words)

@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from types import FunctionType
 from typing import Any
 
@@ -38,11 +39,10 @@ RULES = (
     headers.refused_class,
     attributes.property_misused,
     attributes.missing_attribute,
-    calls.missing_method,
+    calls.still_abstract,
     calls.wrong_arguments,
     calls.not_callable,
     calls.square_brackets,
-    values.not_called,
     values.text_as_number,
     values.number_in_text,
     values.loop_over_number,
@@ -178,8 +178,8 @@ def _of_result(code: str, names: Mapping[str, Any], crashed: bool) -> Found:
         for use in _swallowed(node):
             if is_undefined(use, names):
                 yield from explain_name(use, whole, names)
-        for found in _wrong_result(whole, node):
-            yield found if crashed else replace(found, edits=())
+        if quiet_slip := _first_wrong_result(whole, node):
+            yield quiet_slip if crashed else replace(quiet_slip, edits=())
 
 
 def _with_helpers(words: list[str], names: Mapping[str, Any]) -> set[str]:
@@ -204,11 +204,15 @@ def _lent_methods(whole: program.Program, names: Mapping[str, Any]) -> frozenset
     return frozenset(plain - {name for name, value in found if type(value) is not FunctionType})
 
 
+@lru_cache(maxsize=256)  # one mistake fails many checks
+def _first_wrong_result(whole: program.Program, node: ast.AST) -> Diagnosis | None:
+    return next(_wrong_result(whole, node), None)
+
+
 def _wrong_result(whole: program.Program, node: ast.AST) -> Found:
     yield from quiet.comparison(node)
     yield from quiet.glued_texts(node)
     yield from quiet.text_compared_with_number(node)
-    yield from quiet.swapped_in_constructor(whole, node)
     if isinstance(node, ast.FunctionDef) and isinstance(tree.parent(node), ast.ClassDef):
         yield from members.lost_values(whole, node)
         yield from quiet.stored_astray(whole, node)

@@ -3,7 +3,6 @@
 import ast
 import re
 from functools import lru_cache
-from itertools import combinations
 
 from cardkit.code.syntax import binds
 from cardkit.diagnosis import tree
@@ -124,33 +123,6 @@ def stored_astray(program: Program, method: ast.FunctionDef) -> Found:
             for meant in nearest(target.attr, known):
                 why = f"nothing reads `{target.attr}`. Did you mean `{meant}`?"
                 yield blame(target, MISSPELT, why, [tree.rename(target, meant)])
-
-
-def crosswise(call: ast.Call, parameters: list[str]) -> Found:
-    """Two arguments are each named after the other's parameter."""
-    wanted = [word for word in parameters if word.strip("_") not in ("self", "cls")]
-    for (a, one), (b, other) in combinations(zip(call.args, wanted, strict=False), 2):
-        if _suits(a, other) and _suits(b, one) and not _suits(a, one) and not _suits(b, other):
-            why = (
-                f"`{tree.text(call.func)}` takes `{one}` first and then `{other}`, "
-                "but here they are in the opposite order."
-            )
-            fix = [tree.put(a, tree.text(b)), tree.put(b, tree.text(a))]
-            yield blame(call, "Arguments are in the wrong order", why, fix)
-
-
-def _suits(argument: ast.expr, parameter: str) -> bool:
-    """Whether the argument is named after the parameter: `s`, `suit` or `my_suit` for `suit`."""
-    words = re.findall("[a-z]+", last_word(argument).lower())
-    return any(parameter.startswith(word) or word.startswith(parameter) for word in words)
-
-
-def swapped_in_constructor(program: Program, function: ast.AST) -> Found:
-    for call in every(function, ast.Call):
-        start = program.method(last_word(call.func), "__init__")
-        # Within the class itself, as in `Domino(self.right, self.left)`, it may well be meant.
-        if start and tree.around(call, ast.ClassDef) is not parent(start):
-            yield from crosswise(call, tree.parameters(start))
 
 
 def glued_texts(statement: ast.AST) -> Found:

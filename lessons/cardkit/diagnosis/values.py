@@ -1,4 +1,4 @@
-"""Slips that give a value of the wrong type: text for a number, a method for its result."""
+"""Slips that give a value of the wrong type: text for a number, a number for a text or a range."""
 
 import ast
 
@@ -10,19 +10,6 @@ TEXT_FOR_NUMBER = (
     r"'str' and '(int|float)'|'(int|float)' and 'str'|'str' object cannot be interpreted"
     r"|non-int of type 'str'|indices must be .*not str|concatenate str \(not \"int\"\)"
 )
-
-
-def _near(crash: Crash) -> list[ast.AST]:
-    """The functions that were running, the innermost first, and then all the others."""
-    running = [tree.around(spot.node, ast.FunctionDef) or spot.node for spot in crash.own]
-    return list(dict.fromkeys([*running, *crash.program.every(ast.FunctionDef)]))
-
-
-def not_called(crash: Crash) -> Found:
-    """The error speaks of a method, where its result was wanted."""
-    if crash.says(Exception, r"['<](bound |built-in |builtin_function_or_)?(method|function)\b"):
-        for function in _near(crash):
-            yield from quiet.uncalled(crash.program, function)
 
 
 def text_as_number(crash: Crash) -> Found:

@@ -44,7 +44,6 @@ _LEADS = (
     origins.unhashable,
     origins.wrong_type,
     origins.wrong_class,
-    origins.mixed_up,
     origins.constant,
     origins.wrong_text,
     state.shared,

@@ -7,10 +7,9 @@ from typing import Any
 
 from cardkit.code.syntax import binds
 from cardkit.diagnosis import tree
-from cardkit.diagnosis.program import methods
 from cardkit.diagnosis.tree import Found, blame, every, last_word, parent
 from cardkit.diagnosis.values import TEXT_FOR_NUMBER
-from cardkit.facts.scene import Scene, held, type_of
+from cardkit.facts.scene import Scene, type_of
 from cardkit.tracing.model import GIVEN, Moment
 
 WRONG = "A result is wrong"
@@ -141,28 +140,6 @@ def wrong_class(scene: Scene) -> Found:
                 why = f"`{moment.call.name}` returned {moment.words(value, 0)} here, "
                 why += f"and the check wanted a `{tree.text(kind)}`."
                 yield blame(scene.statement(moment.call), WRONG, why)
-
-
-def mixed_up(scene: Scene) -> Found:
-    """A getter gave a wrong value, though the wanted one was at hand."""
-    moment, wanted = _result(scene), repr(scene.wanted.value)
-    use = getattr(scene.statement(moment.call), "value", None) if moment else None
-    if not moment or not isinstance(use, ast.Attribute):
-        return
-    name = moment.call.name.rpartition(".")[2]
-    getters = (m.body[-1] for m in methods(tree.around(use, ast.ClassDef) or tree.root(use)))
-    is_copy = sum(tree.text(line) == tree.text(parent(use)) for line in getters) > 1
-    for other in (key for key, value in held(moment).items() if value == wanted):
-        if use.attr.strip("_") != name and (is_copy or other.strip("_") == name):
-            why = f"`{name}` returned `{use.attr}` here. The {wanted} is in `{other}`."
-            yield blame(use, WRONG, why)
-    for setter in _setters(scene, use)[-1:]:
-        given = (
-            m for m in scene.run.moments if scene.function(m.call) is tree.method_around(setter)
-        )
-        if (first := next(given, None)) and dict(first.call.variables).get(name) == wanted:
-            why = f"`{name}` came in as {wanted}, and this line stored {moment.value}."
-            yield blame(setter, WRONG, why)
 
 
 def constant(scene: Scene) -> Found:

@@ -100,7 +100,7 @@ class Scene:
         return [moment for moment in self.last if self.statement(moment.call) is node]
 
 
-def held(moment: Moment) -> dict[str, Any]:
+def _held(moment: Moment) -> dict[str, Any]:
     """The instance variables of `self`."""
     own = dict(moment.call.variables).get("self")
     rows = moment.thing(own).rows if isinstance(own, int) else ()
@@ -118,7 +118,7 @@ def type_of(node: ast.AST, moment: Moment) -> str:
         case ast.Name(name):
             value = dict(moment.call.variables).get(name)
         case ast.Attribute(ast.Name("self"), name):
-            value = held(moment).get(name)
+            value = _held(moment).get(name)
     if isinstance(value, int):
         return moment.thing(value).title
     if value is None and tree.last_word(node).isupper():  # a constant, which no record holds
