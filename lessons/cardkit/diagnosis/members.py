@@ -11,6 +11,12 @@ from cardkit.diagnosis.spelling import is_near
 from cardkit.diagnosis.tree import Found, blame, every, named, parent, rename
 
 SPECIAL = {*dir(int), *dir(list), "__post_init__", "__next__", "__call__", "__del__", "__set__"}
+_PLAIN_WORDS = {
+    "post_init",
+    "len",
+    "str",
+    "repr",
+}  # unlike `next` or `add`, seldom meant as they are
 
 
 def absent(program: Program, class_name: str, name: str) -> Found:
@@ -42,7 +48,7 @@ def _misspelt_special(program: Program, owner: ast.ClassDef, name: str) -> Found
         else:
             # `_len` may be a helper that is not used yet; `_len_` and `__len` are not.
             marked = method.name.endswith("_") or method.name.startswith("__")
-            marked |= method.name.strip("_").lower() == "init"
+            marked |= method.name.strip("_").lower() == "init" or method.name in _PLAIN_WORDS
             meant = marked and is_near(method.name, name)
             meant |= name == "__init__" and method.name in (owner.name, "constructor")
         calls = [a for a in every(owner, ast.Attribute) if a.attr == method.name]

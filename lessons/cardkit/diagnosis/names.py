@@ -40,10 +40,10 @@ def explain_name(
 ) -> Found:
     """Why this name has no value. `names` are the notebook's."""
     yield from quiet.comparison(tree.around(node, ast.Expr) or node)
+    yield from headers.parameters_as_parents(node)
     if node.id in ("self", "cls"):
         yield from _no_self(node)
         return
-    yield from headers.parameters_as_parents(node)
     yield from imports.inside_class(node)
     yield from _bare_member(node, program, names)
     if (owner := tree.around(node, ast.ClassDef)) and node.id not in _locals(node):

@@ -145,6 +145,8 @@ SLIPS = [
     ("__init__(self, label", "__init__self(label", "`__init__(self, label, price)`"),
     ("__len__(self)", "__len__self()", "`__len__(self)`"),
     ("__str__", "_str_", "should be `__str__`"),
+    ("__len__", "len", "should be `__len__`"),
+    ("class Shelf:", "class Shelf(self):", "Write `class Shelf:`"),
     ("__len__", "__lne__", "should be `__len__`"),
     ("__init__(self, label", "__init__(label", "needs `self`"),
     ("take(self)", "take()", "needs `self`"),
