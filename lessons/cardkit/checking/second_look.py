@@ -52,7 +52,7 @@ class SecondLook:
         trials = Trials(self.rerun, self.names, self.before)
         if mode.current.watched:
             this_round().failed.append((trials, self.trail))
-        if not self.trail.diagnosing:
+        if not self.trail.diagnosing and self.trail.lines and failure.kind != "undefined":
             rows = (row for row in failure.rows if row[0] != "hint")
             return replace(failure, rows=(*rows, ("hint", ASK_AGAIN))), None
         if slow or spent or (graded and cause and cause.edits):

@@ -222,9 +222,10 @@ def test_each_failed_step_has_a_player_and_a_passing_cell_has_none(attempt):
 def test_the_fourth_failed_step_leaves_its_cause_and_player_to_its_check_cell(desk):  # noqa: F811
     desk.open("lab1_cards", "2_deck", solved=["1"])
     source = worked("lab1_cards", "deck").replace("self._cards = []", "self._cards == []")
+    source = source.replace('"""Put the cards', "# Put the cards")  # style has nothing to watch
     page = desk.run(source, "deck", "text/markdown")
     assert page.count("data-frames") == page.count("only asks whether") == 3
-    assert page.count("check cell below") == page.count(">✗<") - 3 > 0
+    assert page.count("check cell below") == page.count(">✗<") - 4 > 0
     last = [step.check for step in answer_for(source, "deck").steps() if not step.is_style][-1]
     shown = desk.run(last, kind="text/html")
     assert "only asks whether" in shown and "data-frames" in shown
