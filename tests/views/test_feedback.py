@@ -130,6 +130,22 @@ def test_a_failure_that_repeats_a_run_without_input_has_the_same_cause(lab, stud
     assert count(("new", "deal"), ("new",), without_input=False) == 2
 
 
+def test_failures_of_the_same_code_are_one_cause_unless_each_has_a_named_fault(lab, students):
+    def standing(uses, is_lead):
+        failed = [
+            Verdict(n, 0, Failure(n, (("hint", n),), uses=own, cause=cause))
+            for line, n, own in zip((1, 2), ("freezing", "boiling"), uses, strict=True)
+            for cause in [Diagnosis("Wrong", "", line, f"about {n}", is_lead=is_lead)]
+        ]
+        return changed(students["right"], verdicts=failed)
+
+    same, other = [("main",), ("main",)], [("main",), ("main", "ask")]
+    counts = [len(causes(lab, standing(*case))) for case in [(same, 1), (same, 0), (other, 1)]]
+    assert counts == [1, 2, 2]
+    page = html(lab, standing(same, is_lead=True))
+    assert "2 tests of the same code failed" in page and "Line 2: about boiling" in page
+
+
 def test_one_error_is_one_cause_but_one_wrong_value_is_not(lab, students):
     def count(got, error=""):
         failed = [
@@ -279,10 +295,11 @@ def test_a_cause_leads_to_the_skill_behind_it(graded):
     assert "To practise" not in page(lab, standings["right"]) + page(lab, standings["empty"])
 
 
-def in_lab_1(students, cell, right, wrong):
+def in_lab(students, cell, right, wrong, name="lab1_cards"):
     """The lab, and the standing of a hand-in with this one change."""
-    lab = real_lab("lab1_cards")
+    lab = real_lab(name)
     answers = solution(lab)
+    assert right in answers[cell]
     files = filled_in(lab, answers | {cell: answers[cell].replace(right, wrong)})
     with Grader.of(Course.find(ROOT), lab, 1) as grader:
         (result,) = grader.grade_all([("sample", from_files(files))])
@@ -291,7 +308,7 @@ def in_lab_1(students, cell, right, wrong):
 
 def test_a_cause_comes_with_the_students_own_last_lines_and_none_of_the_tests(students):
     printing = "count = len(self._cards)\n        print('<b>', count)"
-    page = html(*in_lab_1(students, "hand", "return len(self._cards)", printing))
+    page = html(*in_lab(students, "hand", "return len(self._cards)", printing))
     story = re.search(r'<details class="story">.*?</details>', page, re.DOTALL)[0]
     assert "<code>return</code> is missing" in page and "Printing is not returning" in page
     assert re.findall(r"<tr><td>(\d+)</td>", story) == ["14", "15"]
@@ -320,8 +337,12 @@ def test_a_question_opens_with_its_heading_and_style_leads_to_no_notebooks_lesso
         ("deck", "return self._cards.pop(0)", "print(self._cards.pop(0))"),
         ("hand", ">= Hand.SIZE", "> Hand.SIZE"),
         ("deck", "Card.MAX_RANK + 1", "Card.MAX_RANK"),
+        ("deal_hands", "hand.add_card(deck.deal_card())", "hand.add_card(Deck().deal_card())"),
+        ("play_game", "for player in players:", "for player in players[:1]:"),
+        ("test_winners", "assert ", "assert True or "),
     ],
 )
 def test_one_mistake_in_a_real_lab_is_one_cause(students, cell, right, wrong):
-    found = causes(*in_lab_1(students, cell, right, wrong))
+    name = {"play_game": "lab2_trump", "test_winners": "lab4_poker"}.get(cell, "lab1_cards")
+    found = causes(*in_lab(students, cell, right, wrong, name))
     assert len(found) == 1, [(cause.title, cause.failure) for cause in found]

@@ -1,6 +1,6 @@
 """Why one student lost points: the tests that failed, gathered by what broke them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from cardkit.checking.failures import Failure
@@ -38,6 +38,23 @@ class Cause:
         return self.failure.title if self.failure.started else "Not started"
 
     @property
+    def is_sure(self) -> bool:
+        """Whether it names a fault, and not only the line that decided a result."""
+        return bool(self.slip or (self.diagnosis and not self.diagnosis.is_lead))
+
+    @property
+    def may_be_several(self) -> bool:
+        """Whether its tests fail in different ways, and no named fault accounts for them all."""
+        failed = [test.failure for test in self.tests if test.failure and test.failure.started]
+        if self.slip or (self.is_sure and all(f.cause == self.diagnosis for f in failed)):
+            return False
+        return len(set(map(message, failed))) > 1
+
+    @property
+    def failures(self) -> list[Failure]:
+        return [found for test in self.tests if (found := test.unscreened or test.failure)]
+
+    @property
     def notebooks(self) -> list[str]:
         return list(dict.fromkeys([self.notebook, *(test.notebook for test in self.tests)]))
 
@@ -55,7 +72,8 @@ def causes(lab: Lab, standing: Standing) -> list[Cause]:
     for master, notebook in zip(lab.masters, notebooks, strict=True):
         _add_failures(found, master, notebook, standing)
         _add_slips(found, master, notebook, standing)
-        _join_followers(found, master.name)
+        _join(found, master.name, _same_code)
+        _join(found, master.name, _repeats)
     return sorted({id(c): c for c in found.values()}.values(), key=lambda cause: -cause.cost)
 
 
@@ -111,31 +129,36 @@ def _add_slips(
         cause.cost += slip.cost * charged / (sum(test.cell.points for test in won) or 1)
 
 
-def _join_followers(found: dict[str, Cause], notebook: str) -> None:
-    """Give a failure to another cause, if it only repeated what went wrong there."""
+def _join(found: dict[str, Cause], notebook: str, follows: Callable[[Cause, Cause], bool]) -> None:
+    """Give a cause's tests to another that it follows from. A named fault follows from none."""
     here = [c for c in {id(c): c for c in found.values()}.values() if c.notebook == notebook]
-    here.sort(key=lambda cause: len(cause.failure.calls if cause.failure else ()))
-    leaders: list[Cause] = []
-    for cause in here:
-        if leader := next((one for one in leaders if _follows(cause, one)), None):
+    for cause in [cause for cause in reversed(here) if not cause.is_sure]:
+        others = (one for one in here if one is not cause and not one.slip)
+        if leader := next((one for one in others if follows(cause, one)), None):
+            here = [one for one in here if one is not cause]
             leader.tests += cause.tests
             leader.cost += cause.cost
             found.update({key: leader for key in found if found[key] is cause})
-        else:
-            leaders.append(cause)
 
 
-def _follows(cause: Cause, leader: Cause) -> bool:
+def _same_code(cause: Cause, leader: Cause) -> bool:
+    """Every test of `main` calls just `main`, so one mistake there fails them in several ways."""
+    asked = {failure.uses for failure in leader.failures} - {()}
+    return any(failure.uses in asked for failure in cause.failures[:1])
+
+
+def _repeats(cause: Cause, leader: Cause) -> bool:
     """A new deck has 48 cards, so every test that makes one may fail, each in its own way.
 
-    Code that takes no input does the same each time. A cause that names a line stays apart,
-    unless that line only refused to go on.
+    Code that takes no input does the same each time. And where the student's own `raise` stopped
+    a test, it was most likely given a wrong value by code that fails a test itself.
     """
-    own, first = cause.failure, leader.failure
-    if not (own and first and first.calls and first.without_input) or cause.slip or leader.slip:
+    if not (cause.failures and leader.failures):
         return False
-    refused = own.place and own.place.code.startswith("raise ")
-    return set(first.calls) <= set(own.calls) and bool(not cause.diagnosis or refused)
+    own, first = cause.failures[0], leader.failures[0]
+    refused = own.place and own.place.code.startswith("raise ") and not first.error
+    is_same = first.without_input and not cause.diagnosis
+    return bool(first.calls and set(first.calls) <= set(own.calls) and (refused or is_same))
 
 
 def _signs(notebook: str, failure: Failure) -> Iterator[tuple[object, ...]]:

@@ -60,6 +60,7 @@ class Failure:
     story: tuple[Told, ...] = ()  # the last of the student's own lines that ran
     calls: tuple[str, ...] = ()  # the functions of this notebook that ran, if it was recorded
     without_input: bool = False  # none of them has a parameter, or asks a question
+    uses: tuple[str, ...] = ()  # this notebook's classes and functions that the check's lines name
 
     def of(self, error: BaseException | None) -> "Failure":
         """This failure, with the facts of the exception behind it."""

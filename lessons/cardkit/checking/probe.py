@@ -3,11 +3,8 @@
 import ast
 import builtins
 import re
-import sys
-import traceback
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import takewhile
 from typing import Any, NoReturn
 
 from cardkit import mode
@@ -28,9 +25,9 @@ from cardkit.checking.outdated import outdated, undefined, used_by
 from cardkit.checking.recording import mentioned
 from cardkit.checking.talk import Answers, Talk, scripted
 from cardkit.checking.trail import Trail
-from cardkit.code.frames import is_library, origin
+from cardkit.code.frames import origin
 from cardkit.code.objects import fields
-from cardkit.diagnosis import Diagnosis, broken, diagnose, diagnose_result
+from cardkit.diagnosis import Diagnosis, broken, diagnose, diagnose_result, program
 from cardkit.facts.scene import Wanted
 
 MOST_LINES_RUN = 60
@@ -77,6 +74,7 @@ class Probe:
         self.names = dict(names)
         self._notebook = names
         self.drawing: str | Callable[[], str] = ""
+        self.topic = ""  # for a check that runs no lines; feedback joins failures of one topic
         self.trail = trail or Trail()
         is_asked = mode.current.watched and not self.trail.is_trial
         self._outdated = outdated(names) if is_asked else set()
@@ -251,19 +249,21 @@ class Probe:
             rows.append(("the screen", _shortened(lines_of(screen), MOST_LINES_OF_SCREEN)))
         rows += [("you got", got), ("at", where), ("we wanted", wanted), ("hint", hint)]
         kept = tuple((label, clipped(text)) for label, text in rows if text)
-        return Failure(self.title, kept, cause=cause, topic=self._topic())
+        topic = self.topic or self._topic()
+        return Failure(self.title, kept, cause=cause, topic=topic, uses=self._uses())
 
     def _topic(self) -> str:
-        """The names that the last line used; for a dialogue, also the helper that judged it."""
+        """The names that the last line used."""
         last = next(reversed(self.trail.lines.values()), "")
         passed_over = (self.names.keys() - self._notebook.keys()) | _PLUMBING
         asked = sorted(name for name in mentioned(last) - passed_over if not name.isupper())
-        asked += ["compared"] * bool(re.search("[=!]=|[<>]", last))
-        if self._talk and self._talk.prompts:
-            frames = (frame.f_code for frame, _ in traceback.walk_stack(sys._getframe()))
-            *_, helper = takewhile(lambda code: is_library(code.co_filename), frames)
-            asked.append(helper.co_name)
-        return " ".join(asked)
+        return " ".join(asked + ["compared"] * bool(re.search("[=!]=|[<>]", last)))
+
+    def _uses(self) -> tuple[str, ...]:
+        if not self.trail.diagnosing or mode.current.watched:  # only feedback needs it
+            return ()
+        with untraced():
+            return program.current().used_by(self.trail.lines.values(), mode.loaded)
 
     def _require_current(self, code: str) -> None:
         for name in used_by(code, self._outdated) if self._outdated else ():

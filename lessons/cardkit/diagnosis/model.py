@@ -39,6 +39,7 @@ class Diagnosis:
     code: str = ""  # the line itself
     edits: tuple[Edit, ...] = ()  # ways to fix it, the likeliest first
     within: str = ""  # the class or function that holds the line, such as "Deck.shuffle"
+    is_lead: bool = False  # this line decided the result, but the fault may be in another
 
     def __str__(self) -> str:
         return f"Line {self.line}: {self.why}"

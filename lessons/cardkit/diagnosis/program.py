@@ -4,7 +4,7 @@ import ast
 import linecache
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from functools import cached_property, lru_cache
 
 from cardkit.code import runs
@@ -82,6 +82,17 @@ class Program:
                 else:
                     seen |= set(map(last_word, every(node, ast.expr)))
         return found
+
+    def used_by(self, lines: Iterable[str], but: Set[str]) -> tuple[str, ...]:
+        """The classes and functions that these lines name; none, if they name no function."""
+        own = [node for name, node in self.definitions.items() if name not in but]
+        functions = {f.name for node in own for f in every(node, ast.FunctionDef)}
+        found: set[str] = set()
+        for words in (set(re.findall(r"\w+", line)) for line in lines):
+            # In `str(deck.deal_card())`, the `str` is only there to look at the result.
+            found |= words & functions or {f"__{word}__" for word in words} & functions
+            found |= words & {node.name for node in own}
+        return tuple(sorted(found)) if found & functions else ()
 
 
 def _answers_to(node: ast.stmt, words: set[str]) -> bool:

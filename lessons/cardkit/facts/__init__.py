@@ -3,6 +3,8 @@
 Each rule states a fact: what a line did. It suggests no edit, so no grade depends on it.
 """
 
+from dataclasses import replace
+
 from cardkit.diagnosis import Diagnosis
 from cardkit.diagnosis.causes import first
 from cardkit.facts import classes, origins, raising, results, state, statements
@@ -59,4 +61,5 @@ def fault(scene: Scene) -> Diagnosis | None:
 
 
 def lead(scene: Scene) -> Diagnosis | None:
-    return first(_LEADS, scene)
+    found = first(_LEADS, scene)
+    return found and replace(found, is_lead=True)

@@ -36,6 +36,7 @@ def passes(t: Probe, name: str, version: Version, useless: Version | None = None
     One must fail on the `useless` version, which by default returns None.
     """
     t.fresh()
+    t.topic = f"tests of {name}"
     outcomes = _outcomes(t, name, version)
     if failed := [test for test, error in outcomes.items() if error]:
         if isinstance(error := outcomes[failed[0]], NameError | TypeError | AttributeError):
@@ -55,6 +56,7 @@ def passes(t: Probe, name: str, version: Version, useless: Version | None = None
 
 def catches(t: Probe, name: str, right: Version, faulty: Version, hint: str = "") -> None:
     """Require a test that fails on the faulty version and passes on the right one."""
+    t.topic = f"tests of {name}"
     wanted = "a test that fails on this bug, and passes without it"
     failed = [test for test, error in _outcomes(t, name, faulty).items() if error]
     t.require(failed, "all of your tests pass, so the bug escaped", wanted, hint)
