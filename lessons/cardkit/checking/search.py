@@ -42,7 +42,15 @@ class Round:
     @property
     def explains(self) -> bool:
         """Whether the next failure gets a cause and a record. Later ones mostly repeat these."""
-        return not self.has_steps or len(self.failed) < MOST_EXPLAINED
+        if not (self.has_steps and self.failed):
+            return True
+        return len(self.failed) < MOST_EXPLAINED and self.steps_left >= STEPS_TO_SHOW
+
+    @property
+    def steps_left(self) -> int:
+        used = sum(_steps(trail) for _, trail in self.passed + self.failed)
+        used += STEPS_TO_SHOW * sum(trail.diagnosing for _, trail in self.failed)
+        return MOST_STEPS - used - STEPS_TO_READ * len("".join(runs.sources()[-1:]))
 
 
 _round = Round()
@@ -98,11 +106,7 @@ class Search:
             return MOST_STEPS
         if self.failure.cause:  # a line is known, which is mostly the right one
             return LEAST_STEPS
-        passed, failed = this_round().passed, this_round().failed
-        shown = min(len(failed), MOST_EXPLAINED)
-        used = sum(_steps(trail) for _, trail in passed + failed) + STEPS_TO_SHOW * shown
-        used += STEPS_TO_READ * len(runs.sources()[-1])
-        return max(LEAST_STEPS, MOST_STEPS - used)
+        return max(LEAST_STEPS, this_round().steps_left)
 
     def _passes(self, names: Names) -> bool:
         """Whether the check passes now, and every other gets as far as it did."""
