@@ -95,7 +95,7 @@ def check_out(commit: str, folder: Path) -> None:
 
 
 def least(runs: Sequence[Times]) -> Times:
-    return {name: min(run[name] for run in runs) for name in runs[0]}
+    return {name: min(run[name] for run in runs if name in run) for name in runs[0]}
 
 
 def report(lab: str, earlier: Path, repeat: int) -> None:
