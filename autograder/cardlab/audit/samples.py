@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from itertools import chain
 
+from cardkit.code.syntax import plain_tree
 from cardlab.audit.specimens import Answers, Specimens, answer_cells
 from cardlab.authoring.notebooks import filled_in, solution
 from cardlab.model import Lab
@@ -71,7 +72,7 @@ def _accidents(lab: Lab, cells: list[str], right: list[Answers]) -> dict[str, Fi
 
 def _endless(source: str) -> str:
     """The answer, with a loop that never ends near the end of its last function."""
-    functions = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.FunctionDef)]
+    functions = [node for node in ast.walk(plain_tree(source)) if isinstance(node, ast.FunctionDef)]
     ends = [function.body[-1] for function in functions]
     line, column = max(((end.lineno - 1, end.col_offset) for end in ends), default=(0, 0))
     lines = source.split("\n")

@@ -17,6 +17,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from cardkit.code.syntax import plain_tree
 from cardlab.archives import GZIP, ZIP
 from cardlab.authoring.notebooks import read_notebook
 from cardlab.errors import CardlabError
@@ -101,7 +102,7 @@ def _pieces(text: str, cell_type: str, whole: bool) -> Iterator[str]:
         return
     text = textwrap.dedent(text)
     try:
-        tree = ast.parse(text)
+        tree = plain_tree(text)
     except SyntaxError:  # part of a statement, or IPython's own syntax
         return
     parts = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.ClassDef)]

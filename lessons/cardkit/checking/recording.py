@@ -10,6 +10,7 @@ from cardkit.checking.limits import Stopped, time_limit
 from cardkit.checking.talk import Answers, screen_from_now, scripted
 from cardkit.code.frames import remember
 from cardkit.code.state import seeded
+from cardkit.code.syntax import plain_tree
 from cardkit.tracing.model import Run
 from cardkit.tracing.recorder import MOST_MOMENTS, ROUNDS, Recorder
 
@@ -75,7 +76,7 @@ def _compiled(code: str) -> tuple[CodeType, CodeType]:
     file = remember(code, "check")  # a diagnosis reads what the check asked for
     with suppress(SyntaxError):  # most are one expression, and need no tree
         return compile("", file, "exec"), compile(code, file, "eval")
-    tree = ast.parse(code)
+    tree = plain_tree(code)
     last: ast.expr = ast.Constant(None, lineno=0, col_offset=0)
     if tree.body and isinstance(final := tree.body[-1], ast.Expr):
         last = final.value

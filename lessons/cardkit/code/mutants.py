@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from cardkit.code.syntax import plain_tree
+
 # What an operator is written as, and what it becomes.
 OPPOSITES: dict[type, tuple[str, str]] = {
     ast.Eq: ("==", "!="),
@@ -90,9 +92,9 @@ def mutants(cell: str, source: str) -> list[Mutant]:
 def _parse(source: str) -> ast.Module:
     with warnings.catch_warnings(action="ignore"):
         try:
-            return ast.parse(source)
+            return plain_tree(source)
         except SyntaxError:  # IPython's %magics and !commands
-            return ast.parse(re.sub(r"(?m)^([ \t]*)[%!].*", r"\1pass", source))
+            return plain_tree(re.sub(r"(?m)^([ \t]*)[%!].*", r"\1pass", source))
 
 
 class _Text:

@@ -13,6 +13,7 @@ from cardkit.code.syntax import (
     changes,
     first_line,
     gather,
+    plain_tree,
     reads,
     statements,
 )
@@ -27,7 +28,7 @@ class Piece:
 
     @cached_property
     def node(self) -> ast.stmt:
-        return ast.parse(self.text).body[0]
+        return plain_tree(self.text).body[0]
 
     @property
     def is_import(self) -> bool:
@@ -107,7 +108,7 @@ def cut(cells: Sequence[str]) -> list[Piece]:
 def _is_just(text: str, node: ast.stmt) -> bool:
     """Whether the text is only this statement, with no second one and no IPython syntax."""
     try:
-        return [ast.dump(found) for found in ast.parse(text).body] == [ast.dump(node)]
+        return [ast.dump(found) for found in plain_tree(text).body] == [ast.dump(node)]
     except SyntaxError:
         return False
 

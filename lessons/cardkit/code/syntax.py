@@ -4,6 +4,7 @@ import ast
 import copy
 import re
 import symtable
+import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
@@ -21,10 +22,17 @@ FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
 _SCOPES = (*DEFINITIONS, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _Part = TypeVar("_Part")
+_PARSING = threading.RLock()
 
 
 def snake_case(name: str) -> str:
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()
+
+
+def plain_tree(python: str) -> ast.Module:
+    """`ast.parse`, which in Python 3.11.7 may fail if two threads are in it at once."""
+    with _PARSING:
+        return ast.parse(python)  # noqa: TID251
 
 
 @lru_cache(maxsize=512)
@@ -37,9 +45,9 @@ def parse(source: str) -> ast.Module:
         warnings.simplefilter("ignore")
         try:
             try:
-                return _one_import_each(ast.parse(source))
+                return _one_import_each(plain_tree(source))
             except SyntaxError:
-                return _one_import_each(ast.parse(_without_magics(source)))
+                return _one_import_each(plain_tree(_without_magics(source)))
         except (ValueError, RecursionError, MemoryError, RuntimeError) as error:
             raise SyntaxError(f"Python cannot read this cell: {error}") from None
 

@@ -5,6 +5,8 @@ import re
 import warnings
 from dataclasses import dataclass
 
+from cardkit.code.syntax import plain_tree
+
 TEXT = "\ue000"  # stands for each character of a string
 HEADER = r"\s*(?i:class|def|if|elif|else|for|while|try|except|finally|with)\b"
 _HIDDEN = re.compile(
@@ -37,7 +39,7 @@ def attempt(source: str, whole: bool = True) -> ast.Module | SyntaxError:
     """The tree, or the error. Only in a `whole` cell is a `return` outside a function an error."""
     with warnings.catch_warnings(action="ignore"):
         try:
-            tree = ast.parse(_MAGIC.sub(r"\1pass", source) if whole else source)
+            tree = plain_tree(_MAGIC.sub(r"\1pass", source) if whole else source)
             if whole:
                 compile(tree, "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
         except SyntaxError as error:

@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 from types import CodeType
 
 from cardkit.code.frames import STUDENTS, remember
-from cardkit.code.syntax import first_line, statements
+from cardkit.code.syntax import first_line, plain_tree, statements
 
 MOST_LINES = 36  # of code on one page
 IDEAL_LINES = range(6, 14)
@@ -60,7 +60,7 @@ class Piece:
     @cached_property
     def shown(self) -> ast.FunctionDef:
         """The function with the line numbers of `text`. Raises SyntaxError."""
-        nodes = ast.walk(ast.parse(self.text))
+        nodes = ast.walk(plain_tree(self.text))
         return next(node for node in nodes if isinstance(node, ast.FunctionDef))
 
     def compiled(self, text: str) -> CodeType:

@@ -14,7 +14,7 @@ from cardkit.checking.checks import SECONDS
 from cardkit.checking.limits import Stopped, stopped, time_limit
 from cardkit.checking.talk import scripted
 from cardkit.code.state import seeded
-from cardkit.code.syntax import indentation
+from cardkit.code.syntax import indentation, plain_tree
 from cardkit.questions.model import GAP
 
 FILENAME = "<question>"
@@ -121,7 +121,7 @@ def _execute(compiled: CodeType, names: dict[str, Any]) -> BaseException | None:
 
 
 def _counting(code: str) -> CodeType:
-    tree = ast.parse(code)
+    tree = plain_tree(code)
     for loop in [node for node in ast.walk(tree) if isinstance(node, ast.While)]:
         loop.body.insert(0, ast.Expr(ast.Call(ast.Name("__turn__", ast.Load()), [], [])))
     return compile(ast.fix_missing_locations(tree), FILENAME, "exec")

@@ -11,7 +11,7 @@ import ipywidgets as ui
 from IPython import get_ipython
 
 from cardkit.code.frames import remember
-from cardkit.code.syntax import first_line
+from cardkit.code.syntax import first_line, plain_tree
 from cardkit.pictures import object_layout
 from cardkit.pictures.charts import size
 from cardkit.pictures.guard import Problem, guarded
@@ -96,7 +96,7 @@ class ObjectDiagram(Panel):
 
     def run(self, source: str) -> None:
         try:
-            tree = ast.parse(source)
+            tree = plain_tree(source)
         except SyntaxError as error:
             raise Problem(f"SyntaxError: {error.msg}\n    {(error.text or '').strip()}") from None
         for node in tree.body:
@@ -107,7 +107,7 @@ class ObjectDiagram(Panel):
             )
 
     def _run_one(self, statement: str) -> None:
-        node, values = ast.parse(statement).body[0], []
+        node, values = plain_tree(statement).body[0], []
         filename = remember(statement, "statement")
 
         def execute() -> None:
