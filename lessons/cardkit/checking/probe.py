@@ -172,6 +172,14 @@ class Probe:
         self._require_current(name)
         return source
 
+    def suggested(self, class_name: str, *methods: str) -> None:
+        """Call a practice check not started until the class has one of these methods."""
+        written = self.run(class_name)
+        self.fresh()
+        if not any(hasattr(written, method) for method in methods):
+            advice = f"{class_name} has none of these methods yet: {', '.join(methods)}."
+            raise CheckFailed(Failure(self.title, (("not started", advice),), started=False))
+
     def docstrings(self, name: str, hint: str = "") -> None:
         missing = list(style.undocumented(self._written(name)))
         self.require(

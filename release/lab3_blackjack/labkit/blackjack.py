@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cardkit import mode, pictures
-from cardkit.checking.failures import CheckFailed, Failure
+from cardkit.checking.failures import CheckFailed
 from cardkit.checking.probe import Probe, lines_of
 from cardkit.pictures.art import RANKS
 
@@ -82,13 +82,7 @@ def wait_for_card_game(names: dict[str, Any]) -> None:
         names.setdefault("CardGame", CardGame)
 
 
-def suggested(t: Probe, class_name: str, *methods: str) -> None:
-    """Call a practice check not started until the class has one of the methods that it tries."""
-    written = t.run(class_name)
-    t.fresh()
-    if not any(hasattr(written, method) for method in methods):
-        advice = f"{class_name} has none of these methods yet: {', '.join(methods)}."
-        raise CheckFailed(Failure(t.title, (("not started", advice),), started=False))
+suggested = Probe.suggested
 
 
 def hand(t: Probe, names: str, bet: int | None = None, of: str = "") -> None:
