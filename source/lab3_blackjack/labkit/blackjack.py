@@ -82,7 +82,9 @@ def wait_for_card_game(names: dict[str, Any]) -> None:
         names.setdefault("CardGame", CardGame)
 
 
-suggested = Probe.suggested
+def suggested(t: Probe, class_name: str, *methods: str) -> None:
+    """The name by which this lab's notebooks know `t.suggested`."""
+    t.suggested(class_name, *methods)
 
 
 def hand(t: Probe, names: str, bet: int | None = None, of: str = "") -> None:
