@@ -13,7 +13,7 @@ from cardlab.grading.mend import Work
 from cardlab.grading.newer import may_be_newer
 from cardlab.grading.parts import is_readable
 from cardlab.grading.score import SANDBOX
-from cardlab.model import Hold, HoldKind, Master, MasterCell, NotebookResult
+from cardlab.model import Hold, HoldKind, Master, NotebookResult
 
 SUBSTANTIAL_LINES = 5
 CRASHES = ("NameError", "UnboundLocalError", "AttributeError", "TypeError", "RecursionError")
@@ -87,7 +87,8 @@ def _does_not_run(master: Master, work: Work, result: NotebookResult) -> _Found:
     for cell in master.having("answer"):
         errors = [error for error in result.errors if error.answer == cell.name]
         source = work.answers.get(cell.name, "")
-        if errors and _is_lost(cell, source, undefined) and _is_substantial(source, cell.solution):
+        is_lost = _is_lost(source, errors, undefined & set(cell.defines))
+        if is_lost and _is_substantial(source, cell.solution):
             text = f"{cell.label} in {work.file} does not run ({_brief(errors[0])}); {_CORRECT}"
             yield "does not run", cell.label, text
             return
@@ -102,11 +103,10 @@ def _does_not_run(master: Master, work: Work, result: NotebookResult) -> _Found:
                 return
 
 
-def _is_lost(cell: MasterCell, source: str, undefined: set[str]) -> bool:
+def _is_lost(source: str, errors: Sequence[Failure], missed: set[str]) -> bool:
     """Whether tests miss a name of this answer, and would even with its broken parts left out."""
-    missed = undefined & set(cell.defines)
-    if is_readable(source):
-        return bool(missed)
+    if not any(error.kind == "syntax" for error in errors):  # which stays if no fix won anything
+        return bool(errors and missed)
     rest = defined(readable(source)[0])
     return not rest or not missed <= rest
 

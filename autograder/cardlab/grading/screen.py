@@ -82,9 +82,8 @@ class _Screen:
         new = new and new.difference(*map(_words, self._known))
         quoted = {piece for source in self._secret for piece in _pieces(text) & _pieces(source)}
         secret = [p for p in quoted if not any(p in _letters(source) for source in self._known)]
-        return all(re.fullmatch(r"\d{1,4}", w) for w in new) and len(secret) <= QUOTATION * (
-            slack - 1
-        )
+        is_known = all(re.fullmatch(r"\d{1,4}", word) for word in new)
+        return is_known and len(secret) <= QUOTATION * (slack - 1)
 
 
 @cache

@@ -1,6 +1,6 @@
 """Stacked decks, and replays of Blackjack rounds and sittings on a student's own classes.
 
-Nothing here knows a rule of the game: it sets the table, passes on choices, and reads the screen.
+Nothing here plays the game: it sets the table, passes on choices, and reads the screen.
 """
 
 from __future__ import annotations

@@ -34,7 +34,6 @@ MOST_OPEN_FILES = 256
 ONLY_EXPLAIN = (
     *("cardkit.diagnosis", "cardkit.facts", "cardkit.pictures", "cardkit.tracing"),
     *("cardkit.checking.search", "cardkit.checking.second_look", "cardkit.checking.trials"),
-    *("cardkit.notebook", "cardkit.checking.last_run"),
 )
 SLOW_TO_LOAD = ("cardkit.widgets", "cardkit.bughunt")
 

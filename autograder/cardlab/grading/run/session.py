@@ -127,8 +127,7 @@ class Session:
         if [self.index, number] in self.job.skip:
             return None
         node, value = body[number] if body else None, None
-        if number == 0 or step.is_students:
-            self.tidy()
+        self.tidy()
         allowed = self.watch.start(step, isinstance(node, IMPORTS))
         self.say(event="start", step=self.index, statement=number, seconds=allowed)
         try:
