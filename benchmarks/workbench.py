@@ -4,6 +4,7 @@
 
 It prints the processor time of running an answer cell, its checks included, in an IPython shell:
 for each worked answer, and for the lab's named mistakes, which are recorded and get their players.
+A mistake has two times: until its result is shown, and until all that is folded away has followed.
 `--against` also times the worked answers of an earlier commit, with the `cardkit` of that commit.
 `--repeat` does it all N times, in new processes, and keeps each cell's least time.
 """
@@ -21,7 +22,9 @@ import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
+from typing import Any, ClassVar, NamedTuple
 
+from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from traitlets.config import Config
@@ -31,17 +34,35 @@ RUNS = 5
 AIM = 200  # milliseconds, for a failing cell
 SETS_UP = re.compile(r"^(import|from|class|def) (?!_\()", re.MULTILINE)  # what an answer may need
 
-Times = dict[str, float]  # milliseconds, by the name of an answer or a mistake
+
+class Spent(NamedTuple):
+    to_result: float  # milliseconds until the steps stand there, with the first failure's cause
+    in_all: float  # with what is folded away: the players, and the causes of later failures
+    failed: bool  # a step failed, or the cell stopped
 
 
-def measure(shell: InteractiveShell, source: str, cell: str | None = None) -> tuple[float, bool]:
-    """The milliseconds, and whether a step failed or the cell stopped."""
+Times = dict[str, Spent]  # by the name of an answer or a mistake
+
+
+class Screen(DisplayPublisher):
+    """Notes when each output is shown. An update of one that is there already does not count."""
+
+    shown: ClassVar[list[tuple[float, str]]] = []
+
+    def publish(self, data: dict[str, str], *_: Any, update: bool = False, **__: Any) -> None:
+        if not update:
+            self.shown.append((time.process_time(), data.get("text/plain", "")))
+
+
+def measure(shell: InteractiveShell, source: str, cell: str | None = None) -> Spent:
+    Screen.shown.clear()
     start = time.process_time()
-    with capture_output() as shown:
+    with capture_output(display=False):
         shell.run_cell(source, store_history=True, cell_id=cell)
-    spent = 1000 * (time.process_time() - start)
-    said = "".join(output.data.get("text/plain", "") for output in shown.outputs)
-    return spent, "✗" in said or said.startswith("Line ")
+    end = time.process_time()
+    shown, said = Screen.shown[-1] if Screen.shown else (end, "")
+    failed = "✗" in said or said.startswith("Line ")
+    return Spent(1000 * (shown - start), 1000 * (end - start), failed)
 
 
 def mistakes(lab: str, cell: str, worked: str) -> dict[str, str]:
@@ -61,7 +82,9 @@ def run_lab(root: Path, lab: str, failing: bool) -> Times:
     sys.path.insert(0, str(root / "lessons"))
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         shutil.copytree(root / "solutions" / lab, folder, dirs_exist_ok=True)
-        shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
+        shell = InteractiveShell.instance(
+            config=Config(HistoryManager={"enabled": False}), display_pub_class=Screen
+        )
         from cardkit.notebook import saved  # it hooks into a shell that is there already
 
         for notebook in map(saved.read, saved.lab_notebooks()):
@@ -70,12 +93,12 @@ def run_lab(root: Path, lab: str, failing: bool) -> Times:
                 if notebook.role(index) == "answer" and failing:
                     measure(shell, cell.source, cell.id)
                     for name, source in mistakes(lab, cell.name, cell.source).items():
-                        spent, failed = measure(shell, source, cell.id)
-                        found |= {name: spent} if failed else {}
+                        if (spent := measure(shell, source, cell.id)).failed:
+                            found[name] = spent
                     measure(shell, cell.source, cell.id)
                 elif notebook.role(index) == "answer":
-                    times = [measure(shell, cell.source, cell.id)[0] for _ in range(RUNS)]
-                    found[cell.name] = median(times)
+                    times = [measure(shell, cell.source, cell.id) for _ in range(RUNS)]
+                    found[cell.name] = sorted(times)[RUNS // 2]
                 elif notebook.role(index) == "given" and SETS_UP.search(cell.source):
                     measure(shell, cell.source)
     return found
@@ -101,7 +124,8 @@ def least(runs: Sequence[Times]) -> Times:
 def report(lab: str, earlier: Path, repeat: int) -> None:
     turns = (earlier, False), (ROOT, False), (ROOT, True)  # in turns, as a machine's speed drifts
     runs = [[in_new_process(root, lab, fail) for root, fail in turns] for _ in range(repeat)]
-    before, passing, failing = map(least, zip(*runs, strict=True))
+    old, new, failing = map(least, zip(*runs, strict=True))
+    before, passing = ({name: t.in_all for name, t in times.items()} for times in (old, new))
     print(lab)
     for name, spent in passing.items():
         took = f", and took {before[name]:.1f} ms" if name in before else ""
@@ -109,9 +133,12 @@ def report(lab: str, earlier: Path, repeat: int) -> None:
     if both := passing.keys() & before.keys():
         ratio = sum(passing[name] for name in both) / sum(before[name] for name in both)
         print(f"  {len(both)} passing cells: {ratio:.2f} times as long as before")
-    slow = [f"{name} {spent:.0f}" for name, spent in failing.items() if spent > AIM]
-    print(f"  {len(failing)} failing cells: median {median(failing.values()):.0f} ms", end=", ")
-    print(f"slowest {max(failing.values()):.0f} ms, {len(slow)} over {AIM} ms", *slow, sep="\n    ")
+    to_result, in_all, _ = zip(*failing.values(), strict=True)
+    slow = [f"{name} {t.to_result:.0f}" for name, t in failing.items() if t.to_result > AIM]
+    print(f"  {len(failing)} failing cells")
+    for label, times in ("in all", in_all), ("to the result", to_result):
+        print(f"    {label}: median {median(times):.0f} ms, slowest {max(times):.0f} ms")
+    print(f"    {len(slow)} results take over {AIM} ms", *slow, sep="\n      ")
 
 
 def main() -> None:

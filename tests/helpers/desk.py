@@ -49,7 +49,13 @@ class Desk:
         with capture_output() as self.shown:
             self.shell.run_cell(source, store_history=True, cell_id=cell_id)
         assert "Error in callback" not in self.shown.stdout, self.shown.stdout
-        return self.shown.stdout + "\n".join(o.data.get(kind, "") for o in self.shown.outputs)
+        return self.shown.stdout + "\n".join(output.get(kind, "") for output in self.outputs)
+
+    @property
+    def outputs(self):
+        """What the last cell displayed, with each output as it was last updated."""
+        shown = self.shown.outputs
+        return list({(o.transient or {}).get("display_id", o): o.data for o in shown}.values())
 
     def save(self, cell_id, source, notebook=None):
         path = self.folder / f"{notebook}.ipynb" if notebook else self.path

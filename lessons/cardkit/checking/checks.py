@@ -27,6 +27,14 @@ passed: list[str] = []  # tells a grader that a check ran to its end
 not_started: list[Failure] = []  # those that were printed, and not raised
 
 
+class Unexplained(CheckFailed):
+    """A step under an answer has failed. Its explanation waits until all the steps have run."""
+
+    def __init__(self, look: SecondLook) -> None:
+        super().__init__(look.failure)
+        self.look = look
+
+
 def check(
     title: str, hint: str = "", expects: Errors = ()
 ) -> Callable[[Callable[[Probe], object]], None]:
@@ -46,22 +54,23 @@ def check(
             isolated = FunctionType(test.__code__, names, None, test.__defaults__, test.__closure__)
             return _attempt(isolated, probe, seconds), probe
 
-        before, start = State(test.__globals__), time.process_time()
-        trail = Trail()
-        trail.diagnosing = this_round().explains
+        trials = Trials(attempt, test.__globals__, State(test.__globals__))
+        so_far, trail, start = this_round(), Trail(), time.process_time()
+        trail.diagnosing = not (so_far.has_steps and so_far.failed)
         failure, probe = attempt(test.__globals__, trail, SECONDS)
         if failure is None:
             passed.append(title)
             if mode.current.watched:
-                this_round().passed.append((Trials(attempt, test.__globals__, before), trail))
+                so_far.passed.append((trials, trail))
             print(f"✓ {title}")
-        elif failure.started or not mode.current.watched:
-            watch, seconds = None, time.process_time() - start
+        elif failure.started:
+            look = SecondLook(trials, trail, time.process_time() - start, failure)
             _draw(probe)
-            if failure.started:
-                look = SecondLook(attempt, test.__globals__, before, trail, seconds)
-                failure, watch = look.explained(failure)
-            raise CheckFailed(failure, watch)
+            if mode.current.watched:
+                so_far.failed.append((trials, trail))
+            raise Unexplained(look) if so_far.has_steps else CheckFailed(*look.explained())
+        elif not mode.current.watched:
+            raise CheckFailed(failure)
         else:
             not_started.append(failure)
             print(failure)

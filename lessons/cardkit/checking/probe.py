@@ -231,12 +231,14 @@ class Probe:
         return self._failure(described(error), wanted, hint, where, cause).of(error)
 
     def _slip(self, error: BaseException | None, crashed: bool) -> Diagnosis | None:
-        self.trail.error = error
-        if not self.trail.diagnosing:
-            return None
         ran = "\n".join(self.trail.lines.values())
-        with untraced():
-            return (error and diagnose(error)) or diagnose_result(ran, self._notebook, crashed)
+
+        def slip() -> Diagnosis | None:
+            with untraced():
+                return (error and diagnose(error)) or diagnose_result(ran, self._notebook, crashed)
+
+        self.trail.error, self.trail.diagnose = error, slip
+        return slip() if self.trail.diagnosing else None
 
     def _stock_hint(self, error: BaseException | None) -> str:
         """The step's hint, or "" after an error that the hint is not about."""

@@ -5,27 +5,24 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
-from cardkit.checking.failures import Failure
 from cardkit.checking.trail import Trail
 from cardkit.checking.trials import Names, Trials
 from cardkit.code import runs
 from cardkit.code.frames import cell_key, is_students_file
 from cardkit.code.swapping import live_function, swapped
-from cardkit.diagnosis import tree
+from cardkit.diagnosis import Diagnosis, tree
 from cardkit.diagnosis.tree import Found
 from cardkit.facts.changes import Guess
 from cardkit.facts.guesses import guesses, told
 from cardkit.facts.scene import Scene
 
 # Work is counted in steps, so that the advice is the same on every machine.
-MOST_STEPS = 75_000  # for a cell's checks and the search together
+MOST_STEPS = 60_000  # for a cell's checks and the search together
 LEAST_STEPS = 12_000  # for the search, however long the checks were
-STEPS_TO_SHOW = 12_000  # what it costs to record, explain and draw one failure
 STEPS_TO_READ = 6  # what it costs to run and examine one character of the cell
 STEPS_TO_GUESS = 30  # what it costs to think of one change
 STEPS_TO_START = 300  # what a trial costs besides compiling and the check itself
 ENDLESS = 2_000  # what a check that had to be stopped is taken to need
-MOST_EXPLAINED = 3  # failed steps under an answer
 LEAST_SECONDS = 0.15  # for a trial
 SLOWEST = 50_000  # steps in a second; the usual rate is over ten times that
 
@@ -36,20 +33,11 @@ class Round:
 
     passed: list[tuple[Trials, Trail]] = field(default_factory=list)
     failed: list[tuple[Trials, Trail]] = field(default_factory=list)
-    has_steps: bool = False  # then the search waits until all of them have run
-    search: "Search | None" = None  # for the first that failed
-
-    @property
-    def explains(self) -> bool:
-        """Whether the next failure gets a cause and a record. Later ones mostly repeat these."""
-        if not (self.has_steps and self.failed):
-            return True
-        return len(self.failed) < MOST_EXPLAINED and self.steps_left >= STEPS_TO_SHOW
+    has_steps: bool = False  # then failures are explained when all of them have run
 
     @property
     def steps_left(self) -> int:
         used = sum(_steps(trail) for _, trail in self.passed + self.failed)
-        used += STEPS_TO_SHOW * sum(trail.diagnosing for _, trail in self.failed)
         return MOST_STEPS - used - STEPS_TO_READ * len("".join(runs.sources()[-1:]))
 
 
@@ -80,13 +68,13 @@ def of_steps() -> Iterator[Round]:
 class Search:
     trials: Trials
     failed: Trail  # of the check's first run
-    failure: Failure
+    lead: Diagnosis | None  # a line that is known to have decided the result
     scene: Scene
     spent: int = 0
 
     def lines(self) -> Found:
         """The first such line, unless the failure names that one already."""
-        lead = self.failure.cause
+        lead = self.lead
         most, likeliest = self._budget(), guesses(self.scene, lead, _proven())
         self.spent += STEPS_TO_GUESS * len(likeliest)
         for guess in likeliest:
@@ -104,7 +92,7 @@ class Search:
     def _budget(self) -> int:
         if not self.failed.ended:  # the student has had to wait already
             return MOST_STEPS
-        if self.failure.cause:  # a line is known, which is mostly the right one
+        if self.lead:  # a line is known, which is mostly the right one
             return LEAST_STEPS
         return max(LEAST_STEPS, this_round().steps_left)
 

@@ -1,13 +1,12 @@
 """Runs a failed check again, to record it, and to find the best cause that can be given."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 from cardkit import facts, mode
 from cardkit.checking.failures import Failure
 from cardkit.checking.search import Search, this_round
 from cardkit.checking.trail import Trail
-from cardkit.checking.trials import SECONDS, Rerun, Trials
+from cardkit.checking.trials import SECONDS, Trials
 from cardkit.code.state import State
 from cardkit.diagnosis import Diagnosis
 from cardkit.diagnosis.causes import first
@@ -20,7 +19,6 @@ LONG = 150_000  # a check that took so many steps is not run again, unless it wa
 SLOW = 0.5  # the same in seconds, for the grader, which counts no steps
 MOST_GIVEN = 30
 MOST_MOMENTS = 60
-ASK_AGAIN = "For the cause, and to watch it run, run this step's check cell below."
 
 
 @dataclass
@@ -36,53 +34,56 @@ allowance = Allowance()
 
 @dataclass(frozen=True)
 class SecondLook:
-    rerun: Rerun
-    names: dict[str, Any]  # the notebook's
-    before: State  # the shared values before the check ran
-    trail: Trail  # of its first run
+    trials: Trials
+    trail: Trail  # of the check's first run
     seconds: float
+    failure: Failure
 
-    def explained(self, failure: Failure) -> tuple[Failure, Watch | None]:
+    def explained(self) -> tuple[Failure, Watch | None]:
         """The failure with the best cause that is known, and the record to watch, if any."""
-        cause, scene = failure.cause, None
+        failure = self.failure
+        cause = failure.cause if self.trail.diagnosing else failure.cause or self.trail.diagnose()
         graded = mode.current.supervised  # the grader tries the edits itself
         spent = graded and min(allowance.looks, allowance.lines) <= 0
         long = self.trail.limit.steps > LONG
         slow = self.seconds > SLOW if graded else long and self.trail.ended
-        trials = Trials(self.rerun, self.names, self.before)
-        if mode.current.watched:
-            this_round().failed.append((trials, self.trail))
-        if not self.trail.diagnosing and self.trail.lines and failure.kind != "undefined":
-            rows = (row for row in failure.rows if row[0] != "hint")
-            return replace(failure, rows=(*rows, ("hint", ASK_AGAIN))), None
         if slow or spent or (graded and cause and cause.edits):
             return _because(failure, cause), None
-        after = State(self.names)
+        after = State(self.trials.names)
         try:
-            if cause and cause.edits:
-                further = (e for e in cause.edits if trials.helps(cause, e, failure, self.trail))
-                edit = next(further, None)
-                cause = replace(cause, edits=(edit,)) if edit else None
-            if failure.kind != "undefined":
-                scene = self._recorded(failure)
+            cause = self._tried(cause)
+            scene = None if failure.kind == "undefined" else self._recorded(failure)
             # A record that ends early says nothing of how the code would have gone on.
-            whole = scene if scene and not (scene.run.stopped and scene.ended) else None
-            if whole and not (cause and cause.edits):
-                cause = facts.fault(whole) or cause
-            failure = _because(failure, cause)
-            if whole and not cause:
-                failure = replace(failure, cause=facts.lead(whole))
+            if scene and not (scene.run.stopped and scene.ended):
+                failure = self._with_facts(scene, cause)
+            else:
+                failure = _because(failure, cause)
         finally:
             after.restore()
-        if scene is None:
+        if scene is None or len(scene.run.sources) == 1:  # none of the student's code ran
             return failure, None
-        if whole:
-            calls = tuple(whole.functions)
-            failure = replace(failure, calls=calls, without_input=not whole.has_input)
-        failure, watch = _watched(failure, scene.run)
-        if mode.current.watched and len(this_round().failed) == 1 and whole and not cause:
-            this_round().search = Search(trials, self.trail, failure, whole)
-        return (failure, watch) if this_round().has_steps else searched(failure, watch)
+        focus = _focus(scene.run, failure.cause)
+        return replace(failure, story=story(scene.run, focus)), Watch(scene.run, focus)
+
+    def _tried(self, cause: Diagnosis | None) -> Diagnosis | None:
+        """The cause with the first of its edits that helps; None if none of them does."""
+        if not (cause and cause.edits):
+            return cause
+        helpful = (e for e in cause.edits if self.trials.helps(cause, e, self.failure, self.trail))
+        return next((replace(cause, edits=(edit,)) for edit in helpful), None)
+
+    def _with_facts(self, scene: Scene, cause: Diagnosis | None) -> Failure:
+        """The failure with what its record shows. Only a cell's first failure gets a search."""
+        if not (cause and cause.edits):
+            cause = facts.fault(scene) or cause
+        calls, without_input = tuple(scene.functions), not scene.has_input
+        failure = replace(_because(self.failure, cause), calls=calls, without_input=without_input)
+        if cause:
+            return failure
+        lead = facts.lead(scene)
+        if any(trail is self.trail for _, trail in this_round().failed[:1]):
+            lead = first([Search(self.trials, self.trail, lead, scene).lines]) or lead
+        return replace(failure, cause=lead)
 
     def _recorded(self, failure: Failure) -> Scene | None:
         """Run the check again and record it. None if it does not fail in the same way."""
@@ -92,8 +93,8 @@ class SecondLook:
         if graded := mode.current.supervised:
             recorder.lines_left = allowance.lines
         trail = Trail(recorder, chosen)
-        self.before.restore()
-        again, _ = self.rerun(self.names, trail, SECONDS)
+        self.trials.before.restore()
+        again, _ = self.trials.rerun(self.trials.names, trail, SECONDS)
         run = recorder.run()
         if graded:
             allowance.looks, allowance.lines = allowance.looks - 1, recorder.lines_left
@@ -101,26 +102,6 @@ class SecondLook:
         if not run.moments or not (same or run.stopped):
             return None
         return Scene(run, self.trail.wanted, self.trail.error, self.trail.ended, mode.loaded)
-
-
-def searched(failure: Failure, watch: Watch | None) -> tuple[Failure, Watch | None]:
-    """These with the line that a search finds, if this is the round's first failure."""
-    search = this_round().search
-    if not search or search.failure is not failure:
-        return failure, watch
-    after = State(search.trials.names)
-    try:
-        cause = first([search.lines])
-    finally:
-        after.restore()
-    return _watched(replace(failure, cause=cause), search.scene.run) if cause else (failure, watch)
-
-
-def _watched(failure: Failure, run: Run) -> tuple[Failure, Watch | None]:
-    if len(run.sources) == 1:  # none of the student's code ran
-        return failure, None
-    focus = _focus(run, failure.cause)
-    return replace(failure, story=story(run, focus)), Watch(run, focus)
 
 
 def _because(failure: Failure, cause: Diagnosis | None) -> Failure:

@@ -2,13 +2,14 @@
 
 import itertools
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import inf
 from typing import Any
 
 from cardkit import mode
 from cardkit.checking.limits import time_limit
 from cardkit.checking.recording import execute
+from cardkit.diagnosis import Diagnosis
 from cardkit.facts.scene import Wanted
 from cardkit.tracing.recorder import Recorder
 
@@ -33,6 +34,7 @@ class Trail:
         self.ended = True  # or else the last line was stopped
         # A recorded run is a second one, and the first was diagnosed.
         self.diagnosing = recorder is None and not self.is_trial
+        self.diagnose: Callable[[], Diagnosis | None] = lambda: None  # its failure, later on
         self.recorder, self._chosen = recorder, chosen
         self._most = recorder.most if recorder else 0
 

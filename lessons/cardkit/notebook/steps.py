@@ -12,10 +12,10 @@ from typing import Any
 from IPython.utils.capture import capture_output
 
 from cardkit.checking import checks
-from cardkit.checking.failures import CheckFailed, Failure, explain
+from cardkit.checking.failures import Failure, explain
 from cardkit.checking.last_run import answer_names
 from cardkit.checking.search import of_steps
-from cardkit.checking.second_look import searched
+from cardkit.checking.second_look import SecondLook
 from cardkit.code import runs
 from cardkit.code.check_cells import checks_in, title_of
 from cardkit.code.frames import remember
@@ -44,6 +44,13 @@ class Attempt:
     failure: Failure | None = None
     picture: str = ""  # HTML
     watch: Watch | None = None
+    look: SecondLook | None = None  # until the failure is explained
+
+    def explained(self) -> "Attempt":
+        if self.look is None:
+            return self
+        failure, watch = self.look.explained()
+        return replace(self, failure=failure, watch=watch, look=None)
 
 
 @dataclass(frozen=True)
@@ -114,34 +121,35 @@ def notebook_of(source: str, cell_id: str | None) -> saved.Saved | None:
 
 
 def try_steps(steps: Sequence[Step], names: dict[str, Any]) -> list[Attempt]:
-    """Run the checks quietly. After an endless loop, skip the rest, so that nobody waits."""
+    """Run the checks quietly. After an endless loop, skip the rest, so that nobody waits.
+
+    Only the first failure is explained yet.
+    """
     attempts = []
     with of_steps() as so_far:
         for step in steps:
             attempts.append(_try(step, dict(names)))
             if any(trail.limit.is_overdue for _, trail in so_far.failed):
                 break
-        for number, attempt in enumerate(attempts):
-            if attempt.failure:
-                failure, watch = searched(attempt.failure, attempt.watch)
-                attempts[number] = replace(attempt, failure=failure, watch=watch)
+        first = next((attempt for attempt in attempts if attempt.look), None)
+        attempts = [a.explained() if a is first else a for a in attempts]
     return attempts + [Attempt(step) for step in steps[len(attempts) :]]
 
 
 def _try(step: Step, names: dict[str, Any]) -> Attempt:
     passed, not_started = len(checks.passed), len(checks.not_started)
-    watch = None
+    look = None
     with capture_output() as shown:
         try:
             run_cell(step.check, remember(step.check, "check"), names)
             failure = next(iter(checks.not_started[not_started:]), None)
-        except CheckFailed as failed:
-            failure, watch = failed.failure, failed.watch
+        except checks.Unexplained as failed:
+            failure, look = failed.failure, failed.look
         except Exception as error:
             failure = Failure(step.title, (("you got", explain(error)),))
     pictures = "".join(output.data.get("text/html", "") for output in shown.outputs)
     if failure:
-        return Attempt(step, failure=failure, picture=pictures, watch=watch)
+        return Attempt(step, failure=failure, picture=pictures, look=look)
     return Attempt(step, done=len(checks.passed) > passed)
 
 

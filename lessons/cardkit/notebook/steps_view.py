@@ -32,11 +32,15 @@ def tally(attempts: Sequence[Attempt]) -> str:
 
 
 def steps_view(
-    attempts: Sequence[Attempt], source: str, error: BaseException | None, cause: Diagnosis | None
+    attempts: Sequence[Attempt],
+    source: str,
+    error: BaseException | None,
+    cause: Diagnosis | None,
+    players: bool,
 ) -> dict[str, str]:
     """The output for the cell `source`. The cause of its own error comes before any step."""
     first = None if cause else next((attempt for attempt in attempts if not attempt.done), None)
-    html = [_step(attempt, source, attempt is first) for attempt in attempts]
+    html = [_step(attempt, source, attempt is first, players) for attempt in attempts]
     plain = [f"[{_mark(attempt)[0]}] {attempt.step.title}" for attempt in attempts]
     if cause:
         html.insert(0, _cause(cause, source) + _practice(skill_behind(cause)))
@@ -55,7 +59,7 @@ def _mark(attempt: Attempt) -> tuple[str, str]:
     return ("✗", markup.BAD) if attempt.failure and attempt.failure.started else ("○", markup.QUIET)
 
 
-def _step(attempt: Attempt, source: str, is_open: bool) -> str:
+def _step(attempt: Attempt, source: str, is_open: bool, players: bool) -> str:
     mark, colour = _mark(attempt)
     title = markup.text(attempt.step.title)
     line = f'<b style="color:{colour}">{mark}</b> ' + (f"<b>{title}</b>" if is_open else title)
@@ -70,7 +74,7 @@ def _step(attempt: Attempt, source: str, is_open: bool) -> str:
         f'<details{" open" if is_open else ""}><summary style="cursor:pointer">{line}</summary>'
         f'<div style="{frame}"><div style="display:flex;flex-wrap:wrap;gap:4px 24px">{body}</div>'
         f"{attempt.picture.replace(chr(10), '&#10;')}"
-        f"{offer(attempt.watch, brief=not is_open)}</div></details>"
+        f"{offer(attempt.watch, brief=not is_open) if players else ''}</div></details>"
     )
 
 

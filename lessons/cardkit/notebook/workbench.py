@@ -108,11 +108,19 @@ def _after_cell(result: ExecutionResult | None) -> None:
             outcome = "stopped with an error" if error else tally(attempts)
             versions.keep(answer.cell.name, source, outcome, sum(a.done for a in attempts))
     cause = _cause(error, source, answer) if error else None
-    if attempts or cause:
-        view = steps_view(attempts, source, error, cause)
-        view["text/markdown"] = edited.mark_steps(answer) + view["text/markdown"]
-        done = {attempt.step.title: attempt.done for attempt in attempts}  # for the site's progress
-        display(view, metadata={"cardkit": {"steps": done}}, raw=True)
+    if not (attempts or cause):
+        return
+
+    def view(attempts: list[Attempt], players: bool) -> dict[str, str]:
+        view = steps_view(attempts, source, error, cause, players)
+        return view | {"text/markdown": edited.mark_steps(answer) + view["text/markdown"]}
+
+    done = {attempt.step.title: attempt.done for attempt in attempts}  # for the site's progress
+    output = {"metadata": {"cardkit": {"steps": done}}, "raw": True}
+    shown = display(view(attempts, players=False), display_id=True, **output)
+    # What is folded away follows while the student reads: later steps' causes, and the players.
+    if any(attempt.look or attempt.watch for attempt in attempts):
+        shown.update(view([attempt.explained() for attempt in attempts], players=True), **output)
 
 
 def _cause(error: BaseException, source: str, answer: Answer) -> Diagnosis | None:

@@ -24,8 +24,8 @@ def marks(text):
 
 
 def opened(desk):
-    (output,) = desk.shown.outputs
-    return re.findall(r"<details open>.*?</summary>", output.data["text/markdown"])
+    (output,) = desk.outputs
+    return re.findall(r"<details open>.*?</summary>", output["text/markdown"])
 
 
 @pytest.mark.parametrize("cell_id", ["card", None, "a new cell"])
@@ -36,7 +36,7 @@ def test_each_step_has_a_line_and_the_first_unfinished_one_is_open(desk, cell_id
     assert "'·10♢'" in told
     (summary,) = opened(desk)
     assert "Step 4" in summary
-    page = desk.shown.outputs[0].data["text/markdown"].partition("<details open>")[2]
+    page = desk.outputs[0]["text/markdown"].partition("<details open>")[2]
     assert "**three characters**" in page
     assert "Hint 1" in page
     assert desk.shown.stdout == ""  # the grader reads a printed tick as a check's own

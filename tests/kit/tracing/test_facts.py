@@ -8,7 +8,6 @@ from IPython import get_ipython
 from cardkit import mode
 from cardkit.checking.failures import CheckFailed
 from cardkit.diagnosis import causes
-from cardkit.notebook.steps import answer_for
 from desk import desk, worked  # noqa: F401
 
 HOMES = {
@@ -148,7 +147,7 @@ def attempt(desk, monkeypatch):  # noqa: F811
             line = (source[: source.index(right)] + wrong).count("\n") + 1
             source = source.replace(right, wrong, 1)
         desk.run(source, cell)
-        return "".join(output.data.get(kind, "") for output in desk.shown.outputs), line
+        return "".join(output.get(kind, "") for output in desk.outputs), line
 
     return run
 
@@ -173,7 +172,7 @@ def test_a_class_that_a_given_helper_builds_is_looked_at(attempt):
 def test_a_cell_above_that_has_not_run_is_no_misspelling(desk):  # noqa: F811
     desk.open("lab4_poker", "4_showdown", solved="123")
     desk.run(worked("lab4_poker", "test_winners"), "test_winners")
-    shown = desk.shown.outputs[-1].data["text/plain"]
+    shown = desk.outputs[-1]["text/plain"]
     assert shown.startswith("Line 2: `FakeHand` comes from a cell above, which has not run")
 
 
@@ -201,7 +200,7 @@ def test_a_grader_tries_no_small_changes(attempt, monkeypatch):
 def test_a_hint_is_not_shown_for_a_constant_that_its_step_only_uses(desk):  # noqa: F811
     desk.open("lab1_cards", "1_card")
     desk.run("class Card:\n    def __init__(self, rank, suit): pass", "card", "text/markdown")
-    page = desk.shown.outputs[-1].data["text/markdown"]
+    page = desk.outputs[-1]["text/markdown"]
     assert "A class constant is written" in page and "and then the suit" not in page
 
 
@@ -219,16 +218,16 @@ def test_each_failed_step_has_a_player_and_a_passing_cell_has_none(attempt):
     assert "data-frames" not in attempt("card", STORE, STORE, kind="text/markdown")[0]
 
 
-def test_the_fourth_failed_step_leaves_its_cause_and_player_to_its_check_cell(desk):  # noqa: F811
+def test_the_result_comes_first_and_then_every_failed_step_gets_its_cause_and_player(desk):  # noqa: F811
     desk.open("lab1_cards", "2_deck", solved=["1"])
     source = worked("lab1_cards", "deck").replace("self._cards = []", "self._cards == []")
     source = source.replace('"""Put the cards', "# Put the cards")  # style has nothing to watch
     page = desk.run(source, "deck", "text/markdown")
-    assert page.count("data-frames") == page.count("only asks whether") == 3
-    assert page.count("check cell below") == page.count(">✗<") - 4 > 0
-    last = [step.check for step in answer_for(source, "deck").steps() if not step.is_style][-1]
-    shown = desk.run(last, kind="text/html")
-    assert "only asks whether" in shown and "data-frames" in shown
+    assert page.count("data-frames") == page.count("only asks whether") == page.count(">✗<") - 1 > 3
+    early, late = (output.data for output in desk.shown.outputs)
+    assert early["text/plain"] == late["text/plain"]
+    assert early["text/markdown"].count("only asks whether") == 1
+    assert "data-frames" not in early["text/markdown"]
 
 
 def test_a_change_to_a_constant_that_breaks_an_earlier_step_names_no_line(desk):  # noqa: F811

@@ -38,6 +38,6 @@ def test_the_first_line_named_is_the_faulty_one(desk, monkeypatch, answers, mist
             desk.run(cells[name], name)
     source = Edit(*mistake["edit"]).apply(answers[mistake["cell"]])
     desk.run(source, mistake["cell"])
-    shown = desk.shown.outputs[-1].data["text/plain"]
+    shown = desk.outputs[-1]["text/plain"]
     named = re.search(r"[Ll]ine (\d+)", shown)
     assert int(named[1]) in mistake["faulty"] if named else mistake.get("unnamed")
