@@ -1,5 +1,6 @@
 """The `cardlab` command. Only the command that runs is imported, so that --help is instant."""
 
+import gc
 from importlib import import_module
 from typing import Annotated, Any
 
@@ -98,4 +99,5 @@ def options(
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # imports and notebooks make many objects, and little garbage
     app(prog_name="cardlab")

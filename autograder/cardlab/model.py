@@ -13,7 +13,7 @@ from pydantic import Field
 from cardkit.checking.failures import Failure
 from cardkit.code.syntax import statements
 from cardkit.diagnosis import Diagnosis
-from cardkit.notebook.answers import Cell
+from cardkit.notebook.answers import Cell, is_blank
 from cardkit.updating.changes import Change
 
 Shown = tuple[tuple[str, str], ...]  # pictures: the address in the text, and a digest
@@ -117,6 +117,18 @@ class Master:
     def answer_names(self) -> frozenset[str]:
         """The classes and functions that the student is to define."""
         return frozenset(name for cell in self.having("answer", "manual") for name in cell.defines)
+
+    @cached_property
+    def to_run(self) -> tuple[Cell, ...]:
+        """The cells that the grader runs. Each has its place in the master as its id."""
+        cells = []
+        for index, cell in enumerate(self.cells):
+            if cell.role in ("test", "given"):
+                role = "hidden" if cell.role == "test" and is_blank(cell.released) else cell.role
+                cells.append(Cell(cell.source, name=cell.name, id=str(index), role=role))
+            elif cell.is_code and cell.role in ("answer", "manual"):
+                cells.append(Cell(cell.released, name=cell.name, id=str(index), role="answer"))
+        return tuple(cells)
 
     @cached_property
     def given_statements(self) -> frozenset[str]:

@@ -57,7 +57,6 @@ def _serve(work: _Work, line: Connection, jobs: int) -> None:
 
     die_with_parent()
     gc.freeze()  # or each collection copies the memory that is shared with the parent
-    gc.set_threshold(20_000)
     sys.setswitchinterval(0.0002)  # or a core waits while another thread writes feedback
     with suppress(KeyboardInterrupt, EOFError, ConnectionError):
         try:

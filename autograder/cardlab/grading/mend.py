@@ -178,7 +178,7 @@ def _take(master: Master, notebook: Notebook) -> Work:
     known = {name for cell in master.having("given") for name in cell.provides}
     return Work(
         answers,
-        tuple(readings(cells, places, restore.course_cells(master), known)),
+        tuple(readings(cells, places, master.to_run, known)),
         tuple(notes),
         file=notebook.file,
         thin=is_thin(master, notebook, found),

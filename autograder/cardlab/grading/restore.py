@@ -10,23 +10,9 @@ from cardlab.grading.prose import Origins
 from cardlab.model import Master, MasterCell
 
 
-def course_cells(master: Master) -> list[Cell]:
-    """The master's cells that are run. Each has its place in the master as its id."""
-    cells = []
-    for index, cell in enumerate(master.cells):
-        if cell.role == "test":
-            role = "hidden" if is_blank(cell.released) else "test"
-            cells.append(Cell(cell.source, name=cell.name, id=str(index), role=role))
-        elif cell.role == "given":
-            cells.append(Cell(cell.source, name=cell.name, id=str(index), role="given"))
-        elif cell.is_code and cell.role in ("answer", "manual"):
-            cells.append(Cell(cell.released, name=cell.name, id=str(index), role="answer"))
-    return cells
-
-
 def restored(master: Master, cells: Sequence[Cell], origins: Origins) -> list[Cell]:
     """The student's notebook with each given and test cell once, as the master has it."""
-    course = {int(cell.id): cell for cell in course_cells(master) if cell.role != "answer"}
+    course = {int(cell.id): cell for cell in master.to_run if cell.role != "answer"}
     order = {id(cell): index for index, cell in enumerate(master.cells)}
     present = {order[id(origin)] for origin in origins if origin}
     absent = sorted(course.keys() - present, reverse=True)

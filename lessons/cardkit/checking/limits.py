@@ -2,6 +2,7 @@
 
 import dis
 import math
+import re
 import sys
 import threading
 import time
@@ -18,6 +19,7 @@ WAITING = 0.1
 BROWSER = 1 / 3
 
 _thread = threading.local()
+_SHORT_JUMP = re.compile(b"\\x%02x[\x01\x02]" % dis.opmap["JUMP_BACKWARD"])
 _spinning: dict[bytes, bool] = {}  # by bytecode, whose hash is kept; that of a code object is not
 
 
@@ -114,8 +116,9 @@ def work_time() -> float:
 def _spins(code: CodeType) -> bool:
     """Whether the code has a `while True: pass`, which jumps to itself and starts no new line."""
     if (spins := _spinning.get(code.co_code)) is None:
-        jumps = (i for i in dis.get_instructions(code) if i.opcode in dis.hasjrel)
-        spins = _spinning[code.co_code] = any(jump.argval == jump.offset for jump in jumps)
+        steps = dis.get_instructions(code) if _SHORT_JUMP.search(code.co_code) else ()  # slow
+        spins = any(step.opcode in dis.hasjrel and step.argval == step.offset for step in steps)
+        _spinning[code.co_code] = spins
     return spins
 
 

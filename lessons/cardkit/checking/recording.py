@@ -14,6 +14,8 @@ from cardkit.code.syntax import plain_tree
 from cardkit.tracing.model import Run
 from cardkit.tracing.recorder import MOST_MOMENTS, ROUNDS, Recorder
 
+_NOTHING = compile("", "", "exec")
+
 
 def record(
     code: str,
@@ -75,7 +77,7 @@ class _Recording(time_limit):
 def _compiled(code: str) -> tuple[CodeType, CodeType]:
     file = remember(code, "check")  # a diagnosis reads what the check asked for
     with suppress(SyntaxError):  # most are one expression, and need no tree
-        return compile("", file, "exec"), compile(code, file, "eval")
+        return _NOTHING.replace(co_filename=file), compile(code, file, "eval")
     tree = plain_tree(code)
     last: ast.expr = ast.Constant(None, lineno=0, col_offset=0)
     if tree.body and isinstance(final := tree.body[-1], ast.Expr):

@@ -31,9 +31,10 @@ from cardlab.grading.run.shell import Shell, start_shell
 
 MOST_OPEN_FILES = 256
 # No verdict depends on these.
-ONLY_EXPLAIN = (
+UNGUARDED = (
     *("cardkit.diagnosis", "cardkit.facts", "cardkit.pictures", "cardkit.tracing"),
     *("cardkit.checking.search", "cardkit.checking.second_look", "cardkit.checking.trials"),
+    *("cardkit.updating", "cardkit.notebook.replay", "cardkit.notebook.saved"),
 )
 SLOW_TO_LOAD = ("cardkit.widgets", "cardkit.bughunt")
 
@@ -53,9 +54,11 @@ def prepare(folder: Path, course_code: Sequence[str]) -> tuple[Shell, Pristine]:
                 pkgutil.resolve_name(name)
     pristine = Pristine()
     for name, loaded in list(sys.modules.items()):
-        if name.split(".")[0] in ("cardkit", "builtins") and not name.startswith(ONLY_EXPLAIN):
+        if name.split(".")[0] in ("cardkit", "builtins") and not name.startswith(UNGUARDED):
             pristine.keep(loaded)
-    return start_shell(str(folder)), pristine
+    shell = start_shell(str(folder))
+    pristine.restore()  # so that it has seen what the shell adds to the built-ins
+    return shell, pristine
 
 
 def learn(course_code: list[str]) -> None:

@@ -1,7 +1,8 @@
 """Undoes an answer's changes to the tools that tests rely on."""
 
-from collections.abc import Mapping
-from operator import attrgetter, call, itemgetter
+from collections.abc import ValuesView
+from itertools import chain
+from operator import attrgetter
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -15,10 +16,9 @@ class Pristine:
 
     def __init__(self) -> None:
         self._kept: dict[int, tuple[object, dict[str, Any]]] = {}  # each owner, with its tools
-        # The same as lists, which can be compared without a loop in Python.
-        self._members: list[Mapping[str, Any]] = []  # each owner's live `vars`
-        self._getters: list[Any] = []
-        self._tools: list[Any] = []
+        # All their members, live and as last seen. These can be compared without a loop in Python.
+        self._members: list[ValuesView[Any]] = []
+        self._seen: list[Any] = []
         self._code: dict[FunctionType, Any] = {}
 
     def keep(self, thing: object) -> None:
@@ -34,10 +34,7 @@ class Pristine:
                 or (name.isupper() and home.startswith("cardkit.labs."))
             }
             self._kept[id(thing)] = thing, tools
-            if tools:
-                self._members.append(vars(thing))
-                self._getters.append(getter := itemgetter(*tools))
-                self._tools.append(getter(tools))
+            self._members.append(vars(thing).values())
             for member in tools.values() if home != "builtins" else ():
                 if str(getattr(member, "__module__", "")).startswith(home):
                     self.keep(member)
@@ -51,10 +48,11 @@ class Pristine:
                     _setattr(owner, name, tool)
         for function, code in self._code.items():
             function.__code__ = code
+        self._seen = [*chain(*self._members)]
 
     def _unchanged(self) -> bool:
         try:
-            same_tools = self._tools == [*_map(call, self._getters, self._members)]
-        except Exception:  # a tool is gone, or its replacement cannot be compared
+            same = self._seen == [*chain(*self._members)]
+        except Exception:  # a new member cannot be compared
             return False
-        return same_tools and [*self._code.values()] == [*_map(_CODE, self._code)]
+        return same and [*self._code.values()] == [*_map(_CODE, self._code)]

@@ -21,7 +21,8 @@ from cardlab.files import write_folder
 from cardlab.grading.run.job import COURSE_CODE, WORK
 
 START = """
-import json, pathlib, sys
+import gc, json, pathlib, sys
+gc.set_threshold(20_000)
 sys.path[:], program, folder, secrets = json.loads(sys.argv.pop())
 from cardlab.grading.run import parents
 getattr(parents, program)(pathlib.Path(folder), [pathlib.Path(s) for s in secrets])

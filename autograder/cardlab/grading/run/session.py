@@ -38,6 +38,7 @@ from cardlab.grading.run.watch import Frames, Watch, function_of
 COURSE = "<course>"
 READING = -1  # in the place of a statement's number: the cell is being compiled
 MOST_ERRORS = 8  # that are reported for one cell
+_PASSED = checks.passed  # always the same list, so that `Pristine` finds nothing changed
 _JSON = json.JSONEncoder(ensure_ascii=False)
 
 
@@ -146,8 +147,9 @@ class Session:
 
     def tidy(self) -> None:
         """Undo what the last piece of code may have done to its surroundings."""
+        _PASSED.clear()
+        mode.current, checks.passed, checks.running = mode.CARDLAB, _PASSED, []
         self.pristine.restore()
-        mode.current, checks.passed, checks.running = mode.CARDLAB, [], []
         self.names.update(self.fixed)
         self.names["__builtins__"] = builtins
         sys.stdin, sys.stdout, sys.stderr = io.StringIO(), output, output

@@ -82,8 +82,8 @@ class Shell(InteractiveShell):
             and DisplayHook.semicolon_at_end_of_expression(source)
         ):
             value = None
-        self.execution_count += 1
         if value is not None:
+            self.execution_count += 1
             self.displayhook.update_user_ns(value)  # sets `_`
             if show:
                 display(value)
