@@ -57,8 +57,8 @@ def timed(root: Path, *command: str) -> Cost:
         if process.status() == psutil.STATUS_ZOMBIE:
             break
         time.sleep(0.01)
-        with suppress(psutil.Error):
-            family = [] if tick % 25 else [process, *process.children(recursive=True)]
+        with suppress(psutil.Error):  # seldom, as looking takes a core from the command
+            family = [] if tick % 100 != 25 else [process, *process.children(recursive=True)]
             peak = max(peak, sum(member.memory_full_info().pss for member in family))
     own, status = sum(process.cpu_times()[:2]), process.wait()
     if status:

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from cardkit.checking.style import is_hollow
 from cardkit.code.syntax import defined, parse, statements
-from cardkit.notebook.answers import Cell, candidates, is_blank
+from cardkit.notebook.answers import EMPTY, Cell, candidates, is_blank
 from cardkit.notebook.readings import Reading, readings
 from cardlab.archives import is_archive
 from cardlab.grading import prose, restore
@@ -149,7 +149,7 @@ def _take(master: Master, notebook: Notebook) -> Work:
     cells = [replace(c, source=translated(c.source)) if _is_own(c) else c for c in typed]
     released = {cell.released.strip() for cell in master.cells}
     own = [
-        Cell("") if c.role in ("given", "test", "hidden") or c.source.strip() in released else c
+        EMPTY if c.role in ("given", "test", "hidden") or c.source.strip() in released else c
         for c in cells
     ]
     answers, places = {}, {}
@@ -197,7 +197,7 @@ def _is_own(cell: Cell) -> bool:
 def _candidates(master: Master, wanted: MasterCell, cells: Sequence[Cell]) -> list[int]:
     """The cells that may hold this answer, but for other answers that define the same name."""
     rivals = {c.name for c in master.cells if c is not wanted and {*c.defines} & {*wanted.defines}}
-    others = [Cell("") if cell.name in rivals else cell for cell in cells]
+    others = [EMPTY if cell.name in rivals else cell for cell in cells]
     return candidates(others, wanted.name, wanted.defines)
 
 

@@ -1,5 +1,7 @@
 """The `check` decorator, behind every visible check and hidden test."""
 
+from __future__ import annotations  # or each check would evaluate those of its inner functions
+
 import time
 from collections.abc import Callable
 from contextlib import suppress

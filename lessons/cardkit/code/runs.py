@@ -77,8 +77,8 @@ def as_typed(filename: str) -> tuple[str, int]:
 
 def typed() -> list[str]:
     """The cells that this kernel has run, oldest first."""
-    manager = getattr(get_ipython(), "history_manager", None)
-    history = manager.input_hist_raw if manager and mode.current.has_history else []
+    manager = mode.current.has_history and getattr(get_ipython(), "history_manager", None)
+    history = manager.input_hist_raw if manager else []
     return [*history, *_pretended]
 
 

@@ -54,6 +54,9 @@ class Cell:
         return fenced[1] if fenced else self.source
 
 
+EMPTY = Cell("")  # keeps the place of a cell that does not count
+
+
 def _text(value: object) -> str:
     return "".join(map(str, value)) if isinstance(value, list) else str(value or "")
 

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from cardkit.code.syntax import defined, used
-from cardkit.notebook.answers import Cell, is_blank
+from cardkit.notebook.answers import EMPTY, Cell, is_blank
 from cardkit.notebook.needs import needed, split, support, without_trials
 
 AS_WRITTEN, ANSWERS_ONLY, TESTS_LAST = "as written", "answers only", "tests last"
@@ -127,7 +127,7 @@ def _answers_only(
     cells: Sequence[Cell], places: Mapping[str, int], course: Sequence[Cell], known: Collection[str]
 ) -> Iterator[Cell]:
     scratch = [
-        cell if cell.role in (*STUDENTS_ROLES, "practice") or index in places.values() else Cell("")
+        cell if cell.role in (*STUDENTS_ROLES, "practice") or index in places.values() else EMPTY
         for index, cell in enumerate(cells)
     ]
     done: set[str] = set()

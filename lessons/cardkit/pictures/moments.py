@@ -13,7 +13,7 @@ LINES_AROUND = 4
 LINES_PRINTED = 4
 _CODE = "font:15px/1.4 ui-monospace,monospace;white-space:pre-wrap;overflow-wrap:anywhere"
 _SHADES = {"line": "#3584e4", "return": "#26a269", "end": "#26a269", "error": "#e5484d"}
-_WAITING = "#888888"
+_SHADES["waiting"] = "#888888"
 
 
 def draw_moment(run: Run, index: int) -> str:
@@ -68,19 +68,19 @@ def _heading(words: str) -> str:
 
 def _listing(run: Run, call: Call, moment: Moment) -> str:
     """The lines around a call's current line, which is marked: in grey if it waits for a call."""
-    colour = _SHADES[moment.event] if call is moment.call else _WAITING
-    return _lines_around(run.sources[call.cell], call.line, colour, call.cell == GIVEN)
+    event = moment.event if call is moment.call else "waiting"
+    return _lines_around(run.sources[call.cell], call.line, event, call.cell == GIVEN)
 
 
 @lru_cache(maxsize=128)
-def _lines_around(source: str, at: int, colour: str, is_given: bool) -> str:
-    lines = source.split("\n")
+def _lines_around(source: str, at: int, event: str, is_given: bool) -> str:
+    lines, colour = source.split("\n"), _SHADES[event]
     first, last = max(1, at - LINES_AROUND), min(len(lines), at + LINES_AROUND)
     if not is_given:
         heads = [n for n in range(first, last + 1) if re.match(r"\s*(def |@)", lines[n - 1])]
         first = max([first, *(n for n in heads if n <= at)])
         last = min([last, *(n - 1 for n in heads if n > at)])
-    elif colour == _WAITING:
+    elif event == "waiting":
         first, last = max(1, at - 2), at
     shown = textwrap.dedent("\n".join(lines[first - 1 : last])).rstrip().split("\n")
     rows = []

@@ -118,15 +118,20 @@ def _box(box: Box, x: float, y: float) -> str:
         return image + (label(x + 50, y + 31, "shared", "start") if _is_shared(box) else "")
     colour = SHARED if _is_shared(box) else PLAIN if box.arrows_in else "#888888"
     rows = tuple((name, value if isinstance(value, str) else None) for name, value in box.rows)
-    return _table(_title(box), rows, colour, (x, y, _width(box), _height(box)))
+    return _table(
+        _title(box), rows, (colour, 4 if _is_shared(box) else 2), (x, y, _width(box), _height(box))
+    )
 
 
 @lru_cache(maxsize=256)  # from one moment of a run to the next, most boxes stay as they are
 def _table(
-    title: str, rows: tuple[tuple[str, str | None], ...], colour: str, place: tuple[float, ...]
+    title: str,
+    rows: tuple[tuple[str, str | None], ...],
+    pen: tuple[str, int],
+    place: tuple[float, ...],
 ) -> str:
-    x, y, width, height = place
-    edge = f'rx="8" stroke="{colour}" stroke-width="{4 if colour == SHARED else 2}"'
+    (x, y, width, height), (colour, thickness) = place, pen
+    edge = f'rx="8" stroke="{colour}" stroke-width="{thickness}"'
     parts = [
         f'<path d="M{x} {y + ROW}v{8 - ROW}q0-8 8-8h{width - 16}q8 0 8 8v{ROW - 8}z" '
         f'fill="{colour}44"/>',
