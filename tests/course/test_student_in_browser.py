@@ -72,7 +72,7 @@ def sit_at(lab, home):
 
 def enter(lab, answer, source):
     """Type an answer and press Shift+Enter. Returns the steps that appear under it."""
-    steps = lab.output(answer).locator(".cardkit-steps")
+    steps = lab.output(answer).locator(".cardkit-steps:not([aria-busy])")
     steps.evaluate_all("all => all.forEach(old => old.remove())")
     lab.type(answer, source)
     lab.page.keyboard.press("Shift+Enter")

@@ -17,7 +17,7 @@ from cardkit.facts.guesses import guesses, told
 from cardkit.facts.scene import Scene
 
 # Work is counted in steps, so that the advice is the same on every machine.
-MOST_STEPS = 60_000  # for a cell's checks and the search together
+MOST_STEPS = 63_000  # for a cell's checks and the search together
 LEAST_STEPS = 12_000  # for the search, however long the checks were
 STEPS_TO_READ = 6  # what it costs to run and examine one character of the cell
 STEPS_TO_GUESS = 30  # what it costs to think of one change

@@ -4,6 +4,7 @@ import ast
 import os
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -21,6 +22,7 @@ from cardkit.code.check_cells import checks_in, title_of
 from cardkit.code.frames import remember
 from cardkit.code.running import run_cell
 from cardkit.code.syntax import snake_case
+from cardkit.diagnosis import causes
 from cardkit.notebook import saved
 from cardkit.notebook.answers import Cell, dig
 from cardkit.tracing.model import Watch
@@ -47,9 +49,11 @@ class Attempt:
     look: SecondLook | None = None  # until the failure is explained
 
     def explained(self) -> "Attempt":
-        if self.look is None:
-            return self
-        failure, watch = self.look.explained()
+        failure, watch = self.failure, self.watch
+        if self.look:
+            # This runs the student's code again. Whatever that does, the result must be shown.
+            with capture_output(), suppress(*causes.PASSED_OVER):
+                failure, watch = self.look.explained()
         return replace(self, failure=failure, watch=watch, look=None)
 
 

@@ -36,11 +36,14 @@ def steps_view(
     source: str,
     error: BaseException | None,
     cause: Diagnosis | None,
-    players: bool,
+    is_early: bool = False,
 ) -> dict[str, str]:
-    """The output for the cell `source`. The cause of its own error comes before any step."""
+    """The output for the cell `source`. The cause of its own error comes before any step.
+
+    An early one has no players yet, as they are slow to draw.
+    """
     first = None if cause else next((attempt for attempt in attempts if not attempt.done), None)
-    html = [_step(attempt, source, attempt is first, players) for attempt in attempts]
+    html = [_step(attempt, source, attempt is first, is_early) for attempt in attempts]
     plain = [f"[{_mark(attempt)[0]}] {attempt.step.title}" for attempt in attempts]
     if cause:
         html.insert(0, _cause(cause, source) + _practice(skill_behind(cause)))
@@ -49,7 +52,8 @@ def steps_view(
         html.append("<div><b>All done.</b> Save the notebook, and continue below.</div>")
     if first and first.failure:
         plain.append(str(first.failure))
-    box = f'<div class="cardkit-steps" style="line-height:1.5">{"".join(html)}{_SCROLL}</div>'
+    style = 'style="line-height:1.5"' + ' aria-busy="true"' * is_early
+    box = f'<div class="cardkit-steps" {style}>{"".join(html)}{_SCROLL}</div>'
     return {"text/markdown": box, "text/plain": "\n".join(plain)}
 
 
@@ -59,7 +63,7 @@ def _mark(attempt: Attempt) -> tuple[str, str]:
     return ("✗", markup.BAD) if attempt.failure and attempt.failure.started else ("○", markup.QUIET)
 
 
-def _step(attempt: Attempt, source: str, is_open: bool, players: bool) -> str:
+def _step(attempt: Attempt, source: str, is_open: bool, is_early: bool) -> str:
     mark, colour = _mark(attempt)
     title = markup.text(attempt.step.title)
     line = f'<b style="color:{colour}">{mark}</b> ' + (f"<b>{title}</b>" if is_open else title)
@@ -74,7 +78,7 @@ def _step(attempt: Attempt, source: str, is_open: bool, players: bool) -> str:
         f'<details{" open" if is_open else ""}><summary style="cursor:pointer">{line}</summary>'
         f'<div style="{frame}"><div style="display:flex;flex-wrap:wrap;gap:4px 24px">{body}</div>'
         f"{attempt.picture.replace(chr(10), '&#10;')}"
-        f"{offer(attempt.watch, brief=not is_open) if players else ''}</div></details>"
+        f"{'' if is_early else offer(attempt.watch, brief=not is_open)}</div></details>"
     )
 
 

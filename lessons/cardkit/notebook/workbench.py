@@ -111,16 +111,18 @@ def _after_cell(result: ExecutionResult | None) -> None:
     if not (attempts or cause):
         return
 
-    def view(attempts: list[Attempt], players: bool) -> dict[str, str]:
-        view = steps_view(attempts, source, error, cause, players)
+    def view(attempts: list[Attempt], is_early: bool = False) -> dict[str, str]:
+        view = steps_view(attempts, source, error, cause, is_early)
         return view | {"text/markdown": edited.mark_steps(answer) + view["text/markdown"]}
 
     done = {attempt.step.title: attempt.done for attempt in attempts}  # for the site's progress
     output = {"metadata": {"cardkit": {"steps": done}}, "raw": True}
-    shown = display(view(attempts, players=False), display_id=True, **output)
-    # What is folded away follows while the student reads: later steps' causes, and the players.
     if any(attempt.look or attempt.watch for attempt in attempts):
-        shown.update(view([attempt.explained() for attempt in attempts], players=True), **output)
+        # What is folded away follows while the student reads: the players, and later steps' causes.
+        shown = display(view(attempts, is_early=True), display_id=True, **output)
+        shown.update(view([attempt.explained() for attempt in attempts]), **output)
+    else:
+        display(view(attempts), **output)
 
 
 def _cause(error: BaseException, source: str, answer: Answer) -> Diagnosis | None:

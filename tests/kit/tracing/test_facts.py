@@ -230,6 +230,14 @@ def test_the_result_comes_first_and_then_every_failed_step_gets_its_cause_and_pl
     assert "data-frames" not in early["text/markdown"]
 
 
+def test_what_the_students_code_displays_in_further_runs_is_not_shown(desk):  # noqa: F811
+    desk.open("lab1_cards", "2_deck", solved=["1"])
+    source = worked("lab1_cards", "deck").replace("self._cards = []", "display('new')")
+    desk.run(source, "deck")
+    (steps,) = desk.outputs
+    assert "data-frames" in steps["text/markdown"]
+
+
 def test_a_change_to_a_constant_that_breaks_an_earlier_step_names_no_line(desk):  # noqa: F811
     desk.open("lab1_cards", "1_card")
     desk.run("class Box:\n    SIZE = 3\n    def size(self):\n        return Box.SIZE")
