@@ -214,6 +214,8 @@ def _wrong_result(whole: program.Program, node: ast.AST) -> Found:
     yield from quiet.glued_texts(node)
     yield from quiet.text_compared_with_number(node)
     if isinstance(node, ast.FunctionDef) and isinstance(tree.parent(node), ast.ClassDef):
+        yield from members.self_too_late(node)
+        yield from quiet.unmade_list(whole, node)
         yield from members.lost_values(whole, node)
         yield from quiet.stored_astray(whole, node)
 

@@ -2,7 +2,7 @@
 
 import ast
 
-from cardkit.diagnosis import tree
+from cardkit.diagnosis import members, tree
 from cardkit.diagnosis.crash import Crash
 from cardkit.diagnosis.tree import Found, blame, last_word, parent
 
@@ -44,8 +44,11 @@ def _is_type(node: ast.expr) -> bool:
 
 def refused_class(crash: Crash) -> Found:
     """Python stopped while it made the class."""
-    if crash.own and isinstance(crash.own[0].node, ast.ClassDef):
-        yield from of_class(crash.own[0].node)
+    node = crash.own[0].node if crash.own else None
+    if isinstance(node, ast.ClassDef):
+        yield from of_class(node)
+    elif node and last_word(node) == "total_ordering":
+        yield from members.absent(crash.program, parent(node).name, "__lt__")
 
 
 def parameters_as_parents(node: ast.Name) -> Found:

@@ -11,12 +11,8 @@ from cardkit.diagnosis.spelling import is_near
 from cardkit.diagnosis.tree import Found, blame, every, named, parent, rename
 
 SPECIAL = {*dir(int), *dir(list), "__post_init__", "__next__", "__call__", "__del__", "__set__"}
-_PLAIN_WORDS = {
-    "post_init",
-    "len",
-    "str",
-    "repr",
-}  # unlike `next` or `add`, seldom meant as they are
+# Unlike `next` or `add`, these are seldom meant as they are.
+_PLAIN_WORDS = {"post_init", "len", "str", "repr"}
 
 
 def absent(program: Program, class_name: str, name: str) -> Found:
@@ -110,6 +106,15 @@ def lacks_self(method: ast.FunctionDef) -> Diagnosis:
         return blame(method, "A decorator is missing", why, [tree.above(method, "@staticmethod")])
     why = f"`{method.name}` needs `{added(method)[2].strip(', ')}` as its first parameter."
     return blame(method, "The parameter `self` is missing", why, map(added, [method, *others]))
+
+
+def self_too_late(method: ast.FunctionDef) -> Found:
+    """`def take(card, self):`"""
+    names = method.args.args
+    if len(names) == 2 and names[1].arg == "self" and not method.decorator_list:
+        why = f"Python passes the object first, so `self` must come before `{names[0].arg}`."
+        fix = [tree.put(names[0], "self"), tree.put(names[1], tree.text(names[0]))]
+        yield blame(method, "The parameter `self` is not first", why, fix)
 
 
 def backwards(method: ast.FunctionDef, use: ast.Attribute) -> Found:

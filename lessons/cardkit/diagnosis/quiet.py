@@ -102,6 +102,20 @@ def class_for_object(program: Program, class_name: str, value: ast.expr) -> Foun
             yield blame(node, "A class is used as an object", why, tree.wrap(node, "", "()"))
 
 
+def unmade_list(program: Program, method: ast.FunctionDef) -> Found:
+    """`self._cards = list`"""
+    for node in every(method, ast.Assign):
+        match node:
+            case ast.Assign([ast.Attribute(_, name)], ast.Name("list" | "deque" as kind)):
+                is_own = any(map(tree.is_stored, named(tree.root(node), kind)))  # `list = []`
+                if not (
+                    is_own or kind in tree.parameters(method) or _is_ever_called(program, name)
+                ):
+                    why = f"`{kind}` is the class itself. To make an empty one, write `{kind}()`."
+                    fix = tree.wrap(node.value, "", "()")
+                    yield blame(node, "A class is used as an object", why, fix)
+
+
 def comparison(function: ast.AST) -> Found:
     """`x == 1` as a line of its own."""
     for node in every(function, ast.Expr):

@@ -83,6 +83,9 @@ FAULTS = [
     ("winners", "printed here", "return [hand for hand in hands if hand == best]", "print([best])"),
     ("hand", "like the `raise`", "self._cards.append(card)", "    self._cards.append(card)"),
     ("winners", "has no value after it", "return []", "return"),
+    ("player", "`self` must come before `card`", "take(self, card)", "take(card, self)"),
+    ("player", "write `list()`", "self._hand = []", "self._hand = list"),
+    ("poker_hand", "`_lt_` should be `__lt__`", "def __lt__", "def _lt_"),
 ]
 # These leave the hint in its place.
 LEADS = [
@@ -167,6 +170,12 @@ def test_a_class_that_a_given_helper_builds_is_looked_at(attempt):
     method = f"def _is_flush(self):\n        return {flush}\n\n    def _ranks"
     shown, line = attempt("poker_hand", flush, "@@", "def _ranks", method, "@@", "self._is_flush")
     assert f"Line {line}: `_is_flush` is never called" in shown
+
+
+def test_a_variable_called_list_is_not_taken_for_the_class(attempt):
+    own = "list = []\n        self._hand = list"
+    shown, line = attempt("player", "self._hand = []", own, "points!", "points")
+    assert re.findall(r"Line (\d+)", shown) == [str(line)]
 
 
 def test_a_cell_above_that_has_not_run_is_no_misspelling(desk):  # noqa: F811
