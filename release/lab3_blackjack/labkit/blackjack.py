@@ -208,6 +208,7 @@ def sitting(
     _stack(t, top)
     t.run(f"game = Blackjack({arguments}make_deck=stack)")
     seats: list[tuple[list[Seat], Seat]] = []
+    hands: list[str] = []
     talk: Any = None
 
     def answer(so_far: Any) -> str:
@@ -215,6 +216,7 @@ def sitting(
         talk = so_far
         sys.stderr = sys.stdout  # a player sees both on one screen; t.talk puts them back
         seats.append(_seats(t.names["game"]))
+        hands.append(_first_hand(t.names["game"]))
         if len(seats) > len(answers):
             raise EOFError("EOF when reading a line")
         return answers[len(seats) - 1]
@@ -245,7 +247,7 @@ def sitting(
             wanted=f"another question, to be answered with {answers[len(seats)]!r}",
         )
     screens = [_COLOR_CODE.sub("", part) for part in [*talk.before, talk.after]]
-    return Sitting(t, list(answers), screens, seats)
+    return Sitting(t, list(answers), screens, seats, hands)
 
 
 def _seats(game: Any) -> tuple[list[Seat], Seat]:
@@ -256,6 +258,13 @@ def _seats(game: Any) -> tuple[list[Seat], Seat]:
 
     players = getattr(game, "players", None) or []
     return [seat(player) for player in players], seat(getattr(game, "dealer", None))
+
+
+def _first_hand(game: Any) -> str:
+    try:
+        return f"{held(game.players[0])}, with a bet of {game.players[0].hands[0].bet:g}"
+    except Exception:  # as before the first deal
+        return "no hand"
 
 
 def _has_dealt(game: Any) -> bool:
@@ -291,6 +300,7 @@ class Sitting:
     answers: list[str]
     screens: list[str]  # what led up to each question, and last what followed the last answer
     seats: list[tuple[list[Seat], Seat]]  # the players and the dealer at each question
+    hands: Sequence[str] = ()  # what the first player held at each question
 
     def shows_cards(self, names: str, since: int, until: int | None = None, hint: str = "") -> None:
         """Fail unless each of the cards was shown."""
@@ -341,6 +351,11 @@ class Sitting:
         same_dealer = got_dealer[1] is None if dealer[1] is None else got_dealer == dealer
         if got_players != players or not same_dealer:
             self.t.fail(got=f"before {self._answer(question)}: {got}", wanted=wanted)
+
+    def holds(self, question: int, names: str, bet: int) -> None:
+        """Fail unless the first player had these cards and this bet at that question."""
+        got, wanted = self.hands[question], f"{names}, with a bet of {bet}"
+        self.t.require(got == wanted, f"before {self._answer(question)}: {got}", wanted)
 
     def _screen(self, since: int, until: int | None) -> str:
         return "\n".join(self.screens[since + 1 : None if until is None else until + 1])
