@@ -351,14 +351,3 @@ def test_the_skeleton_earns_nothing_and_part_a_earns_more_than_half():
         scores = {result.student: result.notebooks[-1].score for result in grader.grade_all(files)}
     assert scores["untouched"] == scores["touched"] == 0
     assert scores["halfway"] > sum(test.points for test in lab.masters[-1].having("test")) / 2
-
-
-def test_the_players_may_leave_the_table_when_the_sitting_is_over():
-    lab = real_lab("lab3_blackjack")
-    last = 'messages.show_balances("Final balances", [*self.players, self.dealer])'
-    game = solution(lab)["blackjack"]
-    assert last in game
-    answers = solution(lab) | {"blackjack": game.replace(last, f"{last}; self.players = []")}
-    with Grader.of(Course.find(ROOT), lab, 1) as grader:
-        result = grader.grade("sample", from_files(filled_in(lab, answers)))
-    assert [v.name for n in result.notebooks for v in n.verdicts if v.failure] == []

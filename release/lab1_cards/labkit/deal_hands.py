@@ -22,7 +22,6 @@ from cardkit.code.syntax import statements
 MAIN = "DealHands.main()"
 CARD = re.compile(r"(?:\d+|[JQKA])[♣♢♡♠♦♥]")
 HAND = re.compile(rf"\[]|\[[^][]*{CARD.pattern}[^][]*]")
-LAST_PART = re.compile("error|not valid|is empty", re.IGNORECASE)
 MESSAGE = re.compile("not valid|is empty")
 DECK_SIZE, HAND_SIZE = 52, labs.cards.HAND_SIZE
 MOST_DEALS = 10 * DECK_SIZE
@@ -145,9 +144,8 @@ class Printout:
         # What stands between two questions explains a refusal, in the student's own words.
         before = lines_in(talk.before[0]) if talk.before else []
         lines = before + lines_in(talk.after) if any(map(CARD.search, before)) else self.lines
-        opening = list(takewhile(lambda line: not _ends_opening(line), lines))
-        rest = lines[len(opening) :]
-        dealing = list(takewhile(lambda line: not LAST_PART.search(line), rest))
+        opening = _before(lines, "What remains", "what remains", HAND.pattern)
+        dealing = _before(lines[len(opening) :], "Test error handling", "error", MESSAGE.pattern)
 
         self.opening = [line for line in opening if CARD.search(line)]
         self.shuffled = cards_in("\n".join(opening))[-DECK_SIZE:]
@@ -297,8 +295,10 @@ def _sample_lines(source: str) -> frozenset[str]:
     return frozenset(cards | {line for line in lines if cards and MESSAGE.search(line)})
 
 
-def _ends_opening(line: str) -> bool:
-    return bool(HAND.search(line)) or "what remains" in line.lower()
+def _before(lines: list[str], heading: str, words: str, content: str) -> list[str]:
+    """The lines up to a heading or to this content. Without the heading, its `words` will do."""
+    end = f"^{heading}$" if heading in lines else f"(?i:{words})"
+    return list(takewhile(lambda line: not re.search(f"{end}|(?i:{content})", line), lines))
 
 
 def _rows(cards: list[str]) -> str:
