@@ -41,6 +41,7 @@ MOVED = {
     "cardlab.grading.doubts": "cardlab.retired",
     "cardlab.grading.judge.Tried": "cardlab.retired:Tried",
     "cardlab.grading.obstacles": "cardlab.retired",
+    "cardlab.grading.restore.course_cells": "cardlab.retired:course_cells",
     "cardlab.grading.score.better": "cardlab.retired:better",
     "cardlab.grading.slips": "cardlab.retired",
     "cardlab.grader": "cardlab.grading.engine",

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 from cardkit.checking.failures import Failure
 from cardkit.diagnosis import Diagnosis
+from cardkit.notebook.answers import Cell
 from cardkit.notebook.readings import Reading
 from cardlab.course import Course
 from cardlab.gradebook.acceptances import accepted_holds
@@ -112,3 +113,7 @@ def mend_slips(
 
 def salvaged(source: str) -> str:
     return fixes.readable(source)[0]
+
+
+def course_cells(master: Master) -> list[Cell]:
+    return list(master.to_run)

@@ -12,8 +12,13 @@ from cardkit.tracing.model import GIVEN, Call, Moment, Run
 LINES_AROUND = 4
 LINES_PRINTED = 4
 _CODE = "font:15px/1.4 ui-monospace,monospace;white-space:pre-wrap;overflow-wrap:anywhere"
-_SHADES = {"line": "#3584e4", "return": "#26a269", "end": "#26a269", "error": "#e5484d"}
-_SHADES["waiting"] = "#888888"
+_SHADES = {
+    "line": "#3584e4",
+    "return": "#26a269",
+    "end": "#26a269",
+    "error": "#e5484d",
+    "waiting": "#888888",
+}
 
 
 def draw_moment(run: Run, index: int) -> str:
