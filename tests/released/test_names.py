@@ -1,7 +1,7 @@
 """Programs written against a release's functions and classes keep working.
 
 names_0.2.json lists every name without an underscore, but of `cardkit.diagnosis` only those that
-the package declares.
+the package declares. The arguments of `cli.Commands` are Typer's, and change with its version.
 """
 
 import inspect
