@@ -8,7 +8,7 @@ import io
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr
-from functools import lru_cache, wraps
+from functools import cached_property, lru_cache, wraps
 from itertools import takewhile
 from types import FunctionType, SimpleNamespace
 from typing import Any
@@ -22,7 +22,7 @@ from cardkit.code.syntax import statements
 MAIN = "DealHands.main()"
 CARD = re.compile(r"(?:\d+|[JQKA])[♣♢♡♠♦♥]")
 HAND = re.compile(rf"\[]|\[[^][]*{CARD.pattern}[^][]*]")
-MESSAGE = re.compile("not valid|is empty")
+MESSAGE = re.compile("not valid|is empty", re.IGNORECASE)
 DECK_SIZE, HAND_SIZE = 52, labs.cards.HAND_SIZE
 MOST_DEALS = 10 * DECK_SIZE
 
@@ -129,29 +129,45 @@ class Printout:
         stderr: str,
     ) -> None:
         self.t, self.answers, self.error = t, answers, error
-        self.prompts = talk.prompts
+        self.prompts, self._talk = talk.prompts, talk
         self._stderr = stderr  # a fair place for error messages, and ignored otherwise
-        typed_in = _typed_in(t)
 
-        def lines_in(text: str) -> list[str]:
-            lines = lines_of(text)
-            return [line for line in lines if line.strip() not in typed_in] if typed_in else lines
+    def _lines_in(self, text: str) -> list[str]:
+        lines, typed_in = lines_of(text), _typed_in(self.t)
+        kept = [line for line in lines if line.strip() not in typed_in] if typed_in else lines
+        if kept != lines:
+            self.t.note("not counted", "cards and errors that are typed into your code as text")
+        return kept
 
-        self.lines = lines_in(talk.screen)
-        if typed_in and self.lines != lines_of(talk.screen):
-            t.note("not counted", "cards and errors that are typed into your code as text")
+    @cached_property
+    def lines(self) -> list[str]:
+        return self._lines_in(self._talk.screen)
 
+    @cached_property
+    def _parts(self) -> tuple[list[str], list[str]]:
+        """The lines before the hands, and those from there to the errors."""
         # What stands between two questions explains a refusal, in the student's own words.
-        before = lines_in(talk.before[0]) if talk.before else []
-        lines = before + lines_in(talk.after) if any(map(CARD.search, before)) else self.lines
-        opening = _before(lines, "What remains", "what remains", HAND.pattern)
-        dealing = _before(lines[len(opening) :], "Test error handling", "error", MESSAGE.pattern)
+        talk = self._talk
+        before = self._lines_in(talk.before[0]) if talk.before else []
+        lines = before + self._lines_in(talk.after) if any(map(CARD.search, before)) else self.lines
+        opening = _before(lines, "What remains", "what remains", HAND)
+        return opening, _before(lines[len(opening) :], "Test error handling", "error", MESSAGE)
 
-        self.opening = [line for line in opening if CARD.search(line)]
-        self.shuffled = cards_in("\n".join(opening))[-DECK_SIZE:]
-        self.hands = [cards_in(hand) for line in dealing for hand in HAND.findall(line)]
-        self.remains = [line for line in dealing if CARD.search(line) and not HAND.search(line)]
-        self._dealing = dealing
+    @cached_property
+    def opening(self) -> list[str]:
+        return [line for line in self._parts[0] if CARD.search(line)]
+
+    @cached_property
+    def shuffled(self) -> list[str]:
+        return cards_in("\n".join(self._parts[0]))[-DECK_SIZE:]
+
+    @cached_property
+    def hands(self) -> list[list[str]]:
+        return [cards_in(hand) for line in self._parts[1] for hand in HAND.findall(line)]
+
+    @cached_property
+    def remains(self) -> list[str]:
+        return [line for line in self._parts[1] if CARD.search(line) and not HAND.search(line)]
 
     def require(self, condition: object, got: str, wanted: str, hint: str = "") -> None:
         """Like t.require, but a failure also tells of a crash."""
@@ -250,9 +266,10 @@ class Printout:
 
     def require_no_labels(self) -> None:
         """Require one bare hand on each line."""
-        places = [place for place, line in enumerate(self._dealing) if HAND.search(line)]
+        dealing = self._parts[1]
+        places = [place for place, line in enumerate(dealing) if HAND.search(line)]
         self.require(any(self.hands), got="no hands", wanted="a hand for each player")
-        for line in self._dealing[places[0] : places[-1] + 1]:
+        for line in dealing[places[0] : places[-1] + 1]:
             self.require(
                 HAND.fullmatch(line),
                 got=self.t.shown(line),
@@ -295,10 +312,13 @@ def _sample_lines(source: str) -> frozenset[str]:
     return frozenset(cards | {line for line in lines if cards and MESSAGE.search(line)})
 
 
-def _before(lines: list[str], heading: str, words: str, content: str) -> list[str]:
+def _before(lines: list[str], heading: str, words: str, content: re.Pattern[str]) -> list[str]:
     """The lines up to a heading or to this content. Without the heading, its `words` will do."""
-    end = f"^{heading}$" if heading in lines else f"(?i:{words})"
-    return list(takewhile(lambda line: not re.search(f"{end}|(?i:{content})", line), lines))
+    if heading in lines:
+        lines = lines[: lines.index(heading)]
+    else:
+        lines = list(takewhile(lambda line: words not in line.lower(), lines))
+    return list(takewhile(lambda line: not content.search(line), lines))
 
 
 def _rows(cards: list[str]) -> str:

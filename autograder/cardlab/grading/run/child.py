@@ -10,6 +10,7 @@ import time
 import traceback
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import NoReturn
 
@@ -25,7 +26,7 @@ from cardkit.code.syntax import statements
 from cardlab.grading.run import steady
 from cardlab.grading.run.job import EVENTS, JOB, MB, WORK, Job, Step
 from cardlab.grading.run.pristine import Pristine
-from cardlab.grading.run.sandbox import Sandbox, die_with_parent, libraries
+from cardlab.grading.run.sandbox import Sandbox, die_with_parent
 from cardlab.grading.run.session import COURSE, Session, say
 from cardlab.grading.run.shell import Shell, start_shell
 
@@ -80,16 +81,19 @@ def serve(folder: Path, shell: Shell, pristine: Pristine, sandbox: Sandbox | Non
     try:
         if sandbox:
             die_with_parent()
-        fields = json.loads((folder / JOB).read_bytes())
+        os.chdir(folder)
+        with open(JOB, "rb") as file:
+            fields = json.load(file)
         job = Job(**fields | {"steps": [Step(**step) for step in fields["steps"]]})
-        (folder / JOB).unlink()
-        events = os.open(folder / EVENTS, os.O_WRONLY | os.O_APPEND)
-        os.chdir(folder / WORK)
+        os.unlink(JOB)
+        events = os.open(EVENTS, os.O_WRONLY | os.O_APPEND)
+        os.chdir(WORK)
+        work = os.getcwd()
         # Last, so that a student's random.py does not replace Python's.
-        sys.path[:] = [*(libraries() if sandbox else sys.path), str(folder / WORK)]
+        sys.path[:] = [*(sandbox.path if sandbox else sys.path), work]
         _limit_resources(job)
         if sandbox:
-            sandbox.enter(folder / WORK)
+            sandbox.enter(work)
             shell.confine()
         for stream in range(3):
             os.dup2(os.open(os.devnull, os.O_RDWR), stream)
@@ -104,13 +108,19 @@ def serve(folder: Path, shell: Shell, pristine: Pristine, sandbox: Sandbox | Non
         os._exit(1)
 
 
+@cache
+def own_size() -> int:
+    """The address space before any job. A warm parent asks once, for all its children."""
+    return psutil.Process().memory_info().vms
+
+
 def _limit_resources(job: Job) -> None:
     if sys.platform == "win32":
         return
     import resource
 
     limits = {
-        resource.RLIMIT_AS: psutil.Process().memory_info().vms + job.memory_mb * MB,
+        resource.RLIMIT_AS: own_size() + job.memory_mb * MB,
         resource.RLIMIT_FSIZE: job.file_mb * MB,
         resource.RLIMIT_NOFILE: MOST_OPEN_FILES,
         resource.RLIMIT_CORE: 0,

@@ -33,6 +33,7 @@ def warm(folder: Path, secrets: list[Path]) -> None:
         ended, alarm = os.pipe2(os.O_NONBLOCK)  # a byte arrives whenever a child ends
         signal.signal(signal.SIGCHLD, lambda *_: None)
         signal.set_wakeup_fd(alarm)
+        child.own_size()
         gc.freeze()
         while os.read(0, 1):
             if (pid := os.fork()) == 0:

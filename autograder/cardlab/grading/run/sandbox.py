@@ -91,7 +91,8 @@ class Sandbox:
     """Prepared once in the warm parent, and entered by each child."""
 
     def __init__(self, kit: Path, secrets: list[Path], *more: Path) -> None:
-        roots = [*libraries(), *SYSTEM, f"{sys.base_prefix}/lib", f"{sys.prefix}/lib"]
+        self.path = libraries()
+        roots = [*self.path, *SYSTEM, f"{sys.base_prefix}/lib", f"{sys.prefix}/lib"]
         roots += map(str, [kit, *more])
         found = {Path(root).resolve() for root in roots if os.path.exists(root)}
         hidden = {path.resolve() for path in secrets}
@@ -100,18 +101,18 @@ class Sandbox:
             for depth in ("", "*-packages/", "python*/*-packages/"):
                 hidden |= {path.resolve() for path in root.glob(f"{depth}cardlab")}
         self._rules = dict(rule for root in found for rule in _readable(root, hidden))
-        self._rules[Path(os.devnull)] = READ_FILE | WRITE_FILE
+        self._rules[os.devnull] = READ_FILE | WRITE_FILE
         with tempfile.TemporaryFile() as file:  # compiled here, once
             _call_filter().export_bpf(file)
             file.seek(0)
             program = file.read()
         self._filter = ctypes.create_string_buffer(program, len(program))
 
-    def enter(self, work: Path) -> None:
+    def enter(self, work: str | Path) -> None:
         version = _call("syscall", CREATE_RULESET, None, 0, 1)
         rights = (1 << {1: 13, 2: 14, 3: 15, 4: 15}.get(version, 16)) - 1
         ruleset = _call("syscall", CREATE_RULESET, struct.pack("Q", rights), 8, 0)
-        own = {work: rights & ~(EXECUTE | MAKE_DEVICES), Path("/proc/self/schedstat"): READ_FILE}
+        own = {str(work): rights & ~(EXECUTE | MAKE_DEVICES), "/proc/self/schedstat": READ_FILE}
         for path, access in (self._rules | own).items():
             try:
                 handle = os.open(path, os.O_PATH)
@@ -129,19 +130,19 @@ class Sandbox:
         _call("prctl", PR_SET_SECCOMP, FILTER_MODE, program, 0, 0)
 
 
-def _readable(path: Path, hidden: set[Path]) -> Iterator[tuple[Path, int]]:
+def _readable(path: Path, hidden: set[Path]) -> Iterator[tuple[str, int]]:
     """Rules that open all of `path` but the hidden folders. Landlock can only allow."""
     if path in hidden:
         return
     if not path.is_dir():
-        yield path, READ_FILE
+        yield str(path), READ_FILE
     elif any(secret.is_relative_to(path) for secret in hidden):
-        yield path, READ_DIR  # names only: importing needs them
+        yield str(path), READ_DIR  # names only: importing needs them
         for entry in path.iterdir():
             if not entry.is_symlink():
                 yield from _readable(entry, hidden)
     else:
-        yield path, READ_FILE | READ_DIR
+        yield str(path), READ_FILE | READ_DIR
 
 
 def _call_filter() -> Any:
