@@ -58,7 +58,7 @@ class MasterCell:
     loads: tuple[tuple[str, tuple[str, ...]], ...] = ()  # what it loads: (notebook, names)
     hidden_pictures: dict[str, Any] = field(default_factory=dict)  # attachments that students lack
 
-    @property
+    @cached_property
     def id(self) -> str:
         return str(self.json.get("id", ""))
 
@@ -80,24 +80,24 @@ class MasterCell:
     def is_locked(self) -> bool:
         return self.role == "test" or (self.role == "given" and bool(self.name))
 
-    @property
+    @cached_property
     def source(self) -> str:
         return str(self.json["source"])
 
-    @property
+    @cached_property
     def is_code(self) -> bool:
         return bool(self.json["cell_type"] == "code")
 
-    @property
+    @cached_property
     def is_filled_in(self) -> bool:
         """Whether the student writes this cell."""
         return bool(self.json["metadata"].get("nbgrader", {}).get("solution"))
 
-    @property
+    @cached_property
     def tags(self) -> list[str]:
         return list(self.json["metadata"].get("tags", []))
 
-    @property
+    @cached_property
     def is_hidden(self) -> bool:
         return self.role == "test" and self.source.strip() != self.released.strip()
 

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path, PurePath
 from typing import Any
 
+from pydantic_core import to_json
+
 from cardlab.errors import CardlabError
 from cardlab.model import Lab, Master
 from cardlab.text import decode
@@ -52,8 +54,9 @@ def filled_in(lab: Lab, answers: Mapping[str, str]) -> dict[str, bytes]:
 
 def notebook(master: Master, cells: list[dict[str, Any]], indent: int | None = 1) -> bytes:
     """A notebook file. With an `indent`, it is laid out as Jupyter saves one, which is slower."""
-    if indent:
-        cells = [cell | {"source": cell["source"].splitlines(keepends=True)} for cell in cells]
     content = {"cells": cells, "metadata": master.metadata, "nbformat": 4, "nbformat_minor": 5}
-    text = json.dumps(content, indent=indent, sort_keys=bool(indent), ensure_ascii=not indent)
+    if not indent:
+        return to_json(content)
+    content["cells"] = [c | {"source": c["source"].splitlines(keepends=True)} for c in cells]
+    text = json.dumps(content, indent=indent, sort_keys=True, ensure_ascii=False)
     return (text + "\n").encode(errors="replace")

@@ -28,7 +28,7 @@ from cardkit.checking.trail import Trail
 from cardkit.code.frames import origin
 from cardkit.code.objects import fields
 from cardkit.diagnosis import Diagnosis, broken, diagnose, diagnose_result, program
-from cardkit.facts.scene import Wanted
+from cardkit.facts.scene import ANYTHING, Wanted
 
 MOST_LINES_RUN = 60
 MOST_LINES_TYPED = 30
@@ -286,9 +286,9 @@ class Probe:
             raise CheckFailed(Failure(self.title, (("not started", advice),), started=False))
         return tree
 
-    def _execute(self, code: str, wanted: Wanted | None = None) -> Any:
+    def _execute(self, code: str, wanted: Wanted = ANYTHING) -> Any:
         self._require_current(code)
-        return self.trail.execute(code, self.names, wanted or Wanted())
+        return self.trail.execute(code, self.names, wanted)
 
     def _asked(self, code: str, wanted: object, hint: str) -> Any:
         got = self.run(code, hint)
@@ -299,7 +299,7 @@ class Probe:
         """Leave a passed line out of later failures, unless it used the check's own objects."""
         used = mentioned(code)
         own = (name in self.names and name not in self._notebook for name in used)
-        self.trail.passing, self.trail.wanted = not any(own), Wanted()
+        self.trail.passing, self.trail.wanted = not any(own), ANYTHING
 
 
 def lines_of(text: str) -> list[str]:

@@ -10,7 +10,7 @@ from cardkit import mode
 from cardkit.checking.limits import time_limit
 from cardkit.checking.recording import execute
 from cardkit.diagnosis import Diagnosis
-from cardkit.facts.scene import Wanted
+from cardkit.facts.scene import ANYTHING, Wanted
 from cardkit.tracing.recorder import Recorder
 
 
@@ -29,7 +29,7 @@ class Trail:
         self.lines: dict[int, str] = {}  # those that a failure shows, by their number
         # The last line passed and changed nothing, so a failure need not show it.
         self.passing = False
-        self.wanted = Wanted()
+        self.wanted = ANYTHING
         self.error: BaseException | None = None  # the student's error behind the failure
         self.ended = True  # or else the last line was stopped
         # A recorded run is a second one, and the first was diagnosed.

@@ -1,12 +1,18 @@
 """Python code as HTML, in Pygments' classes."""
 
+from functools import cache
+from typing import Any
+
 from pygments import highlight
 from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
-_LEXER, _FORMATTER = PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)
-
 
 def coloured(source: str) -> str:
     """One line of HTML for each line of the source."""
-    return highlight(source, _LEXER, _FORMATTER)
+    return str(highlight(source, *_tools()))
+
+
+@cache
+def _tools() -> tuple[Any, Any]:
+    return PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)

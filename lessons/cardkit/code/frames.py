@@ -3,14 +3,14 @@
 import hashlib
 import linecache
 import os
+import sys
 import sysconfig
 import traceback
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from types import FrameType
-
-from IPython.core.getipython import get_ipython
+from typing import Any
 
 from cardkit import mode
 from cardkit.code.check_cells import checks_in
@@ -22,6 +22,11 @@ _LIBRARIES = (
     *(sysconfig.get_path(name) + os.sep for name in ("stdlib", "purelib", "platlib")),
     "<frozen",
 )
+
+
+def running_shell() -> Any:
+    """IPython's shell, or None. Unlike `get_ipython`, it never makes a command load IPython."""
+    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
 
 
 def cell_key(source: str) -> str:
@@ -49,7 +54,7 @@ def is_students_file(filename: str) -> bool:
     """Whether this is a student's cell (but not a check), or a module beside their notebook."""
     if filename.startswith(f"<{STUDENTS} "):
         return True
-    if filename in getattr(getattr(get_ipython(), "compile", None), "_filename_map", ()):
+    if filename in getattr(getattr(running_shell(), "compile", None), "_filename_map", ()):
         source = source_in(filename)
         return "HIDDEN TESTS" not in source and not checks_in(source)
     if is_library(filename) or not filename.endswith(".py"):

@@ -3,7 +3,6 @@
 import __future__
 
 import ast
-import asyncio
 import inspect
 import warnings
 from collections.abc import Callable
@@ -69,6 +68,8 @@ def execute(code: CodeType, names: dict[str, Any]) -> Any:
     value = eval(code, names)
     if not code.co_flags & inspect.CO_COROUTINE:
         return value
+    import asyncio
+
     try:
         asyncio.get_running_loop()
     except RuntimeError:
@@ -78,5 +79,7 @@ def execute(code: CodeType, names: dict[str, Any]) -> Any:
 
 
 @cache
-def _loop() -> asyncio.AbstractEventLoop:
+def _loop() -> Any:
+    import asyncio
+
     return asyncio.new_event_loop()

@@ -7,11 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from IPython.core.getipython import get_ipython
-
 from cardkit import mode
 from cardkit.code.check_cells import checks_in
-from cardkit.code.frames import cell_key, is_students, source_in
+from cardkit.code.frames import cell_key, is_students, running_shell, source_in
 from cardkit.code.syntax import DEFINITIONS, statements
 
 Crashes = list[tuple[int, BaseException]]  # each with the line of its top-level statement
@@ -25,7 +23,7 @@ _pretended: list[str] = []
 
 def watch() -> None:
     """Note each cell that this kernel runs from now on. Calling it again does nothing."""
-    shell = get_ipython()
+    shell = running_shell()
     if shell and _after_cell not in shell.events.callbacks["post_run_cell"]:
         cell_ids.clear()
         _in_kernel.clear()
@@ -77,7 +75,7 @@ def as_typed(filename: str) -> tuple[str, int]:
 
 def typed() -> list[str]:
     """The cells that this kernel has run, oldest first."""
-    manager = mode.current.has_history and getattr(get_ipython(), "history_manager", None)
+    manager = mode.current.has_history and getattr(running_shell(), "history_manager", None)
     history = manager.input_hist_raw if manager else []
     return [*history, *_pretended]
 

@@ -10,8 +10,6 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import TypeVar
 
-from IPython.core.inputtransformer2 import TransformerManager
-
 LONGEST_CELL = 200_000
 MOST_MAGICS = 10
 _WRAPPER = re.compile(r"\A(\s*)%%(time|capture)\b.*")  # these magics only wrap plain code
@@ -71,6 +69,8 @@ def _without_magics(source: str) -> str:
 
     IPython reads the whole cell again for each magic, so if there are many we go line by line.
     """
+    from IPython.core.inputtransformer2 import TransformerManager
+
     turn = TransformerManager().transform_cell
     if len(_MAGIC.findall(source)) > MOST_MAGICS:
         return _MAGIC.sub(lambda line: line[1] + turn(line[2]).rstrip("\n"), source)

@@ -26,6 +26,9 @@ class Wanted:
     shown: tuple[str, str] = ("", "")  # what it got and wanted, as the student sees them
 
 
+ANYTHING = Wanted()
+
+
 @dataclass(frozen=True)
 class Scene:
     run: Run

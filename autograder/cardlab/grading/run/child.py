@@ -35,7 +35,8 @@ MOST_OPEN_FILES = 256
 UNGUARDED = (
     *("cardkit.diagnosis", "cardkit.facts", "cardkit.pictures", "cardkit.tracing"),
     *("cardkit.checking.search", "cardkit.checking.second_look", "cardkit.checking.trials"),
-    *("cardkit.updating", "cardkit.notebook.replay", "cardkit.notebook.saved"),
+    *("cardkit.updating", "cardkit.aliases", "cardkit.json_files", "cardkit.checking.last_run"),
+    *(f"cardkit.notebook.{name}" for name in ("answers", "needs", "readings", "replay", "saved")),
 )
 SLOW_TO_LOAD = ("cardkit.widgets", "cardkit.bughunt")
 

@@ -1,6 +1,5 @@
 """Takes a notebook's steps to their end, through as many processes as its mistakes require."""
 
-import json
 import os
 import shutil
 import signal
@@ -57,7 +56,7 @@ class Event:
     stuck: tuple[str, ...] = ()
     pid: int = 0
     refused: bool = False  # it tried to start a program
-    confined: bool = False  # set by the runner
+    confined: bool = False
     errors: tuple[tuple[int, Failure], ...] = ()  # of a student's cell, by statement
 
 
@@ -78,7 +77,7 @@ class Patience:
     endless: set[tuple[str, int]] = field(default_factory=set)  # (cell, statement) of the student's
 
 
-_EVENT = TypeAdapter(Event)
+_EVENT, _JOB = TypeAdapter(Event), TypeAdapter(Job)
 
 
 class Runner:
@@ -114,7 +113,7 @@ class Runner:
             events, reason, status, seconds = self._attempt(job, files, spent)
             for event in events:
                 if event.event == "done" and 0 <= event.step < len(steps):
-                    outcomes.setdefault(event.step, replace(event, confined=self.process.confined))
+                    outcomes.setdefault(event.step, event)
             last = events[-1]
             start = next((e for e in reversed(events) if e.event == "start"), None)
             if last.event == "finished" and not reason:
@@ -212,7 +211,7 @@ class Runner:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(data)
         (folder / EVENTS).write_bytes(b"")
-        (folder / JOB).write_text(json.dumps(job, default=vars), encoding="utf-8")
+        (folder / JOB).write_bytes(_JOB.dump_json(job))
 
     def _excess(self, process: psutil.Process, room: int, most_files: int) -> Limit | None:
         """The limits that the system does not keep for us everywhere."""
