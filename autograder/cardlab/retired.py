@@ -6,6 +6,7 @@ Nothing of ours uses it, and only the table in aliases.py leads here.
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from cardkit.checking.failures import Failure
 from cardkit.diagnosis import Diagnosis
@@ -106,7 +107,8 @@ def mend_slips(
     percent: float,
 ) -> Attempt:
     start = fixes.Stage(first.result, first.edits)
-    trail = fixes.stages(start, cells, corrections, lambda edits: grade(edits).result)
+    staged = partial(fixes.stages, start, cells, corrections, lambda edits: grade(edits).result, ())
+    trail = fixes.unchosen(staged, cells)
     result = fixes.as_handed_in(fixes.priced(trail, percent), [stage.edits for stage in trail])
     return replace(first, result=result, edits=trail[-1].edits) if result.slips else first
 

@@ -22,6 +22,7 @@ from cardlab.model import Correction, Master, NotebookResult, Slip
 MOST_RUNS = 10  # of one notebook, with one more edit each
 MOST_SYNTAX_ERRORS = 40  # in one cell
 MOST_WAYS = 3  # to fix one syntax error
+CRASHES = ("NameError", "UnboundLocalError", "AttributeError", "TypeError", "RecursionError")
 Edits = Mapping[str, str]  # a cell as it was handed in: the cell as it is run
 _Change = tuple[Edits, tuple[Slip, ...]]
 _Located = TypeVar("_Located", Diagnosis, Place)
@@ -44,7 +45,7 @@ def stages(
     task: Collection[str] = (),
     way: int | None = None,
 ) -> list[Stage]:
-    """Edit these cells, one fault at a time. Later stages that win nothing back are dropped."""
+    """Edit these cells, one fault at a time."""
     trail, tried = [first], [first.edits]
     while len(tried) <= MOST_RUNS:
         now = trail[-1]
@@ -57,18 +58,29 @@ def stages(
         result = _explained(grade(edits), slips)
         if not result.problem and result.score >= now.result.score:
             trail.append(Stage(result, edits, change[1]))
-    scores = [stage.result.score for stage in trail]
-    return trail[: scores.index(max(scores)) + 1]
+    return trail
 
 
 def unchosen(trail: Callable[[int | None], list[Stage]], cells: Sequence[str]) -> list[Stage]:
-    """A syntax error with a few fixes is left out, unless no test can tell those apart."""
+    """A syntax error with a few fixes is left out, unless no test can tell those apart.
+
+    A fix that cannot run is none. Last stages that win nothing back are dropped.
+    """
     counts = [len(slip.cause.edits) for cell in cells for slip in readable(cell, None)[1]]
     most = max((count for count in counts if count <= MOST_WAYS), default=0)
-    ways = [trail(way) for way in range(most)] if most > 1 else []
+    ways = [way for way in map(trail, range(most if most > 1 else 0)) if not _cannot_run(way)]
     scores = {tuple(verdict.score for verdict in way[-1].result.verdicts) for way in ways}
     trails = [*ways[:1], trail(None)] if len(scores) == 1 else [trail(None)]
-    return max(trails, key=lambda stages: stages[-1].result.score)
+    best = max(trails, key=lambda way: way[-1].result.score)
+    last = next(n for n, stage in enumerate(best) if stage.result.score == best[-1].result.score)
+    return best[: last + 1]
+
+
+def _cannot_run(way: Sequence[Stage]) -> bool:
+    """Whether a line that had a few fixes crashes, with the one that it got."""
+    lines = {slip.after.strip() for stage in way for slip in stage.slips if slip.cause.edits[1:]}
+    failures = *way[-1].result.errors, *(v.failure for v in way[-1].result.verdicts if v.failure)
+    return any(f.error in CRASHES and f.place and f.place.code in lines for f in failures)
 
 
 def task_lines(master: Master) -> set[str]:

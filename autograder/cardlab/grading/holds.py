@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from cardkit.checking.failures import Failure
 from cardkit.code.frames import Place
 from cardkit.code.syntax import defined
-from cardlab.grading.fixes import readable
+from cardlab.grading.fixes import CRASHES, readable
 from cardlab.grading.mend import Work
 from cardlab.grading.newer import may_be_newer
 from cardlab.grading.parts import is_readable
@@ -16,7 +16,6 @@ from cardlab.grading.score import SANDBOX
 from cardlab.model import Hold, HoldKind, Master, NotebookResult
 
 SUBSTANTIAL_LINES = 5
-CRASHES = ("NameError", "UnboundLocalError", "AttributeError", "TypeError", "RecursionError")
 _PYTHON = "Python {}.{}".format(*sys.version_info)
 _CORRECT = "correct the line in `cardlab mark`, or accept the points"
 _Found = Iterator[tuple[HoldKind, str, str]]  # with its subject and its text

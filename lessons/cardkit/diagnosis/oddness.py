@@ -15,6 +15,11 @@ _NUMBERS = {"len", "int", "float", "abs", "round", "sum"}
 _ARGUMENTS = {name: {1} for name in ("len", "str", "int", "float", "abs", "type", "chr", "append")}
 _ARGUMENTS |= {"input": {0, 1}, "list": {0, 1}, "isinstance": {2}, "range": {1, 2, 3}}
 _ARGUMENTS |= {"round": {1, 2}, "sorted": {1}, "sum": {1, 2}, "join": {1}, "super": {0, 2}}
+# The type that these calls and displays give. `range` stands for any that has no use in a sum.
+_TYPES: dict[object, type] = {kind.__name__: kind for kind in (str, list, set, tuple, dict)}
+_TYPES |= dict.fromkeys(("input", "format", "join", ast.Constant, ast.JoinedStr), str)
+_TYPES |= dict.fromkeys(("range", "zip", "map", "enumerate", ast.GeneratorExp), range)
+_TYPES |= {"sorted": list, ast.Tuple: tuple}
 _EVERYBODYS = {*dir(builtins), *keyword.kwlist, *dir(list), "self", "cls", "math", "random"}
 _EVERYBODYS |= {f".{name}" for kind in (list, str, dict, set) for name in dir(kind)}
 _ACTIONS = ast.Call | ast.Await | ast.Yield | ast.YieldFrom
@@ -43,7 +48,18 @@ def of_statement(tree: ast.Module, in_class: bool) -> int:
                 odd += 3 * bool(balance(text) or re.search(r"\w\(|\w\.\w| \+ |[\"]|^\W*[,+]", text))
             case ast.Call(ast.Name("print"), [_, _, *_] as parts):  # commas and + are seldom mixed
                 odd += any(isinstance(p, ast.BinOp) and _has_text(p) for p in parts)
-            case ast.Return(ast.Tuple()) | ast.Assign([ast.Name()], ast.Tuple()):
+            case ast.Return(ast.Tuple([first, *_]) as value) | ast.Assign(
+                [ast.Name() | ast.Attribute()], ast.Tuple([first, *_]) as value
+            ):
+                odd += 1 + (first.col_offset == value.col_offset)  # one more without brackets
+            case ast.Attribute(value, name) if name.isupper() or name.startswith("_"):
+                is_plain = isinstance(value, ast.Name | ast.Attribute | ast.Subscript)
+                odd += 2 * (not is_plain and _called(value) not in ("super", "type"))
+            case ast.Subscript(ast.Call(_, [])) | ast.BinOp(ast.Call(ast.Name("input"))):
+                odd += 1
+            case ast.Subscript(value):
+                odd += _called(value) in ("str", "format", "zip", "map", "set")
+            case ast.Compare(ast.BoolOp() | ast.Compare()):
                 odd += 1
             case ast.Expr(ast.Call(ast.Attribute(ast.Call(_, [_, *_])))) | ast.Raise(
                 ast.Call(ast.Attribute())
@@ -83,8 +99,10 @@ def _is_absurd(node: ast.AST) -> bool:
             is_no_list = _called(value) in _NUMBERS or getattr(value, "id", "") in ("str", "int")
             return is_no_list or isinstance(index, ast.Compare | ast.Tuple)
         case ast.Attribute(value, name):
-            is_text = isinstance(value, ast.Constant | ast.JoinedStr) or _called(value) == "str"
-            return is_text and not hasattr(str, name) or _called(value) in _NUMBERS
+            kind = _TYPES.get(_called(value) or type(value))
+            return bool(kind and not hasattr(kind, name)) or _called(value) in _NUMBERS
+        case ast.BinOp(left) if _TYPES.get(_called(left)) is range:
+            return True
         case ast.BinOp(left, ast.Add(), right) if _has_text(node):
             return any(_is_number(side) for side in (left, right))
         case ast.BinOp(left, operator, right) if not isinstance(operator, ast.Mod | ast.Add):

@@ -30,6 +30,7 @@ UNRECOGNISED = "Python cannot read a line"
 MOST_CHARACTERS = 600_000  # parsed in all, for the guesses at one statement
 LONGEST_STATEMENT = 5000  # characters
 MOST_SLIPS = 5  # in one statement
+_TOUCHING = re.compile(r"""\w(["'])\1(?!\1).|[^"'](["'])\2\w""")  # two texts, with nothing between
 
 
 @lru_cache(maxsize=64)
@@ -141,4 +142,5 @@ class _Search:
         strangers = oddness.strangers(oddness.words(masked(guess.source)), self.others)
         made_up = {word.lstrip(".") for word in strangers} - self.written
         odd = 2 * len(strangers) + oddness.of_statement(tree, self.in_class)
+        odd += 3 * (len(_TOUCHING.findall(guess.source)) > len(_TOUCHING.findall(self.statement)))
         return odd + oddness.ABSURD * bool(made_up and guess.kind not in (NAME, UNOPENED))
