@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import islice
 from types import FunctionType
 from typing import Any
 
@@ -153,7 +154,15 @@ def _is_same_sort(name: str, setter: ast.AST, written: str) -> bool:
 
 
 def _of_result(code: str, names: Mapping[str, Any], crashed: bool) -> Found:
-    whole = program.current()
+    whole, key = program.current(), (code, crashed)
+    if key not in whole.diagnosed:  # many checks run the same line
+        whole.diagnosed[key] = list(islice(_in_program(whole, code, names, crashed), 1))
+    yield from whole.diagnosed[key]
+
+
+def _in_program(
+    whole: program.Program, code: str, names: Mapping[str, Any], crashed: bool
+) -> Found:
     words = _with_helpers(re.findall(r"\w+", code), names)
     reached = whole.reached(words)
     functions = [node for node in reached if not isinstance(node, ast.ClassDef)]

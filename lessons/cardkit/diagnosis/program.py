@@ -10,6 +10,7 @@ from functools import cached_property, lru_cache
 from cardkit.code import runs
 from cardkit.code.frames import STUDENTS, cell_key, source_in
 from cardkit.code.syntax import binds, defined
+from cardkit.diagnosis.model import Diagnosis
 from cardkit.diagnosis.tree import Node, decorators, every, is_stored, last_word, read
 
 Definition = ast.ClassDef | ast.FunctionDef
@@ -30,6 +31,7 @@ class Program:
         ]
         self.definitions = {n.name: n for n in self.statements if isinstance(n, Definition)}
         self.classes = [n for n in self.definitions.values() if isinstance(n, ast.ClassDef)]
+        self.diagnosed: dict[tuple[str, bool], list[Diagnosis]] = {}
 
     def every(self, kind: type[Node]) -> list[Node]:
         return [node for statement in self.statements for node in every(statement, kind)]

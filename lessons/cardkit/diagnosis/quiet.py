@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from cardkit.code.syntax import binds
 from cardkit.diagnosis import tree
+from cardkit.diagnosis.model import Diagnosis
 from cardkit.diagnosis.program import Program, asked, is_property, methods, own_attributes, stored
 from cardkit.diagnosis.spelling import MISSPELT, nearest
 from cardkit.diagnosis.tree import Found, blame, every, last_word, named, parent
@@ -98,22 +99,24 @@ def class_for_object(program: Program, class_name: str, value: ast.expr) -> Foun
         kept = isinstance(holder, ast.Assign | ast.List | ast.ListComp | ast.Return)
         appended = isinstance(holder, ast.Call) and last_word(holder.func) == "append"
         if node.id == class_name and (kept or appended) and not tree.is_stored(node):
-            why = f"`{class_name}` is the class itself. To make an object, write `{class_name}()`."
-            yield blame(node, "A class is used as an object", why, tree.wrap(node, "", "()"))
+            yield _not_made(node, "an object")
+
+
+def _not_made(node: ast.Name, wanted: str) -> Diagnosis:
+    why = f"`{node.id}` is the class itself. To make {wanted}, write `{node.id}()`."
+    return blame(node, "A class is used as an object", why, tree.wrap(node, "", "()"))
 
 
 def unmade_list(program: Program, method: ast.FunctionDef) -> Found:
     """`self._cards = list`"""
     for node in every(method, ast.Assign):
         match node:
-            case ast.Assign([ast.Attribute(_, name)], ast.Name("list" | "deque" as kind)):
+            case ast.Assign([ast.Attribute(_, name)], ast.Name("list" | "deque" as kind) as value):
                 is_own = any(map(tree.is_stored, named(tree.root(node), kind)))  # `list = []`
                 if not (
                     is_own or kind in tree.parameters(method) or _is_ever_called(program, name)
                 ):
-                    why = f"`{kind}` is the class itself. To make an empty one, write `{kind}()`."
-                    fix = tree.wrap(node.value, "", "()")
-                    yield blame(node, "A class is used as an object", why, fix)
+                    yield _not_made(value, "an empty one")
 
 
 def comparison(function: ast.AST) -> Found:
