@@ -45,6 +45,12 @@ def new_deck(t: Probe) -> None:
     t.run("deck = CardDeck()")
 
 
+def written(t: Probe, first: str, *others: str) -> list[str]:
+    """These calls of `CardDeck`, less the later ones whose method is missing: that costs once."""
+    deck_class = t.names["CardDeck"]
+    return [first, *(call for call in others if hasattr(deck_class, re.split(r"\W", call)[1]))]
+
+
 def accept_printed_points(t: Probe) -> None:
     """Restart `Player`, for a check on something else than whether `points` returns its total."""
     restart(t, "Player")
