@@ -1,19 +1,19 @@
 """The three laws of docs/hand-ins.md, on the real labs, with several faults at once."""
 
 import ast
-from functools import cache, partial
+from functools import partial
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cardlab.audit.slips import sample as slips_in
-from cardlab.audit.specimens import answer_cells, read_specimens
+from cardlab.audit.specimens import answer_cells
 from cardlab.grading import fixes
 from cardlab.grading.parts import is_readable
 from cardlab.views.feedback import pages
-from courses import ROOT, real_lab
-from untidy import LAB1, LAB2, LAB3, LAB4, Sample, doubts, failures, standing_of
+from courses import real_lab
+from untidy import LAB1, LAB2, LAB3, LAB4, Sample, doubts, failures, specimens, standing_of, styled
 
 LABS = [LAB1, LAB2, LAB3, LAB4]
 HALF_WRITTEN = ["for i in", "if self.", "x = [1, 2 +", "print('a' 'b", "TODO: finish this part"]
@@ -27,18 +27,6 @@ each_lab = pytest.mark.parametrize(
 @pytest.fixture(scope="module")
 def grade(graded):
     return partial(graded, slip_percent=20)
-
-
-@cache
-def specimens(lab):
-    return read_specimens(ROOT, real_lab(lab))
-
-
-def styled(lab, style):
-    sample = Sample(lab)
-    for cell, source in specimens(lab).right[style].items():
-        sample.set(cell, source)
-    return sample
 
 
 def mistaken(lab, *names):
@@ -276,46 +264,13 @@ def test_another_slip_does_not_hide_that_two_fixes_differ(grade):
     assert [slip.left_out for slip in player.slips] == [True, False]
 
 
-@pytest.mark.parametrize(
-    ("field", "use", "held"),
-    [
-        ("self.cards = []", "hand.cards.append(", False),
-        ("self.cards = []; self.add = self.cards", "hand.add.append(", False),
-        ("self.cards = []", "assert hand.count == len(hand); hand.add_card(", False),
-        ("self.cards = 1 // 0", "hand.cards.append(", True),
-    ],
-)
-def test_a_later_answer_may_use_the_fields_of_a_faulty_class(grade, field, use, held):
-    sample = Sample(LAB1).swap("hand", 'return "["', 'return "("')
-    sample.set("hand", sample.source("hand").replace("_cards", "cards"))
-    sample.swap("hand", "self.cards = []", f"self.count = 0; {field}")
-    sample.swap("hand", "self.cards.append(card)", "self.cards.append(card); self.count += 1")
-    last = grade(sample.swap("deal_hands", "hand.add_card(", use)).notebooks[-1]
-    assert [hold.kind for hold in last.holds] == ["does not fit"] * held
-    assert (last.score == 25) != held
-
-
-@pytest.mark.full(but=1)
-@pytest.mark.parametrize(
-    ("lab", "style", "cell", "method"),
-    [
-        (LAB1, "guarded_attributes", "deck", "__str__"),
-        (LAB2, "fresh_reader", "player", "points"),
-        (LAB3, "named_tuples", "card_game", "new_deck"),
-        (LAB4, "first_year", "poker_hand", "category"),
-    ],
-)
-def test_a_faulty_class_of_another_style_costs_nothing_later(grade, lab, style, cell, method):
-    sample = styled(lab, style)
-    tree = ast.parse(sample.source(cell))
-    for node in ast.walk(tree):
-        if isinstance(node, ast.FunctionDef) and node.name == method:
-            node.body = ast.parse("'Does nothing.'").body
-    result = grade(sample.set(cell, ast.unparse(tree)))
-    assert [n.name for n in result.notebooks if any(v.failure for v in n.verdicts)] == [
-        answer_cells(real_lab(lab))[cell].name
-    ]
-    assert doubts(result) == ""
+def test_of_two_fixes_one_that_cannot_run_does_not_count(grade):
+    line = "self._add(Card(rank, suit)"
+    sample = Sample(LAB1).swap("deck", "self._cards.append(Card(rank, suit))", line)
+    under(sample, "deck", "    def _add(self, card):\n        self._cards.append(card)")
+    (slip,) = grade(sample).notebooks[1].slips
+    assert len(slip.cause.edits) == 2
+    assert (slip.after.strip(), slip.cost) == (f"{line})", pytest.approx(4.8))
 
 
 def test_a_constant_that_fails_costs_the_tests_that_need_its_value(grade):
@@ -412,17 +367,6 @@ def test_the_solution_cannot_be_read_from_the_feedback(grade, way, code):
 # Carrying on, test by test
 
 
-def test_each_test_counts_in_the_run_where_it_did_better(grade):
-    """This main works only with the student's own shuffle, which returns the deck."""
-    sample = Sample(LAB1).swap("deck", "deck is empty", "none")
-    sample.swap("deck", "random.shuffle(self._cards)", "random.shuffle(self._cards); return self")
-    plain = grade(sample).notebooks[-1]
-    sample.swap("deal_hands", "deck.shuffle()", "deck = deck.shuffle()")
-    mixed = grade(sample).notebooks[-1]
-    failed = {verdict.name for verdict in mixed.verdicts if verdict.failure}
-    assert plain.score == 25 and "deal_in_turn" not in failed and "deal_error_empty" in failed
-
-
 def test_an_earlier_fault_is_not_blamed_for_what_fails_without_it(grade):
     sample = Sample(LAB2).swap("card_deck", "deck = tuple(", "deck = list(")
     sample.swap("card_deck", "list(self.initial_card_deck)", "self.initial_card_deck")
@@ -440,6 +384,12 @@ def test_points_that_are_printed_cost_only_the_tests_about_their_value(grade):
         for more in ("", " + 1")
     )
     assert printed == 84 and wrong < 82
+
+
+def test_a_shuffle_that_was_never_written_costs_only_the_tests_about_it(grade):
+    deck = grade(Sample(LAB2).swap("card_deck", "def shuffle(", "def mix_them(")).notebooks[1]
+    lost = {v.name for v in deck.verdicts if v.failure and "shuffle" not in v.name}
+    assert lost == {"deck_step_5"}
 
 
 def test_dealing_for_ever_spoils_only_the_last_part_of_main(grade):
@@ -488,19 +438,6 @@ def test_a_slip_in_messages_costs_the_same_wherever_the_game_makes_them(grade):
     in_play = grade(sample).score
     sample.swap("blackjack", "__init__(make_deck)", "__init__(make_deck); self._say = Messages()")
     assert 0 <= in_play - grade(sample).score <= 0.2 and in_play < 87
-
-
-def test_the_solutions_deck_can_stand_in_beside_the_students_own_card(grade):
-    """This main catches an error that only the student's Card raises, and that Card is right."""
-    sample = styled(LAB1, "own_helpers").swap("deck", "raise EmptyDeckError", "return None")
-    sample.swap("hand", "f\"[{', '.join(self.names())}]\"", "', '.join(self.names())")
-    sample.swap(
-        "deal_hands",
-        'section("Shuffled", deck.shuffle())',
-        'deck.shuffle(); section("Shuffled", deck)',
-    )
-    result = grade(sample.swap("deal_hands", "reported(EmptyDeckError)", "reported(IndexError)"))
-    assert result.notebooks[-1].score == 25 and not doubts(result)
 
 
 def test_the_right_error_in_other_words_is_not_met_with_a_hint_to_raise_it(grade):

@@ -1,11 +1,13 @@
 """Hand-ins of the real labs, changed as students change them, and graded."""
 
 import json
+from functools import cache
 
+from cardlab.audit.specimens import read_specimens
 from cardlab.authoring.notebooks import filled_in, solution
 from cardlab.grading.read import from_files
 from cardlab.model import Lateness, Mark, Standing
-from courses import real_lab
+from courses import ROOT, real_lab
 
 LAB1, LAB2, LAB3, LAB4 = "lab1_cards", "lab2_trump", "lab3_blackjack", "lab4_poker"
 
@@ -92,3 +94,16 @@ def notes(result):
 
 def failures(result):
     return [v.failure for notebook in result.notebooks for v in notebook.verdicts if v.failure]
+
+
+@cache
+def specimens(lab):
+    return read_specimens(ROOT, real_lab(lab))
+
+
+def styled(lab, style):
+    """One of the lab's right answers."""
+    sample = Sample(lab)
+    for cell, source in specimens(lab).right[style].items():
+        sample.set(cell, source)
+    return sample

@@ -1,6 +1,5 @@
-"""Grades a notebook on the solution's earlier classes and on the student's, and joins the two."""
+"""Grades a notebook that builds on faulty ones, with the solution standing in for their faults."""
 
-import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
@@ -10,43 +9,55 @@ from cardkit.code.frames import cell_key
 from cardkit.code.syntax import defined
 from cardlab.grading.fixes import Edits
 from cardlab.grading.run.job import Step
-from cardlab.grading.score import has_fix, lost_points
+from cardlab.grading.score import has_fix
 from cardlab.model import Hold, Master, NotebookResult, Verdict
 
 Steps = Sequence[Step]
 Grade = Callable[[Steps, Edits], NotebookResult]
+Plans = tuple[Steps, Steps, Callable[[], Steps]]
+
+_ANYWHERE = ("", "NameError", "SyntaxError")  # errors that no other class would cure
 
 
 def carried_on(
-    master: Master, file: str, grade: Grade, own: Steps, plans: Sequence[Steps], edits: Edits
+    master: Master, file: str, grade: Grade, plans: Plans, edits: Edits
 ) -> NotebookResult:
-    """If the answer does not fit the first of the `plans`, another counts if it loses nothing."""
-    results = (_on_both(master, file, grade, own, lent, edits) for lent in plans)
-    first = next(results)
-    return next((r for r in results if not lost_points(master, r)), first) if first.holds else first
+    """Run on the solution's classes, and what fails there on the student's own.
 
-
-def _on_both(
-    master: Master, file: str, grade: Grade, own: Steps, lent: Steps, edits: Edits
-) -> NotebookResult:
-    """Run the `lent` steps, which use the solution, and then those of the `own` that may matter."""
+    If that leaves failures which may come from a bad fit, run those on the student's, patched.
+    """
+    lent, own, patched = plans
     carried = grade(lent, edits)
     cells = [edits.get(step.source, step.source) for step in own if step.kind == "student"]
     absent = master.answer_names.difference(*map(defined, cells))
-    settled = {
-        verdict.name
+    failed = {
+        verdict.name: failure
         for verdict in carried.verdicts
-        if not (f := verdict.failure) or (f.kind == "undefined" and f.subject in absent)
+        if (failure := verdict.whole_failure)
+        if not (failure.kind == "undefined" and failure.subject in absent)
     }
     shows_output = any(cell.is_code for cell in master.having("manual"))  # to the marker
-    if len(settled) == len(master.having("test")) and not (shows_output or carried.problem):
+    if not (failed or shows_output or carried.problem):
         return replace(carried, carried=True)
-    # A test that holds more than checks may set something up for the others.
-    checks = (step.cell for step in own if step.kind == "test" and only_checks(step.source))
-    left_out = {cell for cell in checks if master.cells[cell].name in settled}
-    mine = grade([step for step in own if step.cell not in left_out], edits)
-    if left_out and _gain(mine, carried):  # then compare the whole
-        mine = grade(own, edits)
+
+    def again(steps: Steps) -> NotebookResult:
+        """Run the failed tests. If that gains, run all, since one may spoil things for another."""
+        # One digit of each gist, as it comes from a run that had the solution.
+        gists = {n: failed[c.name].gist[:1] for n, c in enumerate(master.cells) if c.name in failed}
+        steps = [replace(s, gist=gists.get(s.cell, "none")) for s in steps]
+        # A test that holds more than checks may set something up for the others.
+        some = [
+            s for s in steps if s.kind != "test" or s.cell in gists or not only_checks(s.source)
+        ]
+        result = grade(some, edits)
+        return grade(steps, edits) if some != steps and _gain(result, carried) else result
+
+    mine = grade(own, edits) if carried.problem else again(own)
+    gain = _gain(mine, carried)
+    if any(gain or f.is_guess or f.error not in _ANYWHERE for f in _unclear(mine, carried)):
+        others = {v.name: v for v in again(patched()).verdicts}
+        best = (max(others.get(v.name, v), v, key=lambda one: one.score) for v in carried.verdicts)
+        carried = replace(carried, verdicts=tuple(best))
     return joined(mine, carried, file, {*map(cell_key, cells)})
 
 
@@ -64,9 +75,7 @@ def joined(
     gained, lost = _gain(carried, own), _gain(own, carried)
     errors = {(error.answer, error.place): error for error in own.errors}
     shown = tuple(errors.get((error.answer, error.place), error) for error in carried.errors)
-    # A test that fails in two ways may fail only because neither run suits the student's code.
-    unclear = [b.whole_failure for a, b in pairs if a.failure and b.failure and not _alike(a, b)]
-    misfit = any((gained and lost) or (f and f.kind == "does not fit") for f in unclear)
+    misfit = any((gained and lost) or failure.is_guess for failure in _unclear(own, carried))
     text = (
         f"{file} fails on the student's faulty earlier classes, and does not fit the "
         "solution's; correct the earlier fault in `cardlab mark`, or accept the points"
@@ -78,6 +87,13 @@ def joined(
         carried=gained > 0 or len(seen) < len(pairs),
         holds=(Hold("does not fit", own.name, "", text),) if misfit else (),
     )
+
+
+def _unclear(own: NotebookResult, carried: NotebookResult) -> list[Failure]:
+    """A test that fails in two ways may fail only because neither run suits the student's code."""
+    seen = {verdict.name: verdict for verdict in own.verdicts if verdict.failure}
+    differing = (v for v in carried.verdicts if not _alike(v, seen.get(v.name, v)))
+    return [failure for verdict in differing if (failure := verdict.whole_failure)]
 
 
 def _gain(one: NotebookResult, other: NotebookResult) -> float:
@@ -103,10 +119,4 @@ def _better(mine: Verdict, theirs: Verdict, fits_better: bool, cells: Collection
 
 
 def _alike(*verdicts: Verdict) -> bool:
-    return len({_gist(f) for verdict in verdicts if (f := verdict.whole_failure)}) == 1
-
-
-def _gist(failure: Failure) -> object:
-    """Objects' addresses differ between two runs."""
-    got = re.sub(r"0x[0-9a-f]+", "", dict(failure.rows).get("you got", ""))
-    return failure.kind, failure.error, failure.place, got
+    return len({f.gist for verdict in verdicts if (f := verdict.whole_failure)}) == 1

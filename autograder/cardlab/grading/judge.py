@@ -18,12 +18,13 @@ from cardlab.grading.carry import carried_on
 from cardlab.grading.fixes import Edits, Stage, as_handed_in, priced, stages, task_lines, unchosen
 from cardlab.grading.holds import holds
 from cardlab.grading.mend import Work
-from cardlab.grading.plan import plan, to_replace
+from cardlab.grading.patches import fewest_parts
+from cardlab.grading.plan import earlier, plan, to_replace
 from cardlab.grading.prose import documents
 from cardlab.grading.restore import same_code
 from cardlab.grading.run.job import Step
 from cardlab.grading.run.runner import Patience, Run
-from cardlab.grading.score import lost_points, score
+from cardlab.grading.score import failed_in, lost_points, score
 from cardlab.grading.screen import screened
 from cardlab.model import HandIn, Hold, Lab, Master, NotebookResult
 from cardlab.settings import Grading
@@ -72,13 +73,14 @@ class Judge:
         self._patience = Patience()
         # What later notebooks need from earlier ones: their readings, their faults and our edits.
         self._works = dict(works)
-        self._faulty: set[str] = set()
+        self._faulty: dict[str, set[str]] = {}  # each with the tests that it fails
+        self._parts: dict[str, Sequence[str]] = {}  # of the solution that patch it, once known
         self._edits: list[Edits] = [{}]
 
     def notebook(self, master: Master) -> NotebookResult:
         work = self._works[master.name]
         if work.problem:
-            self._faulty.add(master.name)
+            self._faulty[master.name] = set()
             return NotebookResult(master.name, {}, problem=work.problem)
         outcomes = list(self._outcomes(master))
         best = _best(outcomes)
@@ -125,9 +127,9 @@ class Judge:
         grade = partial(run, steps)
         replaced = to_replace(self._lab, master, self._faulty)
         if self._rules.carry_forward and replaced and (work.started or work.readings[0].own):
-            choices = dict.fromkeys(map(frozenset, (replaced, replaced & self._faulty)))
-            plans = [plan(self._lab, master, works, choice) for choice in choices]
-            grade = partial(carried_on, master, work.file, run, steps, plans)
+            lent = plan(self._lab, master, works, replaced)
+            plans = lent, steps, partial(self._patched, master, works)
+            grade = partial(carried_on, master, work.file, run, plans)
         trail = [Stage(grade(edits), edits)]
         is_needed_later = self._rules.carry_forward and master is not self._lab.masters[-1]
         if lost_points(master, trail[0].result) and (percent < 100 or is_needed_later):
@@ -136,6 +138,20 @@ class Judge:
             trail = unchosen(partial(stages, trail[0], *given), [edits.get(c, c) for c in cells])
         result = priced(trail, percent)
         return _Outcome(work.readings[0], steps, result, tuple(stage.edits for stage in trail))
+
+    def _patched(self, later: Master, works: Works) -> list[Step]:
+        """The steps on the student's own earlier classes, with little of the solution in them."""
+
+        def trial(master: Master, some: list[str]) -> NotebookResult:
+            parts = {**self._parts, master.name: some}
+            steps = plan(self._lab, master, self._works, self._faulty, parts)
+            return self._graded(master, steps, self._edits[-1])
+
+        for master in self._lab.masters:
+            failed = self._faulty.get(master.name)
+            if failed and master.name in earlier(later) and master.name not in self._parts:
+                self._parts[master.name] = fewest_parts(master, failed, partial(trial, master))
+        return plan(self._lab, later, works, self._faulty, self._parts)
 
     def _graded(
         self, master: Master, steps: Sequence[Step], edits: Edits, files: Files | None = None
@@ -156,7 +172,7 @@ class Judge:
         chosen = max(outcomes, key=lambda one: (len(one.passed & visible), one.result.score))
         self._works[master.name] = replace(work, readings=(chosen.reading, *work.readings))
         if lost_points(master, chosen.result):
-            self._faulty.add(master.name)
+            self._faulty[master.name] = failed_in(master, chosen.result)
         if self._rules.carry_forward:  # a slip is paid for once
             self._edits += chosen.edits
 

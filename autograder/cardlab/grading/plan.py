@@ -1,7 +1,7 @@
 """Lists the steps to run for one reading of a notebook: one way to run it as a program."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from cardkit.code.syntax import defined, used
@@ -36,11 +36,16 @@ def passed_on(work: Work) -> list[Cell]:
 
 
 def plan(
-    lab: Lab, master: Master, works: Mapping[str, Work], replaced: Collection[str] = ()
+    lab: Lab,
+    master: Master,
+    works: Mapping[str, Work],
+    replaced: Collection[str] = (),
+    parts: Mapping[str, Sequence[str]] = {},
 ) -> list[Step]:
     """The steps of each work's first reading.
 
-    For the earlier notebooks named in `replaced`, the solution's classes are used.
+    For the earlier notebooks named in `replaced`, the solution's classes are used, or only their
+    `parts`, such as "Deck.shuffle". If this notebook has some too, its tests run last, with those.
     """
     places = {cell.name: index for index, cell in enumerate(master.cells)}
     steps: list[Step] = []
@@ -59,13 +64,16 @@ def plan(
             steps.append(Step("test", ours.source, index, (), timed, tools, is_style))
         else:
             steps.append(Step("given", ours.source, index, clock=timed, tools=_tools(master, ours)))
-            steps += _loads(lab, master, ours, works, replaced)
+            steps += _loads(lab, master, ours, works, replaced, parts)
+    if master.name in parts:
+        steps += _supplying(master, master.answer_names, parts[master.name])
+        steps.sort(key=lambda step: step.kind == "test")
     return steps
 
 
 def _tools(master: Master, given: MasterCell) -> tuple[str, ...]:
     """The names from this given cell that the tests rely on."""
-    tested = set().union(*(_words(cell.source) for cell in master.having("test")))
+    tested = _words(_tests(master))
     loaded = {name for _, names in given.loads for name in names}
     return tuple(sorted(tested & set(given.provides) - loaded - master.answer_names - {"_"}))
 
@@ -79,7 +87,11 @@ def _hidden_tools(master: Master, test: MasterCell) -> tuple[str, ...]:
     )
 
 
-@lru_cache(maxsize=2048)
+def _tests(master: Master) -> str:
+    return "\n".join(cell.source for cell in master.having("test"))
+
+
+@lru_cache(maxsize=64)
 def _words(source: str) -> frozenset[str]:
     return frozenset(re.findall(r"\w+", source))
 
@@ -90,6 +102,7 @@ def _loads(
     given: MasterCell,
     works: Mapping[str, Work],
     replaced: Collection[str],
+    parts: Mapping[str, Sequence[str]],
 ) -> Iterator[Step]:
     for name, names in given.loads:
         for cell in passed_on(works[name]):
@@ -97,18 +110,24 @@ def _loads(
                 yield Step("earlier", cell.source, clock=f"{name}/{cell.name}")
         if name in replaced:
             other = next(other for other in lab.masters if other.name == name)
-            cells = [cell for cell in other.having("answer") if set(cell.defines) & set(names)]
-            yield from (Step("reference", cell.source) for cell in other.having("given"))
-            yield from (Step("reference", c.solution, clock=f"{name}/{c.name}") for c in cells)
-            swapped = tuple(n for n in names if n not in master.answer_names)
-            source = "\n".join(cell.solution for cell in cells)
-            judged = _judged("\n".join(cell.source for cell in other.having("test")))
-            yield Step("replace", source, names=swapped, judged=judged)
+            wanted = {*names} - master.answer_names
+            supplied = [part for part in parts.get(name, names) if part.split(".")[0] in wanted]
+            yield from _supplying(other, names, supplied)
         elif replaced:
             yield Step("share", names=tuple(names))
 
 
+def _supplying(master: Master, names: Collection[str], parts: Sequence[str]) -> Iterator[Step]:
+    """Run the solution's answers of these names, and give the student's code the `parts`."""
+    cells = [cell for cell in master.having("answer") if set(cell.defines) & set(names)]
+    yield from (Step("reference", cell.source) for cell in master.having("given"))
+    yield from (Step("reference", c.solution, clock=f"{master.name}/{c.name}") for c in cells)
+    members = judged(_tests(master))
+    yield Step("replace", "\n".join(c.solution for c in cells), names=tuple(parts), judged=members)
+    yield Step("share", names=tuple(names))
+
+
 @lru_cache(maxsize=64)
-def _judged(tests: str) -> tuple[str, ...]:
+def judged(tests: str) -> tuple[str, ...]:
     """The members that a notebook's tests name, after a dot or alone in quotes."""
     return tuple(set(re.findall(r"""(?<=\.)\w+|(?<=["'])\w+(?=["'])""", tests)))

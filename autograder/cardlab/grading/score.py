@@ -38,8 +38,13 @@ def score(master: Master, work: Work, steps: Sequence[Step], run: Run) -> Notebo
 
 def lost_points(master: Master, result: NotebookResult) -> bool:
     """Whether the notebook is missing or misbehaves. Style breaks nothing that builds on it."""
+    return bool(result.problem or failed_in(master, result))
+
+
+def failed_in(master: Master, result: NotebookResult) -> set[str]:
+    """The tests that failed, other than for style."""
     style = {cell.name for cell in master.cells if "style" in cell.tags}
-    return bool(result.problem) or any(v.failure and v.name not in style for v in result.verdicts)
+    return {verdict.name for verdict in result.verdicts if verdict.failure} - style
 
 
 def _verdict(cell: MasterCell, outcome: Event) -> Verdict:

@@ -2,6 +2,7 @@
 
 import ast
 import errno
+import re
 import socket
 import traceback
 from collections.abc import Callable
@@ -9,7 +10,7 @@ from dataclasses import dataclass, replace
 from types import ModuleType
 from typing import Literal
 
-from cardkit.code.frames import Place, origin, places
+from cardkit.code.frames import SOLUTION, Place, cell_key, origin, places
 from cardkit.diagnosis import Diagnosis, diagnose
 from cardkit.diagnosis.crash import Crash
 from cardkit.diagnosis.tree import around
@@ -30,12 +31,7 @@ Kind = Literal[
     "limit",  # `subject` is its setting
     "definition",  # an exception while a class was defined; `place` is that part of the class
     "left out",  # it needs code that the grader had to leave out
-    "does not fit",
 ]
-
-
-class DoesNotFit(AttributeError):
-    """The student's code needs a field of their own class, and runs on the solution's."""
 
 
 @dataclass(frozen=True)
@@ -61,14 +57,24 @@ class Failure:
     calls: tuple[str, ...] = ()  # the functions of this notebook that ran, if it was recorded
     without_input: bool = False  # none of them has a parameter, or asks a question
     uses: tuple[str, ...] = ()  # this notebook's classes and functions that the check's lines name
+    # The solution may not fit: it crashed, or was asked for a field of the student's own class.
+    is_guess: bool = False
+
+    @property
+    def gist(self) -> str:
+        """A digest that is the same for two runs that fail alike, wherever their objects lie."""
+        got = re.sub(r"0x[0-9a-fA-F]+", "", dict(self.rows).get("you got", ""))
+        return cell_key(repr((self.kind, self.error, self.place, got)))
 
     def of(self, error: BaseException | None) -> "Failure":
         """This failure, with the facts of the exception behind it."""
         if error is None:
             return self
         kind, subject = _kind(error)
-        name = type(error).__name__
-        return replace(self, kind=kind, error=name, subject=subject, place=origin(error))
+        name, frames = type(error).__name__, [*traceback.walk_tb(error.__traceback__)]
+        in_solution = any(SOLUTION in frame.f_globals for frame, _ in frames[-1:])
+        failure = replace(self, kind=kind, error=name, subject=subject, place=origin(error))
+        return replace(failure, is_guess=in_solution and name in ("AttributeError", "TypeError"))
 
     def __str__(self) -> str:
         if not self.started:
@@ -96,8 +102,6 @@ def _kind(error: BaseException) -> tuple[Kind, str]:
     # The system has no error class for these, only its own words.
     if any(words in _safely(str, error) for words in ("to map segment", "start new thread")):
         return "limit", "memory_mb"
-    if isinstance(error, DoesNotFit):
-        return "does not fit", ""
     if isinstance(error, ImportError):
         return "lacking", name
     if isinstance(error, AttributeError) and type(error.obj) is ModuleType:

@@ -6,9 +6,9 @@ import functools
 from types import FunctionType
 
 from cardkit.checking.probe import Probe, notebook_names
-from cardkit.code.frames import STUDENTS, is_students_file, remember, source_in
+from cardkit.code.frames import SOLUTION, STUDENTS, is_students_file, remember, source_in
 from cardkit.code.running import run_statement
-from cardkit.code.swapping import swap_again
+from cardkit.code.swapping import patches, swap_again
 from cardkit.code.syntax import DEFINITIONS, binds, parse, setting_up
 
 
@@ -21,6 +21,7 @@ def restart(t: Probe, name: str) -> None:
     source, old = t.source(name), t.names[name]
     methods = {key: value for key, value in vars(old).items() if isinstance(value, FunctionType)}
     homes = [f.__globals__ for f in (old, *methods.values()) if isinstance(f, FunctionType)]
+    homes = [home for home in homes if not (name in patches and SOLUTION in home)]
     # The answer gets globals of its own, which a check's variables cannot overwrite.
     names = dict(next((home for home in homes if home.get(name) is old), t.names))
     filename = remember(source, STUDENTS)
@@ -32,6 +33,8 @@ def restart(t: Probe, name: str) -> None:
         function = getattr(value, "__func__", getattr(value, "fget", value))
         if isinstance(function, FunctionType) and _attached(function, filename):
             setattr(names[name], key, value)
+    if name in patches:
+        patches[name](names[name])
     swap_again(names)
     t.names.update(notebook_names(names))
 

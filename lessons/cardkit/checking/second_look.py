@@ -27,6 +27,7 @@ class Allowance:
 
     looks: int = 8
     lines: int = MOST_LINES
+    gist: str = ""  # only a failure whose gist starts so would be shown
 
 
 allowance = Allowance()
@@ -45,6 +46,7 @@ class SecondLook:
         cause = failure.cause if self.trail.diagnosing else failure.cause or self.trail.diagnose()
         graded = mode.current.supervised  # the grader tries the edits itself
         spent = graded and min(allowance.looks, allowance.lines) <= 0
+        spent = spent or not failure.gist.startswith(allowance.gist)
         long = self.trail.limit.steps > LONG
         slow = self.seconds > SLOW if graded else long and self.trail.ended
         if slow or spent or (graded and cause and cause.edits):

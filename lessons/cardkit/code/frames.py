@@ -16,6 +16,7 @@ from cardkit import mode
 from cardkit.code.check_cells import checks_in
 
 STUDENTS = "your cell"
+SOLUTION = "__solution__"  # in the grader, a name that only the solution's globals have
 LABKIT = "labkit"  # the folder of a lab's own helpers, beside its notebooks
 _LIBRARIES = (
     os.path.dirname(os.path.dirname(__file__)) + os.sep,

@@ -1,7 +1,7 @@
 """Gives a function other code for a while, which is quicker than making its class again."""
 
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from types import CodeType, FunctionType
 from typing import Any
@@ -10,6 +10,7 @@ from cardkit.code import runs
 from cardkit.code.frames import STUDENTS
 
 _on_trial: list[CodeType] = []
+patches: dict[str, Callable[[type], None]] = {}  # what the grader has done to a class, by its name
 
 
 def live_function(names: Mapping[str, Any], path: list[str], source: str) -> FunctionType | None:

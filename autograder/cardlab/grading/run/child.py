@@ -23,6 +23,7 @@ from cardkit.code.check_cells import checks_in
 from cardkit.code.frames import LABKIT
 from cardkit.code.running import compiled_cell
 from cardkit.code.syntax import statements
+from cardkit.diagnosis import diagnose_syntax
 from cardlab.grading.run import steady
 from cardlab.grading.run.job import EVENTS, JOB, MB, WORK, Job, Step
 from cardlab.grading.run.pristine import Pristine
@@ -65,6 +66,7 @@ def prepare(folder: Path, course_code: Sequence[str]) -> tuple[Shell, Pristine]:
 
 def learn(course_code: list[str]) -> None:
     """Compile a lab's given and test cells once, for all the children that are forked later."""
+    diagnose_syntax("def half(:\n  written")  # so that its many patterns are compiled too
     for source in course_code:
         with suppress(SyntaxError):
             compiled_cell(source, COURSE)

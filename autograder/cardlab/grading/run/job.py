@@ -20,8 +20,8 @@ class Step:
 
     An "earlier" step is the student's code from an earlier notebook. A "reference" step runs the
     solution, apart from the student's names. After it, "replace" hands the solution's `names` to
-    the student's code; of a class, it supplies the members that are `judged`. "share" hands
-    the student's `names` to the solution's code.
+    the student's code; of a class, it supplies the members that are `judged`, and for a name
+    such as "Deck.shuffle", that member alone. "share" hands the student's `names` to the solution.
     """
 
     kind: Literal["given", "student", "earlier", "test", "reference", "replace", "share"]
@@ -32,6 +32,7 @@ class Step:
     tools: tuple[str, ...] = ()  # the names from a course's cell that no answer may change
     is_style: bool = False
     judged: tuple[str, ...] = ()
+    gist: str = ""  # explain a test's failure at length only if its gist starts so
 
     @property
     def is_students(self) -> bool:

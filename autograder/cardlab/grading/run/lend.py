@@ -1,34 +1,79 @@
 """Joins a class of the solution with the student's faulty one, for a later notebook to build on.
 
-The solution supplies the members that the earlier tests judged. For the student's code, all other
-members and fields are still the student's, with their mistakes.
+Either class can be the host, which takes in some of the other's members. In both cases the
+student's code sees the student's own helpers, with their mistakes, and never the solution's.
 """
 
-import copy
+import abc
 import dis
 import inspect
 import sys
 from collections import deque
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from functools import wraps
 from types import FunctionType, MemberDescriptorType
 from typing import Any
 
-from cardkit.checking.failures import DoesNotFit
-from cardkit.checking.talk import scripted
+from cardkit.code.frames import SOLUTION
+from cardkit.code.objects import fields
 
 # Special methods that add an ability. The others change how an object is made, kept or compared.
 ABILITIES = {f"__{name}__" for name in ("repr", "len", "iter", "getitem", "contains", "lt", "gt")}
-SOLUTION = "__solution__"  # a name that only the solution's globals have
-_ABSENT, _TWIN, _CALLS = object(), "_twin", "_calls_for_the_twin"
+_ABSENT, _PILES, _LOADS = object(), (list, deque, tuple), ("LOAD_FAST", "LOAD_DEREF")
+
+guessed: set[str] = set()  # the `_Field`s that the student's code has used in this test
+
+
+def lend_helpers(own: type, reference: type, judged: Collection[str] | None = None) -> None:
+    """Give the solution's class the student's members that are not `judged`; by default, none."""
+    mine, theirs = _members(own), _members(reference)
+    _link_fields(reference, own)
+    for name in (mine.keys() | theirs.keys()) - {"_abc_impl"}:
+        member, solutions = mine.get(name, _ABSENT), theirs.get(name, _ABSENT)
+        is_judged = name in theirs and (judged is None or name in judged or _is_special(name))
+        is_lent = name in ABILITIES or not _is_special(name)
+        is_field = isinstance(member, _SLOTS) or isinstance(solutions, _Field)
+        if is_lent and not (is_judged or is_field or member is solutions):
+            is_shared = name in theirs or inspect.isdatadescriptor(member)
+            _put(reference, name, Fallback(member, solutions, name) if is_shared else member)
+
+
+def patch(reference: type, names: Collection[str], judged: Collection[str], own: type) -> None:
+    """Give the student's class these members of the solution's, and the helpers that they need."""
+    mine = _members(own)
+    _link_fields(own, reference)
+    for name in _stored(own, {*names} - {"__init__"}).keys() - mine.keys():
+        _put(own, name, _Field(name, name, mine, False))  # nothing keeps it up to date any more
+    for name, member in _members(reference).items():
+        if name in names:
+            _put(own, name, _after(own.__init__, member) if name == "__init__" else member)  # type: ignore[misc]
+        elif not (name in judged or _is_special(name) or name == "_abc_impl"):
+            _put(own, name, Fallback(mine.get(name, _ABSENT), member, name))
+    abc.update_abstractmethods(own)
+
+
+def plain_errors(own: type, replaced: Collection[str], names: Mapping[str, Any]) -> dict[str, type]:
+    """The student's errors that these methods raise, as those of Python's that they only rename.
+
+    The solution's methods raise Python's, and `except EmptyDeckError` should catch that.
+    """
+    named = {name: names.get(name) for name in _used(own, replaced)}
+    return {
+        name: next(base for base in kind.__mro__ if base.__module__ == "builtins")
+        for name, kind in named.items()
+        if isinstance(kind, type) and issubclass(kind, Exception) and kind.__module__ == "__main__"
+        if not _members(kind).keys() & {"__init__", "__str__"}
+    }
 
 
 class Fallback:
     """The student's member for their code, and the solution's for its own. Fields come first."""
 
     def __init__(self, member: Any, solutions: Any = _ABSENT, name: str = "") -> None:
-        self.members, self._name = (member, solutions), name
+        solutions = solutions.members[1] if isinstance(solutions, Fallback) else solutions
+        self.members: tuple[Any, Any] = member, solutions
+        self._name = name
 
     def __get__(self, instance: object, owner: type | None = None) -> Any:
         member = self.members[SOLUTION in sys._getframe(1).f_globals]
@@ -38,83 +83,90 @@ class Fallback:
         return member.__get__(instance, owner) if hasattr(member, "__get__") else member
 
 
-def lend_helpers(own: type, reference: type, judged: Collection[str] | None = None) -> None:
-    """Without `judged`, all of the solution's members count as judged."""
-    mine, theirs = _members(own), _members(reference)
-    for name in (mine.keys() | theirs.keys()) - {"_abc_impl"}:
-        member, solutions = mine.get(name, _ABSENT), theirs.get(name, _ABSENT)
-        is_special = name.startswith("__") or name.endswith("_")
-        is_judged = name in theirs and (judged is None or name in judged or is_special)
-        is_lent = name in ABILITIES or not (is_special or isinstance(member, MemberDescriptorType))
-        if is_lent and not (is_judged or member is solutions or isinstance(solutions, _Field)):
-            _adopt(member, reference)
-            solutions = solutions.members[1] if isinstance(solutions, Fallback) else solutions
-            is_shared = name in theirs or inspect.isdatadescriptor(member)
-            with suppress(AttributeError):  # the members of an enum stay
-                setattr(reference, name, Fallback(member, solutions, name) if is_shared else member)
-    kept = _stored(member for _, member in _written(reference))
-    taken = {name for name, member in _members(reference).items() if type(member) is not _Field}
-    names = _stored(member for _, member in _written(own)) - kept - taken
-    own.__abstractmethods__ = frozenset()  # type: ignore[attr-defined]  # so it can make twins
-    for name in names:
-        setattr(reference, name, _Field(name, own, kept))
-    shared = [name for name in mine.keys() & theirs.keys() if not name.startswith("__")]
-    changing = names & _stored(mine[name] for name in shared)
-    for name in ["__init__"] * bool(names) + shared * bool(changing):
-        if isinstance(method := vars(reference).get(name), FunctionType):
-            setattr(reference, name, _noting_calls(method))
-
-
 class _Field:
-    """A field of the student's class, on an object that the solution has made.
+    """A field that the host's objects lack. It leads to their own for that, or to their cards."""
 
-    The student's list of cards is the solution's. Any other field is kept by a twin: an object of
-    the student's class, on which the same methods are called.
-    """
+    def __init__(self, name: str, same: str, members: dict[str, Any], may_be_cards: bool) -> None:
+        """`same` is the host's field for the same argument of the constructor, if it has one."""
+        self._name, self._members, self._may_be_cards = name, members, may_be_cards
+        self._alike = {_bare(name), _bare(same)}
 
-    def __init__(self, name: str, own: type, kept: set[str]) -> None:
-        self._name, self._own, self._kept = name, own, kept
-
-    def __get__(self, thing: object, owner: type | None = None) -> Any:
-        try:
-            return self if thing is None else getattr(self._keeper(thing), self._name)
-        except (AttributeError, TypeError):
-            raise DoesNotFit(f"the course's class has nothing like your {self._name}") from None
-
-    def __set__(self, thing: object, value: object) -> None:
-        object.__setattr__(self._keeper(thing), self._name, value)
-
-    def _keeper(self, thing: object) -> object:
-        has = vars(thing)
-        if self._name in self._kept:
+    def __get__(self, thing: Any, owner: type | None = None) -> Any:
+        if thing is None:
+            return self
+        if (name := self._found_in(thing, self._may_be_cards)) in (has := fields(thing)):
+            return has[name]
+        if isinstance(member := self._members.get(_bare(self._name)), property):
+            return member.__get__(thing)
+        if self._may_be_cards and _is_pile(thing):
             return thing
-        calls = has.pop(_CALLS, [] if _TWIN in has else [("__init__", (), {})])
-        twin = has.setdefault(_TWIN, object.__new__(self._own))
-        for name, arguments, options in calls:
-            with suppress(Exception), scripted():
-                # With copies, so that the twin gives no card to a real deck.
-                getattr(twin, name)(*copy.deepcopy(arguments), **copy.deepcopy(options))
-        lists = [name for name in self._kept if isinstance(has.get(name), list)]
-        if len(lists) == 1 and _is_pile(getattr(twin, self._name, None)):
-            self._name = lists[0]
-            return thing
-        return twin
+        raise AttributeError(f"the course's class has nothing like your {self._name}")
+
+    def __set__(self, thing: Any, value: Any) -> None:
+        is_cards = self._may_be_cards and _is_pile(value)
+        if is_cards and isinstance(thing, list | deque):
+            thing.clear()
+            thing.extend(value)
+        elif (name := self._found_in(thing, is_cards)) == self._name:
+            vars(thing)[name] = value
+        else:
+            object.__setattr__(thing, name, value)
+
+    def _found_in(self, thing: object, may_be_cards: bool) -> str:
+        if SOLUTION not in sys._getframe(2).f_globals:
+            guessed.add(self._name)
+        has = fields(thing)
+        alike = [name for name in has if _bare(name) in self._alike]
+        piles = [name for name, value in has.items() if may_be_cards and _is_pile(value)]
+        return alike[0] if alike else piles[0] if len(piles) == 1 else self._name
+
+
+_SLOTS = (MemberDescriptorType, _Field)
+
+
+def _link_fields(host: type, guest: type) -> None:
+    members, has, wanted = _members(host), _stored(host), _stored(guest)
+    by_argument = {place: name for name, place in has.items() if place}
+    shared = _used(guest, members.keys() - {"__init__"})  # by the methods that both classes have
+    for name in wanted.keys() - has.keys() - members.keys():
+        _put(host, name, _Field(name, by_argument.get(wanted[name], name), members, name in shared))
+
+
+def _after(students: Any, solutions: Any) -> Any:
+    """The student's constructor runs first, since their other methods need its fields."""
+
+    @wraps(solutions)
+    def both(*arguments: object, **options: object) -> None:
+        with suppress(Exception):
+            students(*arguments, **options)
+        solutions(*arguments, **options)
+
+    return both
+
+
+def _put(host: type, name: str, member: object) -> None:
+    """Add a member, and let `super()` in it work in its new class."""
+    for function in _functions(*(member.members if isinstance(member, Fallback) else [member])):
+        cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+        for variable, cell in cells:
+            if variable == "__class__" and cell.cell_contents.__name__ == host.__name__:
+                cell.cell_contents = host
+    with suppress(AttributeError):  # the members of an enum stay
+        setattr(host, name, member)
+
+
+def _bare(field: str) -> str:
+    """`cards` for `_cards`, and for `_Deck__cards` too."""
+    return field.rpartition("__")[2].lstrip("_")
+
+
+def _is_special(name: str) -> bool:
+    return name.startswith("__") or name.endswith("_")
 
 
 def _is_pile(value: object) -> bool:
     """Whether it is a list for objects, and no table of names or numbers."""
-    return isinstance(value, list | deque) and not any(isinstance(v, str | int) for v in value)
-
-
-def _noting_calls(method: FunctionType) -> Any:
-    def noting(self: object, *arguments: object, **options: object) -> object:
-        caller = sys._getframe(1)
-        if SOLUTION not in caller.f_globals or caller.f_locals.get("self") is not self:
-            vars(self).setdefault(_CALLS, []).append((method.__name__, arguments, options))
-        return method(self, *arguments, **options)
-
-    noting.__code__ = noting.__code__.replace()  # a test may know a method by its code
-    return wraps(method)(noting)
+    return isinstance(value, _PILES) and not any(isinstance(v, str | int) for v in value)
 
 
 def _members(kind: type) -> dict[str, Any]:
@@ -127,28 +179,31 @@ def _written(kind: type) -> list[tuple[str, Any]]:
     return [pair for base in bases for pair in vars(base).items()]
 
 
-def _functions(member: object) -> Iterator[FunctionType]:
-    parts = [getattr(member, name, None) for name in ("__func__", "fget", "fset", "__wrapped__")]
-    return (part for part in (member, *parts) if isinstance(part, FunctionType))
+def _functions(*members: object) -> Iterator[FunctionType]:
+    for member in members:
+        parts = [getattr(member, n, None) for n in ("__func__", "fget", "fset", "__wrapped__")]
+        yield from (part for part in (member, *parts) if isinstance(part, FunctionType))
 
 
-def _stored(members: Any) -> set[str]:
-    """The attributes that these methods assign to their own object."""
-    names = set()
-    for code in (function.__code__ for member in members for function in _functions(member)):
+def _used(kind: type, methods: Collection[str]) -> set[str]:
+    """The globals and attributes that these methods name."""
+    functions = _functions(*(member for name, member in _written(kind) if name in methods))
+    return {name for function in functions for name in function.__code__.co_names}
+
+
+def _stored(kind: type, only: Collection[str] | None = None) -> dict[str, int]:
+    """The fields that the class's methods assign. Each has its place in `__init__`'s call, or 0."""
+    places: dict[str, int] = {}
+    methods = (member for name, member in _written(kind) if only is None or name in only)
+    for code in (function.__code__ for function in _functions(*methods)):
         stores = dis.opmap["STORE_ATTR"] in code.co_code[::2]  # taking code apart is slow
-        steps = list(dis.get_instructions(code)) if stores else []
-        for before, step in zip(steps, steps[1:], strict=False):
-            is_own = "self" in str(before.argval) or before.opname == "SWAP"  # as in +=
-            names |= {step.argval} if step.opname == "STORE_ATTR" and is_own else set()
-    return names
-
-
-def _adopt(member: object, new_owner: type) -> None:
-    """Let `super()` in a method of the student's work in its new class."""
-    for function in _functions(member):
-        for name, cell in zip(
-            function.__code__.co_freevars, function.__closure__ or (), strict=True
-        ):
-            if name == "__class__" and cell.cell_contents.__name__ == new_owner.__name__:
-                cell.cell_contents = new_owner
+        given = code.co_varnames[: code.co_argcount] if code.co_name == "__init__" else ()
+        words: list[object] = ["", ""]  # newer Pythons load two variables in one step
+        for step in dis.get_instructions(code) if stores else ():
+            value, owner = words[-2:]
+            if step.opname == "STORE_ATTR" and owner in ("self", "SWAP"):  # as in +=
+                place = given.index(value) if value in given else 0
+                places[step.argval] = places.get(step.argval) or place
+            loaded = step.argval if step.opname.startswith(_LOADS) else step.opname
+            words += loaded if isinstance(loaded, tuple) else [loaded]
+    return places

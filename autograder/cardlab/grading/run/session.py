@@ -25,12 +25,13 @@ from cardkit.checking.crashes import of_error
 from cardkit.checking.failures import CheckFailed, Failure
 from cardkit.checking.probe import Probe
 from cardkit.code.check_cells import checks_in
-from cardkit.code.frames import STUDENTS, innermost, is_students, place, remember
+from cardkit.code.frames import SOLUTION, STUDENTS, innermost, is_students, place, remember
 from cardkit.code.running import Statement, run_cell
+from cardkit.code.swapping import patches
 from cardkit.code.syntax import IMPORTS, parse
 from cardlab.grading.run import steady
 from cardlab.grading.run.job import MB, Job, Limit, Step, over_memory
-from cardlab.grading.run.lend import SOLUTION, lend_helpers
+from cardlab.grading.run.lend import guessed, lend_helpers, patch, plain_errors
 from cardlab.grading.run.pristine import Pristine
 from cardlab.grading.run.shell import Shell, captures, output
 from cardlab.grading.run.watch import Frames, Watch, function_of
@@ -121,6 +122,8 @@ class Session:
             return self.guarded(step, [], 0, partial(self.shell.run_capturing, source))
         if step.kind == "test":
             steady.new_test()
+            guessed.clear()
+            second_look.allowance.gist = step.gist
             return self.guarded(step, [], 0, partial(run_cell, source, filename, names))
         return run_cell(source, filename, names, partial(self.guarded, step, parse(source).body))
 
@@ -170,21 +173,32 @@ class Session:
 
     def exchange(self, step: Step) -> None:
         second_look.allowance.looks = 0  # a record of this run would not be shown
-        mode.sources.append(step.source)  # for tests that read an earlier answer's code
-        for name in (name for name in step.names if name in self.reference):
-            own, solutions = self.names.get(name), self.reference[name]
-            self.names[name] = self.fixed[name] = solutions
+        for name in dict.fromkeys(part.partition(".")[0] for part in step.names):
+            own, solutions = self.names.get(name), self.reference.get(name)
             if isinstance(own, type) and isinstance(solutions, type):
-                lend_helpers(own, solutions, step.judged)
+                self.join(name, own, solutions, step)
+            if name in step.names and solutions is not None:
+                mode.sources.append(step.source)  # for tests that read an earlier answer's code
+                self.names[name] = self.fixed[name] = solutions
+
+    def join(self, name: str, own: type, solutions: type, step: Step) -> None:
+        is_whole = name in step.names
+        members = [part.removeprefix(f"{name}.") for part in step.names]
+        errors = plain_errors(own, vars(solutions) if is_whole else members, self.names)
+        self.names |= {word: kind for word, kind in errors.items() if word not in self.reference}
+        if is_whole:
+            lend_helpers(own, solutions, step.judged)
+        else:
+            patches[name] = partial(patch, solutions, members, step.judged)
+            patches[name](own)
 
     def failure_of(self, error: BaseException) -> Failure:
         if isinstance(error, MemoryError):
             self.reserve = b""
             frames = list(traceback.walk_tb(error.__traceback__))[::-1]
             self.give_up(over_memory(self.job.memory_mb), frames, getattr(error, "probe", None))
-        if isinstance(error, CheckFailed):
-            return error.failure
-        return of_error(error)
+        failure = error.failure if isinstance(error, CheckFailed) else of_error(error)
+        return replace(failure, is_guess=True) if guessed else failure
 
     def give_up(self, limit: Limit, frames: Frames, probe: Probe | None = None) -> NoReturn:
         """Report a limit and end the process, which no `except:` can prevent."""
