@@ -125,6 +125,8 @@ def test_a_patched_class_lends_no_helper_and_shows_no_value(grade):
         # Cards that are tuples, and a hand that indexes them.
         (LAB3, "named_tuples", ("card_deck", "self.pop(0)", "self.pop()")),
         (LAB3, "named_tuples", ("hand", "if total <= TOP", "if total < TOP")),
+        # A default value that the handout's method lacks.
+        (LAB3, "named_tuples", ("card", "text = str(self)", "text = None")),
         # A constructor that takes more than the handout's.
         (LAB3, "slots_and_showmanship", ("hand", "first.rank == second.rank", "False")),
         (LAB3, "slots_and_showmanship", ("blackjack_dealer", "range(17)", "range(7)")),

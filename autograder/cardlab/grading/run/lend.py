@@ -47,6 +47,7 @@ def patch(reference: type, names: Collection[str], judged: Collection[str], own:
         _put(own, name, _Field(name, name, mine, False))  # nothing keeps it up to date any more
     for name, member in _members(reference).items():
         if name in names:
+            _keep_defaults(mine.get(name), member)
             _put(own, name, _after(own.__init__, member) if name == "__init__" else member)  # type: ignore[misc]
         elif not (name in judged or _is_special(name) or name == "_abc_impl"):
             _put(own, name, Fallback(mine.get(name, _ABSENT), member, name))
@@ -130,6 +131,14 @@ def _link_fields(host: type, guest: type) -> None:
     shared = _used(guest, members.keys() - {"__init__"})  # by the methods that both classes have
     for name in wanted.keys() - has.keys() - members.keys():
         _put(host, name, _Field(name, by_argument.get(wanted[name], name), members, name in shared))
+
+
+def _keep_defaults(students: object, solutions: object) -> None:
+    """The student's later code may leave out an argument that their own method has a value for."""
+    if isinstance(students, FunctionType) and isinstance(solutions, FunctionType):
+        is_alike = students.__code__.co_argcount == solutions.__code__.co_argcount
+        if is_alike and not solutions.__defaults__:
+            solutions.__defaults__ = students.__defaults__
 
 
 def _after(students: Any, solutions: Any) -> Any:
