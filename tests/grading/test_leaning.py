@@ -1,5 +1,6 @@
 """A mistake costs once, even if later notebooks lean on how the faulty class is built."""
 
+import ast
 import re
 from functools import partial
 
@@ -45,6 +46,12 @@ def counting():
 )
 def test_a_later_answer_may_use_the_fields_of_a_faulty_class(grade, fault, use):
     result = grade(counting().swap(*fault).swap(*DEALS, use))
+    assert (lost(result), doubts(result)) == (["3"], "")
+
+
+def test_a_later_answer_may_use_a_second_name_for_the_list(grade):
+    sample = counting().swap("hand", "= 0, []", "= 0, []; self.add = self.held")
+    result = grade(sample.swap(*NO_BRACKETS).swap(*DEALS, "hand.add.append("))
     assert (lost(result), doubts(result)) == (["3"], "")
 
 
@@ -137,6 +144,42 @@ def test_a_fault_in_another_style_costs_little_later(grade, lab, style, fault):
     result = grade(styled(lab, style).swap(*fault))
     assert lost(result)[0] == answer_cells(real_lab(lab))[fault[0]].name[0]
     assert (lost_later(lab, result, fault[0]), doubts(result)) == (0, "")
+
+
+@pytest.mark.full(but=1)
+@pytest.mark.parametrize(
+    ("lab", "style", "cell", "method"),
+    [
+        (LAB1, "guarded_attributes", "deck", "__str__"),
+        (LAB2, "fresh_reader", "player", "points"),
+        (LAB3, "named_tuples", "card_game", "new_deck"),
+        (LAB4, "first_year", "poker_hand", "category"),
+    ],
+)
+def test_a_faulty_class_of_another_style_costs_nothing_later(grade, lab, style, cell, method):
+    sample = styled(lab, style)
+    tree = ast.parse(sample.source(cell))
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef) and node.name == method:
+            node.body = ast.parse("'Does nothing.'").body
+    result = grade(sample.set(cell, ast.unparse(tree)))
+    assert [n.name for n in result.notebooks if any(v.failure for v in n.verdicts)] == [
+        answer_cells(real_lab(lab))[cell].name
+    ]
+    assert doubts(result) == ""
+
+
+def test_the_solutions_deck_can_stand_in_beside_the_students_own_card(grade):
+    """This main catches an error that only the student's Card raises, and that Card is right."""
+    sample = styled(LAB1, "own_helpers").swap("deck", "raise EmptyDeckError", "return None")
+    sample.swap("hand", "f\"[{', '.join(self.names())}]\"", "', '.join(self.names())")
+    sample.swap(
+        "deal_hands",
+        'section("Shuffled", deck.shuffle())',
+        'deck.shuffle(); section("Shuffled", deck)',
+    )
+    result = grade(sample.swap("deal_hands", "reported(EmptyDeckError)", "reported(IndexError)"))
+    assert result.notebooks[-1].score == 25 and not doubts(result)
 
 
 def lost_later(lab, result, cell):
