@@ -56,7 +56,7 @@ class Event:
     stuck: tuple[str, ...] = ()
     pid: int = 0
     refused: bool = False  # it tried to start a program
-    confined: bool = False
+    confined: bool = False  # set by the runner, on a failure
     errors: tuple[tuple[int, Failure], ...] = ()  # of a student's cell, by statement
 
 
@@ -113,6 +113,8 @@ class Runner:
             events, reason, status, seconds = self._attempt(job, files, spent)
             for event in events:
                 if event.event == "done" and 0 <= event.step < len(steps):
+                    if event.failure:
+                        event = replace(event, confined=self.process.confined)
                     outcomes.setdefault(event.step, event)
             last = events[-1]
             start = next((e for e in reversed(events) if e.event == "start"), None)

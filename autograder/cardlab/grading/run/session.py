@@ -103,7 +103,6 @@ class Session:
             images=output.images,
             seconds=self.seconds,
             refused=output.refused,
-            confined=self.shell.is_confined,
         )
         return bool(errors)
 

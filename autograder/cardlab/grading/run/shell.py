@@ -65,8 +65,6 @@ class Publisher(DisplayPublisher):
 
 
 class Shell(InteractiveShell):
-    is_confined = False
-
     def ask_exit(self) -> None:
         raise SystemExit
 
@@ -109,7 +107,6 @@ class Shell(InteractiveShell):
             output.refused = True
             return -1
 
-        self.is_confined = True
         self.system = self.getoutput = refuse  # type: ignore[method-assign]
         os.system = fail_quietly
         # A file's mode and times cannot be set here, and a copy is as good without them.
