@@ -119,6 +119,9 @@ class _Field:
         has = fields(thing)
         alike = [name for name in has if _bare(name) in self._alike]
         piles = [name for name, value in has.items() if may_be_cards and _is_pile(value)]
+        if piles[1:]:  # then the one that the host's methods work on
+            used = _used(type(thing), self._members.keys() - {"__init__"})
+            piles = [name for name in piles if name in used]
         return alike[0] if alike else piles[0] if len(piles) == 1 else self._name
 
 
