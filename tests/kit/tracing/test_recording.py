@@ -1,5 +1,6 @@
 """The record of a run, and its pictures."""
 
+import gc
 import json
 import sys
 
@@ -87,6 +88,7 @@ def test_endless_code_is_stopped_and_its_record_is_small(code):
 
 
 def test_endless_recursion_shows_a_few_calls():
+    gc.collect()  # or what earlier tests left may be finalized with no stack to spare
     run = record("f(0)", written("def f(n):\n    return f(n + 1)"))
     assert run.error.startswith("RecursionError") and len(run.moments) < 10
 
